@@ -1,0 +1,34 @@
+import { z } from "zod";
+
+/** A block as its provider wrote it. Only that provider's adapter looks inside, and it goes back unchanged. */
+const Native = z.object({ format: z.string(), block: z.record(z.string(), z.unknown()) });
+
+/** One part of a model's reply, in no provider's format. */
+export const ReplyBlock = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("text"), text: z.string() }),
+  z.object({ type: z.literal("reasoning"), text: z.string(), native: Native }),
+  // `input` is the raw text that the model wrote: parsing it would reorder keys and round long numbers.
+  z.object({ type: z.literal("call"), id: z.string(), name: z.string(), input: z.string() }),
+  z.object({ type: z.literal("opaque"), native: Native }),
+]);
+export type ReplyBlock = z.infer<typeof ReplyBlock>;
+export type CallBlock = Extract<ReplyBlock, { type: "call" }>;
+
+/** One part of what the model is told. */
+export type InputBlock =
+  | { type: "text"; origin: "person" | "harness"; text: string }
+  | { type: "result"; callId: string; text: string; isError: boolean };
+
+export type Turn = { role: "user"; blocks: InputBlock[] } | { role: "assistant"; blocks: ReplyBlock[] };
+
+/** What the model is told about a tool. */
+export const ToolSpec = z.object({
+  name: z.string(),
+  description: z.string(),
+  inputSchema: z.record(z.string(), z.unknown()),
+});
+export type ToolSpec = z.infer<typeof ToolSpec>;
+
+export function textOf(blocks: readonly ReplyBlock[]): string {
+  return blocks.flatMap((block) => (block.type === "text" ? [block.text] : [])).join("\n\n");
+}

@@ -1,0 +1,177 @@
+import { z } from "zod";
+import { ReplyBlock, ToolSpec } from "./blocks";
+
+export const formatVersion = 1;
+
+const Count = z.number().int().nonnegative();
+
+/** `input` is fresh input only: the whole prompt is `input + cacheRead + cacheWrite`. */
+export const Usage = z.object({ input: Count, cacheRead: Count, cacheWrite: Count, output: Count });
+export type Usage = z.infer<typeof Usage>;
+
+export const RunLimits = z.object({ requests: Count, minutes: z.number(), usd: z.number().optional() });
+export type RunLimits = z.infer<typeof RunLimits>;
+
+export const Verdict = z.object({
+  effect: z.enum(["allow", "ask", "deny"]),
+  /** Null when no rule matched, which is a deny. */
+  rule: z.object({ name: z.string(), version: Count }).nullable(),
+  reason: z.string().optional(),
+});
+export type Verdict = z.infer<typeof Verdict>;
+
+/** A null `sha256` is a deletion. */
+export const FileChange = z.object({ path: z.string(), sha256: z.string().nullable(), bytes: Count });
+export type FileChange = z.infer<typeof FileChange>;
+
+/** The characters that each kind of content took up in a request. */
+export const Makeup = z.object({ instructions: Count, tools: Count, people: Count, replies: Count, results: Count });
+export type Makeup = z.infer<typeof Makeup>;
+
+export const Failure = z.object({
+  kind: z.enum(["stopped", "interrupted", "transient", "signature", "context", "refusal", "rejected"]),
+  /** For people: what happened and what to do about it. */
+  message: z.string(),
+});
+export type Failure = z.infer<typeof Failure>;
+
+/** What is known of a request once it is over, however it went. */
+const Outcome = z.object({
+  runId: z.string(),
+  request: Count,
+  httpStatus: Count.optional(),
+  providerRequestId: z.string().optional(),
+  firstByteMs: Count.optional(),
+  durationMs: Count,
+  usage: Usage.optional(),
+  /** Null when the model has no price. */
+  costMicroUsd: Count.nullable(),
+  /** The stream broke off before the provider reported its final usage. */
+  estimated: z.literal(true).optional(),
+});
+
+const InRun = z.object({ runId: z.string() });
+const OfCall = InRun.extend({ callId: z.string() });
+/** How many secrets were replaced by placeholders on the way in. */
+const masked = Count.optional();
+
+/** An event before the journal has numbered it. */
+export const Draft = z.discriminatedUnion("type", [
+  // Thinking from before this event is left out of later requests: its signatures cover the old set-up.
+  InRun.extend({ type: z.literal("thread.configured"), instructions: z.string(), tools: z.array(ToolSpec) }),
+  InRun.extend({ type: z.literal("context.edited"), edit: z.literal("reasoning-dropped") }),
+
+  InRun.extend({ type: z.literal("message.added"), person: z.string(), text: z.string(), masked }),
+  InRun.extend({
+    type: z.literal("note.added"),
+    kind: z.enum(["date", "uploads", "stopped", "cut", "repeating", "continue"]),
+    text: z.string(),
+  }),
+  z.object({
+    type: z.literal("files.changed"),
+    /** Null for a person's own change. */
+    runId: z.string().nullable(),
+    callId: z.string().optional(),
+    person: z.string().optional(),
+    changes: z.array(FileChange),
+  }),
+
+  InRun.extend({ type: z.literal("run.queued"), person: z.string() }),
+  // Once when a worker first takes the run up, and again after each `run.resumed`.
+  InRun.extend({
+    type: z.literal("run.started"),
+    agent: z.object({ name: z.string(), version: Count }),
+    model: z.object({ provider: z.string(), id: z.string(), contextTokens: Count }),
+    limits: RunLimits,
+  }),
+  InRun.extend({
+    type: z.literal("run.paused"),
+    reason: z.enum(["requests", "minutes", "usd", "budget", "repeating"]),
+    message: z.string(),
+  }),
+  InRun.extend({ type: z.literal("run.resumed"), person: z.string() }),
+  InRun.extend({ type: z.literal("run.stopping"), person: z.string() }),
+  InRun.extend({
+    type: z.literal("run.ended"),
+    status: z.enum(["done", "stopped", "failed"]),
+    reason: z.enum(["provider", "context", "refusal", "setup", "internal"]).optional(),
+    message: z.string().optional(),
+  }),
+
+  // `request` counts within the run, from 1.
+  InRun.extend({
+    type: z.literal("request.started"),
+    request: Count,
+    model: z.string(),
+    maxTokens: Count,
+    bytes: Count,
+    messages: Count,
+    makeup: Makeup,
+  }),
+  Outcome.extend({
+    type: z.literal("request.replied"),
+    blocks: z.array(ReplyBlock),
+    /** `cut`: out of output tokens. `unfinished`: the provider wants the reply sent back to go on with it. */
+    stop: z.enum(["end", "cut", "unfinished"]),
+    /** The provider's own word for it. */
+    stopReason: z.string(),
+  }),
+  Outcome.extend({
+    type: z.literal("request.failed"),
+    failure: Failure,
+    /** The text that had arrived by then. */
+    partialText: z.string(),
+    /** Present when the harness will try again. */
+    retryInMs: Count.optional(),
+  }),
+
+  OfCall.extend({ type: z.literal("call.judged"), verdict: Verdict }),
+  OfCall.extend({ type: z.literal("call.started") }),
+  OfCall.extend({
+    type: z.literal("call.ended"),
+    status: z.enum(["ok", "error", "denied", "stopped", "unknown"]),
+    /** Exactly what the model is told. */
+    text: z.string(),
+    /** A few words for people, such as "38 lines". */
+    summary: z.string().optional(),
+    durationMs: Count.optional(),
+    /** The length of the whole result, when `text` holds only its start. */
+    uncutChars: Count.optional(),
+    masked,
+  }),
+]);
+export type Draft = z.infer<typeof Draft>;
+
+/** `seq` counts within the thread, from 1, with no gaps. `at` is in milliseconds since 1970. */
+const Stamp = z.object({ v: z.literal(formatVersion), seq: Count, at: Count });
+export type JournalEvent = Draft & z.infer<typeof Stamp>;
+
+export type DraftOf<Type extends Draft["type"]> = Extract<Draft, { type: Type }>;
+export type EventOf<Type extends Draft["type"]> = Extract<JournalEvent, { type: Type }>;
+
+export function stamp(draft: Draft, seq: number, at: number): JournalEvent {
+  return { ...draft, v: formatVersion, seq, at };
+}
+
+export function parseEvent(stored: unknown): JournalEvent {
+  return { ...Draft.parse(stored), ...Stamp.parse(stored) };
+}
+
+/** Part of a reply that is still streaming. `offset` counts UTF-16 units within that request's text or thinking. */
+export const Delta = z.object({
+  type: z.enum(["text.delta", "thinking.delta"]),
+  runId: z.string(),
+  request: Count,
+  offset: Count,
+  text: z.string(),
+});
+export type Delta = z.infer<typeof Delta>;
+
+/** What a thread's live stream carries. */
+export type Frame = JournalEvent | Delta;
+
+export const RunStatus = z.enum(["queued", "running", "waiting", "paused", "done", "stopped", "failed"]);
+export type RunStatus = z.infer<typeof RunStatus>;
+
+export const CallStatus = z.enum(["pending", "asking", "running", "ok", "error", "denied", "stopped", "unknown"]);
+export type CallStatus = z.infer<typeof CallStatus>;

@@ -1,0 +1,29 @@
+export const limits = {
+  toolTimeoutMs: 60_000,
+  resultCharsMax: 50_000,
+  /** For all the results of one reply together. */
+  replyResultsCharsMax: 120_000,
+  /** What a result keeps even when the others have used up the reply's room. */
+  resultCharsMin: 1_000,
+  parallelCallsMax: 16,
+  argumentErrorsShownMax: 5,
+  uploadsNamedMax: 20,
+
+  identicalFailuresForNote: 3,
+  identicalFailuresForPause: 5,
+  cutRepliesForPause: 5,
+
+  attemptsMax: 6,
+  backoffFirstMs: 500,
+  retryAfterMsMax: 300_000,
+  headersTimeoutMs: 120_000,
+  streamIdleTimeoutMs: 300_000,
+  replyBytesMax: 64 * 1024 * 1024,
+  providerMessageCharsMax: 500,
+
+  /** How often a busy run saves its partial text and looks in its inbox unprompted. */
+  checkpointMs: 1_000,
+  /** A spending limit may lower `max_tokens`, but not below this. */
+  outputTokensMin: 4_096,
+  secretCharsMin: 12,
+} as const;

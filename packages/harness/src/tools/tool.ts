@@ -1,0 +1,44 @@
+import type { ToolSpec } from "../journal/blocks";
+import type { FileChange } from "../journal/events";
+
+export interface Tool extends ToolSpec {
+  /**
+   * What running it does, which decides how it may overlap and be repeated.
+   * - `read`: changes nothing. Reads overlap, and run again after a crash.
+   * - `write`: changes the workspace only, through `changes`, which commit with the result and so happen once.
+   * - `outside`: acts on the world. Never repeated: without an answer, its outcome is unknown.
+   */
+  effect: "read" | "write" | "outside";
+  timeoutMs?: number;
+  /** `input` has passed `inputSchema`. */
+  run(input: Record<string, unknown>, context: ToolContext): Promise<ToolOutput>;
+}
+
+export interface ToolContext {
+  signal: AbortSignal;
+  /** The harness masks every result. A tool that shortens text itself masks it first, so that no secret is halved. */
+  mask(text: string): string;
+}
+
+/** A change to one file. `content` is absent for a deletion, and when the workspace already holds those bytes. */
+export interface FileWrite extends FileChange {
+  content?: Uint8Array;
+}
+
+export interface ToolOutput {
+  text: string;
+  isError?: boolean;
+  /** A few words for people, such as "38 lines". */
+  summary?: string;
+  changes?: FileWrite[];
+  /** For a tool that can page. With it, `text` may be just the start of the result. */
+  paging?: {
+    /** The length of the whole result, counted from the start of `text`. */
+    totalChars: number;
+    /** Tells the model how to get what follows the first `keptChars` of `text`. */
+    advice(keptChars: number): string;
+  };
+}
+
+/** Keeps a result that was too long to send whole, and says how the model can read the rest. */
+export type Overflow = (callId: string, text: string, keptChars: number) => { change: FileWrite; advice: string };

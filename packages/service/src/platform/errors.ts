@@ -1,0 +1,29 @@
+export const httpStatusOf = {
+  invalid_input: 400,
+  unauthorized: 401,
+  forbidden: 403,
+  not_found: 404,
+  conflict: 409,
+  too_large: 413,
+  too_fast: 429,
+  unavailable: 503,
+} as const;
+
+export type ErrorCode = keyof typeof httpStatusOf;
+
+/** A refusal. Its message is shown to people, and names the cause and the fix. */
+export class ServiceError extends Error {
+  override readonly name = "ServiceError";
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+  ) {
+    super(message);
+  }
+
+  /** By name, because a web server's bundles can each hold their own copy of this class. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    return value instanceof Error && value.name === "ServiceError";
+  }
+}

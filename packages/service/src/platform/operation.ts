@@ -1,0 +1,60 @@
+import type { z } from "zod";
+import { ServiceError } from "./errors";
+import type { Role } from "./generated/enums";
+import type { Service } from "./service";
+
+export interface Person {
+  id: string;
+  email: string;
+  role: Role;
+  groups: string[];
+}
+
+/** Who may call an operation. `member` is anyone who is signed in. */
+export type Access = "anyone" | "member" | "admin";
+
+export interface Caller<A extends Access = "member"> {
+  service: Service;
+  person: A extends "anyone" ? Person | null : Person;
+}
+
+/** One thing that people can ask of the service. tRPC, REST and OpenAPI are all derived from these. */
+export interface Operation<Input extends z.ZodType = z.ZodType, Output = unknown> {
+  access: Access;
+  input: Input;
+  /** Describes the result in the OpenAPI document. */
+  output?: z.ZodType;
+  /** Checks who is calling, then the input, then runs. */
+  call(caller: Caller<"anyone">, input: unknown): Promise<Output>;
+}
+
+export function operation<A extends Access, Input extends z.ZodType, Output>(definition: {
+  access: A;
+  input: Input;
+  output?: z.ZodType<NoInfer<Output>>;
+  run(caller: Caller<A>, input: z.output<Input>): Promise<Output>;
+}): Operation<Input, Output> {
+  const { run, ...described } = definition;
+  return {
+    ...described,
+    async call(caller, input) {
+      return run(admit(caller, definition.access), parseInput(definition.input, input));
+    },
+  };
+}
+
+function admit<A extends Access>(caller: Caller<"anyone">, access: A): Caller<A> {
+  if (access !== "anyone" && !caller.person) throw new ServiceError("unauthorized", "Sign in, or send a valid API token.");
+  if (access === "admin" && caller.person?.role !== "admin") throw new ServiceError("forbidden", "Only an admin can do this.");
+  return caller as Caller<A>;
+}
+
+function parseInput<Input extends z.ZodType>(schema: Input, input: unknown): z.output<Input> {
+  const parsed = schema.safeParse(input);
+  if (parsed.success) return parsed.data;
+  // A message that is a whole sentence stands alone; zod's own fragments need their field's name.
+  const problems = parsed.error.issues.map(({ path, message }) =>
+    message.endsWith(".") || path.length === 0 ? message : `${path.join(".")}: ${message}.`,
+  );
+  throw new ServiceError("invalid_input", problems.slice(0, 3).join(" "));
+}
