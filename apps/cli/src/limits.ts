@@ -1,0 +1,25 @@
+export const pollMs = 50;
+export const probeTimeoutMs = 5_000;
+
+/** Long enough for Postgres to replay its log after a crash on a slow disk. */
+export const readyTimeoutMs = 120_000;
+/** How long a command waits for another one that has the embedded Postgres. */
+export const claimTimeoutMs = 300_000;
+/** How long `start --only worker` waits for a web process that was launched at the same moment. */
+export const ownerTimeoutMs = 5_000;
+export const commandTimeoutMs = 600_000;
+export const commandOutputBytesMax = 64 * 1024 * 1024;
+
+export const restartDelayMsMin = 250;
+export const restartDelayMsMax = 30_000;
+/** A process that ran this long was healthy, so its next restart is quick again. */
+export const healthyAfterMs = 60_000;
+
+/** Event streams never end by themselves, so this only lets ordinary requests finish. */
+export const webGraceMs = 2_000;
+export const workerGraceMs = 20_000;
+export const postgresGraceMs = 30_000;
+
+/** Every web process and worker holds a few pools and listeners; this leaves room for about ten of them. */
+export const postgresConnectionsMax = 400;
+export const postgresMajorMin = 14;

@@ -1,0 +1,21 @@
+import { inject } from "vitest";
+import { createDatabase, type TestDatabase } from "./create";
+
+declare module "vitest" {
+  interface ProvidedContext {
+    testPostgres: { url: string; template: string };
+  }
+}
+
+export type { TestDatabase };
+
+/** A migrated database of the caller's own, on the Postgres that the test project started. */
+export function createTestDatabase(): Promise<TestDatabase> {
+  const { url, template } = inject("testPostgres");
+  return createDatabase(url, template);
+}
+
+/** Like `createTestDatabase`, with no migration applied. */
+export function createEmptyDatabase(): Promise<TestDatabase> {
+  return createDatabase(inject("testPostgres").url, "template0");
+}

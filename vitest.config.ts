@@ -1,0 +1,32 @@
+import { defineConfig } from "vitest/config";
+
+const globalSetup = "scripts/database/test-setup.ts";
+
+export default defineConfig({
+  resolve: { tsconfigPaths: true },
+  test: {
+    // These only catch a hang: no test asserts how long something takes.
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+    expect: { poll: { timeout: 30_000 } },
+    projects: [
+      {
+        extends: true,
+        test: { name: "unit", include: ["packages/{harness,tools,demo,testkit}/src/**/*.test.ts"] },
+      },
+      {
+        extends: true,
+        test: {
+          name: "service",
+          include: ["{packages/service,apps/*,scripts}/**/*.test.{ts,tsx}"],
+          exclude: ["**/node_modules/**", "**/.next/**"],
+          globalSetup,
+        },
+      },
+      {
+        extends: true,
+        test: { name: "product", include: ["e2e/*.test.ts"], globalSetup, testTimeout: 180_000, hookTimeout: 180_000 },
+      },
+    ],
+  },
+});
