@@ -1,0 +1,114 @@
+import { randomUUID } from "node:crypto";
+import type { Block, Body } from "./body";
+import type { Traits } from "./models";
+import type { SignatureChain } from "./signatures";
+import type { ReplyStep, ScriptedBlock, Usage } from "./steps";
+import { tokensIn } from "./usage";
+
+const defaultChunkChars = 24;
+
+export type StreamEvent = { type: string; [field: string]: unknown };
+
+/** A scripted reply in both of its wire forms. */
+export type Reply = { message: { content: Block[]; stop_reason: string; usage: Usage }; events: StreamEvent[] };
+
+export type Prompt = { body: Body; traits: Traits; chain: SignatureChain; usage: Omit<Usage, "output_tokens"> };
+
+type Rendered = { whole: Block; start: object; deltas: object[] };
+type Rendering = { replyId: string; chain: SignatureChain; showsThinking: boolean; chunkChars: number };
+
+export function newId(prefix: string): string {
+  return `${prefix}_${randomUUID().replaceAll("-", "").slice(0, 24)}`;
+}
+
+export function buildReply({ blocks, options }: ReplyStep, prompt: Prompt): Reply {
+  const { body, traits, chain } = prompt;
+  const display = body.thinking?.type === "disabled" ? "omitted" : (body.thinking?.display ?? traits.displayByDefault);
+  const replyId = newId("msg");
+  const chunkChars = options.chunkChars ?? defaultChunkChars;
+  const rendered = blocks.map((block) => {
+    const result = render(block, { replyId, chain, showsThinking: display === "summarized", chunkChars });
+    chain.add("assistant", result.whole);
+    return result;
+  });
+
+  const usage = usageOf(blocks, prompt.usage, options.usage);
+  const stop = {
+    stop_reason: options.stopReason ?? (blocks.some(({ type }) => type === "call") ? "tool_use" : "end_turn"),
+    stop_sequence: null,
+    stop_details: options.stopDetails ?? null,
+  };
+  const head = { id: replyId, type: "message", role: "assistant", model: body.model };
+  const opening = { content: [], stop_reason: null, stop_sequence: null, stop_details: null };
+  const { cache_creation: _onlyAtStart, ...finalUsage } = usage;
+  return {
+    message: { ...head, ...stop, content: rendered.map(({ whole }) => whole), usage },
+    events: [
+      { type: "message_start", message: { ...head, ...opening, usage: { ...usage, output_tokens: 1 } } },
+      { type: "ping" },
+      ...rendered.flatMap(({ start, deltas }, index) => [
+        { type: "content_block_start", index, content_block: start },
+        ...deltas.map((delta) => ({ type: "content_block_delta", index, delta })),
+        { type: "content_block_stop", index },
+      ]),
+      { type: "message_delta", delta: stop, usage: finalUsage },
+      { type: "message_stop" },
+    ],
+  };
+}
+
+function usageOf(blocks: ScriptedBlock[], input: Prompt["usage"], scripted: Partial<Usage> = {}): Usage {
+  const output = blocks.map((block) => ("text" in block ? block.text : JSON.stringify(block))).join("");
+  const written = scripted.cache_creation_input_tokens;
+  const split =
+    written === undefined ? input.cache_creation : { ephemeral_5m_input_tokens: written, ephemeral_1h_input_tokens: 0 };
+  return { ...input, cache_creation: split, output_tokens: Math.max(1, tokensIn(output)), ...scripted };
+}
+
+function render(block: ScriptedBlock, { replyId, chain, showsThinking, chunkChars }: Rendering): Rendered {
+  switch (block.type) {
+    case "text":
+      return {
+        whole: { type: "text", text: block.text },
+        start: { type: "text", text: "" },
+        deltas: chunks(block.text, chunkChars).map((text) => ({ type: "text_delta", text })),
+      };
+    case "thinking": {
+      const shown = showsThinking ? block.text : "";
+      const signature = chain.sign(replyId, shown);
+      const deltas = chunks(shown, chunkChars).map((thinking) => ({ type: "thinking_delta", thinking }));
+      return {
+        whole: { type: "thinking", thinking: shown, signature },
+        start: { type: "thinking", thinking: "", signature: "" },
+        deltas: [...deltas, { type: "signature_delta", signature }],
+      };
+    }
+    case "redacted": {
+      const whole: Block = { type: "redacted_thinking", data: chain.sign(replyId, "") };
+      return { whole, start: whole, deltas: [] };
+    }
+    case "call": {
+      const head = { type: "tool_use", id: block.id ?? newId("toolu"), name: block.name } as const;
+      const pieces = ["", ...chunks(block.json, chunkChars)];
+      return {
+        whole: { ...head, input: objectIn(block.json) },
+        start: { ...head, input: {}, caller: { type: "direct" } },
+        deltas: pieces.map((partial_json) => ({ type: "input_json_delta", partial_json })),
+      };
+    }
+  }
+}
+
+/** Cuts between code points, as the API does. */
+function chunks(content: string, chars: number): string[] {
+  return content.match(new RegExp(`.{1,${chars}}`, "gsu")) ?? [];
+}
+
+function objectIn(json: string): Record<string, unknown> {
+  try {
+    const value: unknown = JSON.parse(json);
+    return typeof value === "object" && !Array.isArray(value) ? { ...value } : {};
+  } catch {
+    return {};
+  }
+}
