@@ -1,0 +1,69 @@
+// These work on the text: parsing would reorder keys, round long numbers and refuse arguments that were cut off.
+
+/** Deeper levels share one indent, so that the output stays linear in the input. */
+const indentLevelsMax = 32;
+const signs = "{}[],:";
+const spaces = " \t\r\n";
+
+function* tokensOf(json: string): Generator<string> {
+  let start = 0;
+  while (start < json.length) {
+    const end = endOfToken(json, start);
+    if (!spaces.includes(json.charAt(start))) yield json.slice(start, end);
+    start = end;
+  }
+}
+
+function endOfToken(json: string, start: number): number {
+  const breaks = signs + spaces;
+  let end = start + 1;
+  if (json[start] === '"') {
+    while (end < json.length && json[end] !== '"') end += json[end] === "\\" ? 2 : 1;
+    return end + 1;
+  }
+  if (breaks.includes(json.charAt(start))) return end;
+  while (end < json.length && !breaks.includes(json.charAt(end))) end++;
+  return end;
+}
+
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+const opens = (token: string) => token === "{" || token === "[";
+const closes = (token: string) => token === "}" || token === "]";
+
+/** Changes only the white space between tokens. Anything that is not JSON comes back as it is. */
+export function indentJson(json: string): string {
+  if (!isJson(json)) return json;
+  let indented = "";
+  let depth = 0;
+  let previous = "";
+  for (const token of tokensOf(json)) {
+    if (closes(token)) depth--;
+    const startsLine = previous === "," || opens(previous) !== closes(token);
+    if (startsLine) indented += `\n${"  ".repeat(Math.min(depth, indentLevelsMax))}`;
+    indented += token === ":" ? ": " : token;
+    if (opens(token)) depth++;
+    previous = token;
+  }
+  return indented;
+}
+
+/** A call's arguments on one line, such as `path: "a.md", limit: 20`. */
+export function inlineArguments(input: string, charsMax: number): string {
+  const tokens = [...tokensOf(input.slice(0, charsMax))];
+  if (tokens[0] !== "{") return input.slice(0, charsMax).toWellFormed();
+  const isWhole = input.length <= charsMax && tokens.at(-1) === "}";
+  const inner = tokens.slice(1, isWhole ? -1 : undefined);
+  const words = inner.map((token, index) => {
+    if (token === ":" || token === ",") return `${token} `;
+    return inner[index + 1] === ":" && /^"\w+"$/.test(token) ? token.slice(1, -1) : token;
+  });
+  return words.join("").toWellFormed();
+}

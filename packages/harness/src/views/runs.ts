@@ -1,0 +1,111 @@
+import { type EventOf, type FileChange, type JournalEvent, type RunStatus, textOf } from "../journal";
+import { mergeChanges } from "./files";
+import { updateLast } from "./lists";
+
+export interface RequestView {
+  started: EventOf<"request.started">;
+  /** Null while the request is under way. */
+  outcome: EventOf<"request.replied" | "request.failed"> | null;
+}
+
+export interface RunView {
+  id: string;
+  status: RunStatus;
+  /** Someone pressed Stop, and the run has not ended yet. */
+  stopping: boolean;
+  /** Why the run is paused or has failed, for people. */
+  message: string | null;
+  /** Null until a worker takes the run up. */
+  setup: EventOf<"run.started"> | null;
+  requests: readonly RequestView[];
+  files: readonly FileChange[];
+  /** Up to the latest pause or end. Time spent paused does not count. */
+  workedMs: number;
+  workingSince: number | null;
+}
+
+export function foldRuns(runs: readonly RunView[], event: JournalEvent): readonly RunView[] {
+  if (event.type === "run.queued") return [...runs, queued(event)];
+  return updateLast(
+    runs,
+    (run) => run.id === event.runId,
+    (run) => foldRun(run, event),
+  );
+}
+
+function queued(event: EventOf<"run.queued">): RunView {
+  return {
+    id: event.runId,
+    status: "queued",
+    stopping: false,
+    message: null,
+    setup: null,
+    requests: [],
+    files: [],
+    workedMs: 0,
+    workingSince: event.at,
+  };
+}
+
+function foldRun(run: RunView, event: JournalEvent): RunView {
+  switch (event.type) {
+    case "run.started":
+      return { ...run, status: "running", setup: event };
+    case "run.paused":
+      return { ...rested(run, event.at), status: "paused", message: event.message };
+    case "run.resumed":
+      return { ...run, status: "queued", message: null, workingSince: event.at };
+    case "run.stopping":
+      return { ...run, stopping: true };
+    case "run.ended":
+      return { ...rested(run, event.at), status: event.status, stopping: false, message: event.message ?? null };
+    case "request.started":
+      return { ...run, requests: [...run.requests, { started: event, outcome: null }] };
+    case "request.replied":
+    case "request.failed":
+      return { ...run, requests: settle(run.requests, event) };
+    case "files.changed":
+      return { ...run, files: mergeChanges(run.files, event.changes) };
+    default:
+      return run;
+  }
+}
+
+function rested(run: RunView, at: number): RunView {
+  return { ...run, workedMs: run.workedMs + Math.max(0, at - (run.workingSince ?? at)), workingSince: null };
+}
+
+function settle(
+  requests: readonly RequestView[],
+  outcome: NonNullable<RequestView["outcome"]>,
+): readonly RequestView[] {
+  return updateLast(
+    requests,
+    ({ started }) => started.request === outcome.request,
+    (request) => ({ ...request, outcome }),
+  );
+}
+
+export function isWorking(status: RunStatus): boolean {
+  return status === "queued" || status === "running" || status === "waiting";
+}
+
+/** The text of the run's last reply. */
+export function answerOf(run: RunView): string {
+  const outcome = run.requests.at(-1)?.outcome;
+  if (!outcome) return "";
+  return outcome.type === "request.replied" ? textOf(outcome.blocks) : outcome.partialText;
+}
+
+export interface PendingRetry {
+  at: number;
+  inMs: number;
+  reason: string;
+}
+
+/** Null unless the run is waiting to send a failed request again. */
+export function pendingRetryOf(run: RunView): PendingRetry | null {
+  const outcome = run.requests.at(-1)?.outcome;
+  if (run.status !== "running" || outcome?.type !== "request.failed" || outcome.retryInMs === undefined) return null;
+  return { at: outcome.at + outcome.retryInMs, inMs: outcome.retryInMs, reason: outcome.failure.message };
+}

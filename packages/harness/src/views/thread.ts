@@ -1,0 +1,39 @@
+import type { Delta, Frame } from "../journal";
+import { foldChat } from "./chat";
+import type { Items } from "./items";
+import { extendReply } from "./replies";
+import { foldRuns, type RunView } from "./runs";
+
+export interface ThreadView {
+  /** The last event folded in, and so where a new stream should resume. */
+  seq: number;
+  /** The last event that changed the workspace. */
+  filesSeq: number;
+  items: Items;
+  runs: readonly RunView[];
+}
+
+export const emptyThread: ThreadView = { seq: 0, filesSeq: 0, items: [], runs: [] };
+
+/** Whatever the frames leave untouched keeps its identity: a delta makes one new reply and nothing else. */
+export function foldThread(view: ThreadView, frames: readonly Frame[]): ThreadView {
+  return frames.reduce(foldFrame, view);
+}
+
+function foldFrame(view: ThreadView, frame: Frame): ThreadView {
+  if (isDelta(frame)) {
+    const items = extendReply(view.items, frame);
+    return items === view.items ? view : { ...view, items };
+  }
+  if (frame.seq <= view.seq) return view;
+  return {
+    seq: frame.seq,
+    filesSeq: frame.type === "files.changed" ? frame.seq : view.filesSeq,
+    items: foldChat(view.items, frame, view.runs),
+    runs: foldRuns(view.runs, frame),
+  };
+}
+
+function isDelta(frame: Frame): frame is Delta {
+  return frame.type === "text.delta" || frame.type === "thinking.delta";
+}
