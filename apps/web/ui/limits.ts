@@ -1,0 +1,9 @@
+export const limits = {
+  queryFreshMs: 5_000,
+  queryRetriesMax: 2,
+  /** Longer batches are split, to stay under the address limit of common proxies. */
+  batchUrlCharsMax: 4_000,
+  tooltipDelayMs: 400,
+  copiedNoticeMs: 1_500,
+  searchDelayMs: 150,
+} as const;
