@@ -1,0 +1,44 @@
+import { matchesGlob, type Tool } from "@roundtrip/harness";
+import { deleteFile } from "./files/delete-file";
+import { editFile } from "./files/edit-file";
+import { listDir } from "./files/list-dir";
+import { moveFile } from "./files/move-file";
+import { readFile } from "./files/read-file";
+import { searchFiles } from "./files/search-files";
+import { writeFile } from "./files/write-file";
+import type { Workspace } from "./workspace/workspace";
+
+export interface ToolSet {
+  name: string;
+  description: string;
+  tools: string[];
+}
+
+export interface ToolPorts {
+  workspace: Workspace;
+}
+
+const fileTools = [listDir, readFile, searchFiles, writeFile, editFile, moveFile, deleteFile];
+
+export const toolSets: ToolSet[] = [
+  {
+    name: "files",
+    description: "List, read, search, write, edit, move and delete the files of the thread.",
+    tools: fileTools.map(({ name }) => name),
+  },
+];
+
+/**
+ * The built-in tools that set names, tool names and globs stand for. They come in the catalog's order whatever the
+ * patterns' order, because a reordered tool list would cost a thread its prompt cache.
+ */
+export function selectToolNames(patterns: readonly string[]): string[] {
+  return toolSets.flatMap((set) =>
+    set.tools.filter((tool) => patterns.some((pattern) => pattern === set.name || matchesGlob(pattern, tool))),
+  );
+}
+
+export function builtInTools(patterns: readonly string[], { workspace }: ToolPorts): Tool[] {
+  const selected = selectToolNames(patterns);
+  return fileTools.filter(({ name }) => selected.includes(name)).map((tool) => tool.on(workspace));
+}

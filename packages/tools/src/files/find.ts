@@ -1,0 +1,65 @@
+import { posix } from "node:path";
+import type { ToolOutput } from "@roundtrip/harness";
+import { distance } from "fastest-levenshtein";
+import { limits } from "../limits";
+import { decode, type Encoding, encodingOf } from "../text/decode";
+import { binaryFormatOf } from "../text/formats";
+import { foldersOf, isInside, rootPath } from "../workspace/path";
+import type { Workspace, WorkspaceFile } from "../workspace/workspace";
+import { refusal } from "./file-tool";
+import { isSavedResult } from "./overflow";
+
+export interface TextFile {
+  bytes: Uint8Array;
+  encoding: Encoding;
+  text: string;
+}
+
+/** The file at `path`, or every file in that folder, in path order. The root leaves out saved results. */
+export function filesAt(files: readonly WorkspaceFile[], path: string): WorkspaceFile[] {
+  return files
+    .filter((file) => (path === rootPath ? !isSavedResult(file.path) : file.path === path || isInside(file.path, path)))
+    .sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+export async function openText(workspace: Workspace, path: string): Promise<TextFile | { refused: ToolOutput }> {
+  const bytes = await workspace.read(path);
+  if (!bytes) {
+    const files = await workspace.list();
+    const isFolder = path === rootPath || files.some((file) => isInside(file.path, path));
+    const advice = `"${path}" is a folder. Call list_dir to see the files in it.`;
+    return { refused: isFolder ? refusal("That is a folder", advice) : notFound(files, path) };
+  }
+  const encoding = encodingOf(bytes);
+  if (encoding) return { bytes, encoding, text: decode(bytes, encoding) };
+  const advice =
+    `"${path}" is ${binaryFormatOf(bytes, path) ?? "a binary file"} (${bytes.byteLength} bytes), and this tool ` +
+    "handles only text. Do not guess what it holds: tell the person, who can upload it as plain text or CSV.";
+  return { refused: refusal("Not a text file", advice) };
+}
+
+export function notFound(files: readonly WorkspaceFile[], path: string): ToolOutput {
+  const similar = similarPaths(files, path).map((candidate) => `"${candidate}"`);
+  const advice =
+    similar.length > 0 ? `Did you mean ${similar.join(" or ")}?` : 'Call list_dir with path "." to see what there is.';
+  return refusal("Not found", `There is no file or folder "${path}". ${advice}`);
+}
+
+/** Files and folders whose own name is nearly the one asked for: another folder, letter case, extension, or a typo. */
+function similarPaths(files: readonly WorkspaceFile[], path: string): string[] {
+  const stemOf = (name: string): string => posix.parse(name).name.toLowerCase();
+  const stem = stemOf(path);
+  const typosMax = Math.min(3, Math.floor(stem.length / 3));
+  return [...new Set(files.flatMap((file) => [file.path, ...foldersOf(file.path)]))]
+    .filter((candidate) => distance(stemOf(candidate), stem) <= typosMax)
+    .map((candidate) => ({ candidate, edits: distance(candidate, path) }))
+    .sort((a, b) => a.edits - b.edits || (a.candidate < b.candidate ? -1 : 1))
+    .slice(0, limits.similarPathsMax)
+    .map(({ candidate }) => candidate);
+}
+
+/** Names the first few and counts the rest. */
+export function nameSome(names: readonly string[]): string {
+  const rest = names.length - limits.filesNamedMax;
+  return names.slice(0, limits.filesNamedMax).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
+}

@@ -1,0 +1,25 @@
+import { z } from "zod";
+import { counted } from "../text/strings";
+import { rootPath } from "../workspace/path";
+import { fileTool, pathInput } from "./file-tool";
+import { filesAt, notFound } from "./find";
+
+export const listDir = fileTool({
+  name: "list_dir",
+  description:
+    "List the files in a folder of the workspace and in all folders below it, one a line, with full path and size. " +
+    "The workspace holds the files that people uploaded to this conversation and the ones you wrote.",
+  effect: "read",
+  input: z.strictObject({ path: pathInput('The folder, relative to the workspace. "." lists everything.').optional() }),
+  async run({ path = rootPath }, { workspace }) {
+    const all = await workspace.list();
+    const files = filesAt(all, path);
+    if (files.length === 0) {
+      return path === rootPath ? { text: "The workspace is empty.", summary: "No files" } : notFound(all, path);
+    }
+    return {
+      text: files.map((file) => `${file.path} (${file.bytes} bytes)`).join("\n"),
+      summary: counted(files.length, "file"),
+    };
+  },
+});

@@ -1,0 +1,35 @@
+import type { ToolOutput } from "@roundtrip/harness";
+import { limits } from "../limits";
+import { foldersOf, parsePath, rootPath } from "../workspace/path";
+import type { WorkspaceFile } from "../workspace/workspace";
+import { refusal } from "./file-tool";
+import { isSavedResult, resultsFolder } from "./overflow";
+
+/** Refuses to put files at `paths`, beside the `existing` ones, if the workspace could not be a tree on a disk. */
+export function refuseClash(existing: readonly WorkspaceFile[], paths: readonly string[]): ToolOutput | undefined {
+  const files = new Set(existing.map(({ path }) => path));
+  const folders = new Set([rootPath, ...existing.flatMap(({ path }) => foldersOf(path))]);
+  for (const path of paths) {
+    // A move lengthens the paths inside a folder, which nobody has checked yet.
+    const parsed = parsePath(path);
+    if (!parsed.ok) return refusal("Invalid path", parsed.problem);
+    if (isSavedResult(path)) {
+      return refusal("Reserved folder", `"${resultsFolder}" is kept for long tool results. Choose another path.`);
+    }
+    if (folders.has(path)) {
+      const advice = `"${path}" is a folder, and a file and a folder cannot share a name. Name a file inside it.`;
+      return refusal("That is a folder", advice);
+    }
+    const blocker = foldersOf(path).find((folder) => files.has(folder));
+    if (blocker !== undefined) {
+      const advice = `"${blocker}" is a file, and a file and a folder cannot share a name. Choose another folder.`;
+      return refusal("A file is in the way", advice);
+    }
+  }
+  return undefined;
+}
+
+export function refuseSize(bytes: number): ToolOutput | undefined {
+  if (bytes <= limits.fileBytesMax) return undefined;
+  return refusal("Too large", `The file would be over the limit of ${limits.fileBytesMax} bytes. Split it up.`);
+}

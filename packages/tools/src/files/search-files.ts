@@ -1,0 +1,85 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { ToolOutput } from "@roundtrip/harness";
+import { z } from "zod";
+import { limits } from "../limits";
+import { decodeText } from "../text/decode";
+import { characterStart, counted, escapeRegExp, lineEnd } from "../text/strings";
+import { rootPath } from "../workspace/path";
+import { fileTool, pathInput, refusal } from "./file-tool";
+import { filesAt, nameSome, notFound } from "./find";
+
+interface Findings {
+  shown: string[];
+  total: number;
+  /** Files with matches beyond the limit. */
+  notShown: Set<string>;
+  notSearched: string[];
+}
+
+export const searchFiles = fileTool({
+  name: "search_files",
+  description:
+    "Find a word or phrase in the text and the names of the workspace's files, ignoring letter case. The query is " +
+    "literal text within one line, not a regular expression or a list of keywords. Returns path:line: text for each " +
+    "matching line, and names the files that it could not search.",
+  effect: "read",
+  input: z.strictObject({
+    query: z.string().min(1).max(limits.queryCharsMax).describe("The exact text to look for."),
+    path: pathInput("A folder or file to search in. By default, the whole workspace.").optional(),
+  }),
+  async run({ query, path = rootPath }, { workspace, mask, signal }) {
+    if (lineEnd.test(query)) return refusal("Invalid query", "A match cannot span lines. Search for one of the lines.");
+    const all = await workspace.list();
+    const files = filesAt(all, path);
+    if (files.length === 0 && path !== rootPath) return notFound(all, path);
+
+    const pattern = new RegExp(escapeRegExp(query.normalize("NFC")), "iu");
+    const findings: Findings = { shown: [], total: 0, notShown: new Set(), notSearched: [] };
+    for (const file of files) {
+      // Other runs share this process, and a stop can only arrive between turns of the event loop.
+      await nextTurn();
+      signal.throwIfAborted();
+      const bytes = await workspace.read(file.path);
+      const text = bytes && decodeText(bytes);
+      if (text === null) findings.notSearched.push(file.path);
+      // Masked before matching, or the model could spell a secret out by searching for it letter by letter.
+      for (const match of matchesIn(file.path, mask(text ?? ""), pattern)) {
+        findings.total += 1;
+        if (findings.shown.length < limits.searchMatchesMax) findings.shown.push(match);
+        else findings.notShown.add(file.path);
+      }
+    }
+    return report(query, files.length, findings);
+  },
+});
+
+function* matchesIn(path: string, text: string, pattern: RegExp): Generator<string> {
+  const normalized = text.normalize("NFC");
+  if (!pattern.test(normalized)) {
+    if (pattern.test(path)) yield `${path}: (name matches)`;
+    return;
+  }
+  for (const [index, line] of normalized.split(lineEnd).entries()) {
+    const column = line.search(pattern);
+    if (column >= 0) yield `${path}:${index + 1}: ${around(line, column)}`;
+  }
+}
+
+function around(line: string, column: number): string {
+  if (line.length <= limits.searchLineCharsMax) return line;
+  const start = characterStart(line, Math.max(0, column - limits.searchLineCharsMax / 4));
+  const end = characterStart(line, start + limits.searchLineCharsMax);
+  return `${start > 0 ? "…" : ""}${line.slice(start, end)}${end < line.length ? "…" : ""}`;
+}
+
+function report(query: string, fileCount: number, { shown, total, notShown, notSearched }: Findings): ToolOutput {
+  const searched = counted(fileCount - notSearched.length, "file");
+  const parts = [total > 0 ? shown.join("\n") : `No matches for "${query}" in ${searched}.`];
+  if (notShown.size > 0) {
+    const where = nameSome([...notShown]);
+    parts.push(`Showing ${shown.length} of ${total} matches. The rest are in ${where}. Narrow the query or the path.`);
+  }
+  if (notSearched.length > 0)
+    parts.push(`Could not search inside these files, which are not text: ${nameSome(notSearched)}.`);
+  return { text: parts.join("\n\n"), summary: total > 0 ? counted(total, "match", "matches") : "No matches" };
+}

@@ -1,0 +1,83 @@
+import { isUtf8 } from "node:buffer";
+import { analyse } from "chardet";
+import iconv from "iconv-lite";
+import { limits } from "../limits";
+import { binaryFormatOf } from "./formats";
+
+export interface Encoding {
+  name: string;
+  bom: boolean;
+}
+
+// UTF-32LE comes before UTF-16LE, whose mark it starts with.
+const byteOrderMarks = [
+  { name: "utf-8", mark: [0xef, 0xbb, 0xbf] },
+  { name: "utf-32le", mark: [0xff, 0xfe, 0, 0] },
+  { name: "utf-32be", mark: [0, 0, 0xfe, 0xff] },
+  { name: "utf-16le", mark: [0xff, 0xfe] },
+  { name: "utf-16be", mark: [0xfe, 0xff] },
+];
+
+/** The text of a file in any common encoding, without its byte order mark. Null when the file is not text. */
+export function decodeText(bytes: Uint8Array): string | null {
+  const encoding = encodingOf(bytes);
+  return encoding && decode(bytes, encoding);
+}
+
+export function decode(bytes: Uint8Array, { name }: Encoding): string {
+  return iconv.decode(bytes, name);
+}
+
+export function encode(text: string, { name, bom }: Encoding): Uint8Array {
+  return iconv.encode(text, name, { addBOM: bom });
+}
+
+export function encodingOf(bytes: Uint8Array): Encoding | null {
+  const marked = byteOrderMarks.find(({ mark }) => mark.every((byte, index) => bytes[index] === byte));
+  if (marked) return { name: marked.name, bom: true };
+  if (binaryFormatOf(bytes)) return null;
+  const name = unmarkedEncodingOf(bytes);
+  return name ? { name, bom: false } : null;
+}
+
+function unmarkedEncodingOf(bytes: Uint8Array): string | undefined {
+  const start = bytes.subarray(0, limits.encodingSampleBytes);
+  const wide = unmarkedUtf16(start);
+  if (wide) return wide;
+
+  // Random bytes are one tenth control characters; text has a stray one at most.
+  if (count(start, isOddControl) > 1 + start.length / 50) return undefined;
+  const nuls = count(start, (byte) => byte === 0);
+  if (isUtf8(bytes)) return nuls > Math.max(1, start.length / 2) ? undefined : "utf-8";
+  return nuls > start.length / 1_000 ? undefined : legacyEncodingOf(bytes);
+}
+
+/** Latin text in UTF-16 has a zero in every other byte. chardet knows UTF-16 only by its mark. */
+function unmarkedUtf16(start: Uint8Array): string | undefined {
+  if (start.length < 4 || start.length % 2 === 1) return undefined;
+  const units = start.length / 2;
+  return ["utf-16be", "utf-16le"].find((_, high) => {
+    const zeros = count(start, (byte, index) => index % 2 === high && byte === 0);
+    const controls = count(start, (byte, index) => index % 2 !== high && (byte === 0 || isOddControl(byte)));
+    return zeros > (units * 2) / 3 && controls <= units / 20;
+  });
+}
+
+/** A control character other than NUL, backspace to carriage return, and the escape of coloured logs. */
+function isOddControl(byte: number): boolean {
+  return byte > 0 && byte < 0x20 && !(byte >= 0x08 && byte <= 0x0d) && byte !== 0x1b;
+}
+
+function count(bytes: Uint8Array, test: (byte: number, index: number) => boolean): number {
+  return bytes.reduce((total, byte, index) => total + Number(test(byte, index)), 0);
+}
+
+function legacyEncodingOf(bytes: Uint8Array): string {
+  // Sampled from where the ASCII ends, which says nothing about the encoding and can be most of a CSV file.
+  const firstHigh = bytes.findIndex((byte) => byte >= 0x80);
+  const from = Math.max(bytes.lastIndexOf(0x0a, firstHigh) + 1, firstHigh - limits.encodingSampleBytes / 2);
+  const sample = bytes.subarray(from, from + limits.encodingSampleBytes);
+  const best = analyse(sample).find(({ name }) => iconv.encodingExists(name));
+  // Files that claim ISO-8859-1 are in its Windows superset, as browsers also assume.
+  return !best || best.name === "ISO-8859-1" ? "windows-1252" : best.name;
+}

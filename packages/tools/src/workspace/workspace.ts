@@ -1,0 +1,25 @@
+import { createHash } from "node:crypto";
+import type { FileWrite } from "@roundtrip/harness";
+
+export interface WorkspaceFile {
+  path: string;
+  sha256: string;
+  bytes: number;
+}
+
+/**
+ * A thread's files, by paths that have passed `parsePath`. A folder exists while a file is in it.
+ * Tools only read: they return their changes, which the harness commits together with the result.
+ */
+export interface Workspace {
+  list(): Promise<WorkspaceFile[]>;
+  read(path: string): Promise<Uint8Array | null>;
+}
+
+export function fileWrite(path: string, content: Uint8Array): FileWrite & WorkspaceFile & { content: Uint8Array } {
+  return { path, sha256: createHash("sha256").update(content).digest("hex"), bytes: content.byteLength, content };
+}
+
+export function fileDeletion(path: string): FileWrite {
+  return { path, sha256: null, bytes: 0 };
+}
