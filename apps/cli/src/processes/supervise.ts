@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { errorMessage, Failure, type Progress, type Report } from "../failure";
 import { healthyAfterMs, readyTimeoutMs, restartDelayMsMax, restartDelayMsMin } from "../limits";
 import { tether } from "./tether";
-import { waitUntil } from "./wait";
+import { aborted, waitUntil } from "./wait";
 
 export interface Program {
   name: string;
@@ -45,7 +45,7 @@ export async function supervise(program: Program, { report, signal }: Progress):
 }
 
 async function keepAlive(program: Program, first: Running, report: Report, stopping: AbortSignal): Promise<void> {
-  const stopped = new Promise<null>((resolve) => stopping.addEventListener("abort", () => resolve(null)));
+  const stopped = aborted(stopping).then(() => null);
   let running = first;
   let delayMs = restartDelayMsMin;
   for (;;) {

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pollMs } from "../limits";
 
@@ -13,4 +14,13 @@ export async function waitUntil(
     await sleep(pollMs, undefined, { signal });
   }
   return true;
+}
+
+export async function aborted(signal: AbortSignal): Promise<void> {
+  if (!signal.aborted) await once(signal, "abort");
+}
+
+/** Stops waiting for work that cannot itself be interrupted. */
+export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return Promise.race([work, aborted(signal).then(() => Promise.reject(signal.reason))]);
 }

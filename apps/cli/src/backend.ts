@@ -1,0 +1,54 @@
+import { install, migrate, openService, readSettings, type Service } from "@roundtrip/service";
+import type { Config, Variables } from "./config";
+import type { Context } from "./context";
+import { generatedSecret } from "./data-folder";
+import { type Access, openDatabase } from "./database";
+import { errorMessage, Failure } from "./failure";
+import { unlessAborted } from "./processes/wait";
+
+/** Runs `use` with a migrated database. It receives the variables that the service needs, in any process. */
+export async function withDatabase<T>(
+  context: Context,
+  access: Access,
+  use: (variables: Variables) => Promise<T>,
+): Promise<T> {
+  const variables = await serviceVariables(context.config);
+  // A bad variable should be reported before the slow stages, when the embedded address is not yet known.
+  readSettings({ ...variables, DATABASE_URL: context.config.databaseUrl ?? "postgresql://localhost/postgres" });
+  const database = await openDatabase(context.config, access, context);
+  try {
+    await unlessAborted(applyMigrations(database.url, context), context.signal);
+    return await use({ ...variables, DATABASE_URL: database.url });
+  } finally {
+    await database.close();
+  }
+}
+
+/** Runs `use` with the service open in this process, and with what a fresh install starts with in place. */
+export async function withService<T>(variables: Variables, use: (service: Service) => Promise<T>): Promise<T> {
+  // This process speaks in sentences, and `token create` promises that its output is the token alone.
+  const service = await openService(readSettings({ ...variables, ROUNDTRIP_LOG_LEVEL: "silent" }));
+  try {
+    await install(service);
+    return await use(service);
+  } finally {
+    await service.close();
+  }
+}
+
+async function serviceVariables({ variables, url, dataDir }: Config): Promise<Variables> {
+  return {
+    ROUNDTRIP_URL: url,
+    ROUNDTRIP_SECRET: variables.ROUNDTRIP_SECRET ?? (await generatedSecret(dataDir)),
+    ROUNDTRIP_CONCURRENCY: variables.ROUNDTRIP_CONCURRENCY,
+    ROUNDTRIP_LEASE_SECONDS: variables.ROUNDTRIP_LEASE_SECONDS,
+    ROUNDTRIP_LOG_LEVEL: variables.ROUNDTRIP_LOG_LEVEL,
+  };
+}
+
+async function applyMigrations(url: string, { installation, report }: Context): Promise<void> {
+  const { length } = await migrate(url, installation.migrationsDir).catch((error: unknown) => {
+    throw new Failure(`Cannot migrate the database: ${errorMessage(error)}`);
+  });
+  if (length > 0) report(`Applied ${length} ${length === 1 ? "migration" : "migrations"}`);
+}

@@ -1,0 +1,80 @@
+import { spawn } from "node:child_process";
+import { get } from "node:http";
+import { createInterface } from "node:readline";
+import { localUrl, type Variables } from "./config";
+import type { Context } from "./context";
+import { probeTimeoutMs, webGraceMs, workerGraceMs } from "./limits";
+import type { Program } from "./processes/supervise";
+
+/**
+ * What children inherit: how this machine finds programs, trusts certificates and reaches the network and Postgres.
+ * It is an allow-list, so that a model key in the operator's shell can never be spent by the people who share the server.
+ */
+const inherited =
+  /^(PATH|HOME|TMPDIR|TZ|LANG|NODE_(OPTIONS|EXTRA_CA_CERTS|USE_ENV_PROXY)|SSL_CERT_(FILE|DIR)|(HTTPS?|NO)_PROXY|(https?|no)_proxy|PG(HOST|PORT|USER|PASSWORD|PASSFILE|DATABASE|SSLMODE))$/;
+
+/** Next announces itself with an address that lacks the set-up token, which would send newcomers to the wrong page. */
+const nextBanner = /^\W*(Next\.js \d|Local:|Network:|Starting\.\.\.|Ready in|Running next\.config|$)/;
+
+const advice = async (): Promise<string> => "its own output, above, names the cause";
+
+function childEnvironment({ config, installation }: Context, service: Variables): Variables {
+  const machine = Object.entries(config.variables).filter(([name]) => inherited.test(name));
+  return { ...Object.fromEntries(machine), ...service, NODE_ENV: installation.mode };
+}
+
+export function webProgram(context: Context, service: Variables): Program {
+  const { config, installation } = context;
+  const env = {
+    ...childEnvironment(context, service),
+    PORT: String(config.port),
+    HOSTNAME: config.host,
+    NEXTAUTH_URL: config.url,
+    NEXTAUTH_SECRET: service.ROUNDTRIP_SECRET,
+    NEXT_TELEMETRY_DISABLED: "1",
+  };
+  return {
+    name: "The web process",
+    stopSignal: "SIGTERM",
+    graceMs: webGraceMs,
+    // Asked politely, a built server would wait for its event streams for ever; `next dev` must end its own child.
+    orphanSignal: installation.mode === "production" ? "SIGKILL" : "SIGTERM",
+    advice,
+    async launch() {
+      const child = spawn(process.execPath, installation.web, { env, stdio: ["ignore", "pipe", "inherit"] });
+      createInterface({ input: child.stdout }).on("line", (line) => {
+        if (!nextBanner.test(line)) console.log(line);
+      });
+      return { child, isReady: () => isHealthy(localUrl(config)) };
+    },
+  };
+}
+
+export function workerProgram(context: Context, service: Variables): Program {
+  const env = childEnvironment(context, service);
+  return {
+    name: "The worker",
+    stopSignal: "SIGTERM",
+    graceMs: workerGraceMs,
+    orphanSignal: "SIGTERM",
+    advice,
+    async launch() {
+      const { worker } = context.installation;
+      const child = spawn(process.execPath, worker, { env, stdio: ["ignore", "inherit", "inherit", "ipc"] });
+      let ready = false;
+      child.on("message", (message) => {
+        ready ||= message === "ready";
+      });
+      return { child, isReady: () => ready };
+    },
+  };
+}
+
+/** Not `fetch`, which refuses some ports and may be sent through a proxy. */
+function isHealthy(url: string): Promise<boolean> {
+  return new Promise((resolve) => {
+    const options = { agent: false, signal: AbortSignal.timeout(probeTimeoutMs) };
+    const request = get(`${url}/api/health`, options, (response) => resolve(response.resume().statusCode === 200));
+    request.on("error", () => resolve(false));
+  });
+}

@@ -1,0 +1,20 @@
+import { fileURLToPath } from "node:url";
+
+/** Where the parts of the product are: in `dist`, or in the sources during development. */
+export interface Installation {
+  migrationsDir: string;
+  /** Arguments for Node. */
+  web: string[];
+  worker: string[];
+  mode: "production" | "development";
+}
+
+export function builtInstallation(dist: URL): Installation {
+  const inside = (name: string): string => fileURLToPath(new URL(name, dist));
+  return {
+    migrationsDir: inside("migrations"),
+    web: [inside("web/apps/web/server.js")],
+    worker: [inside("worker.js")],
+    mode: "production",
+  };
+}

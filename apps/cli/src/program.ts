@@ -1,0 +1,59 @@
+import { ServiceError } from "@roundtrip/service";
+import { Command, Option } from "commander";
+import { version } from "../../../package.json";
+import { apply } from "./commands/apply";
+import { type Role, start } from "./commands/start";
+import { printNewToken } from "./commands/token";
+import { readConfig, type Variables } from "./config";
+import type { Context } from "./context";
+import { Failure, type Report } from "./failure";
+import type { Installation } from "./installation";
+
+/** Runs the `roundtrip` command, and returns its exit code. */
+export async function runCli(args: string[], env: Variables, installation: Installation): Promise<number> {
+  const signal = interruption();
+  const context = (report: Report): Context => ({ config: readConfig(env), installation, report, signal });
+  try {
+    await program(context, env).parseAsync(args, { from: "user" });
+    return 0;
+  } catch (error) {
+    // Being stopped is how `start` ends, at any stage; any other command has left its work undone.
+    if (signal.aborted) return args[0] === "start" ? 0 : 1;
+    console.error(error instanceof Failure || error instanceof ServiceError ? error.message : error);
+    return 1;
+  }
+}
+
+function program(context: (report: Report) => Context, env: Variables): Command {
+  const roundtrip = new Command("roundtrip").description("A self-hosted, multi-user agent service.").version(version);
+
+  roundtrip
+    .command("start")
+    .description("migrate, then run web, worker and, unless DATABASE_URL is set, the embedded Postgres")
+    .addOption(new Option("--only <role>", "run one kind of process").choices(["web", "worker"]))
+    .action(({ only }: { only?: Role }) => start(context(console.log), only));
+
+  roundtrip
+    .command("apply")
+    .description("create or update what a YAML file names, all or nothing")
+    .argument("<file>", "the config file")
+    .option("--dry-run", "show the changes without saving them", false)
+    .action((file: string, { dryRun }: { dryRun: boolean }) => apply(context(console.error), file, { dryRun, env }));
+
+  roundtrip
+    .command("token")
+    .description("manage API tokens")
+    .command("create")
+    .description("print a new API token")
+    .requiredOption("--user <email>", "the person whom the token acts for")
+    .action(({ user }: { user: string }) => printNewToken(context(console.error), user));
+
+  return roundtrip;
+}
+
+/** Repeats are ignored: under npm, one Ctrl-C arrives twice. */
+function interruption(): AbortSignal {
+  const controller = new AbortController();
+  for (const name of ["SIGINT", "SIGTERM"]) process.on(name, () => controller.abort());
+  return controller.signal;
+}

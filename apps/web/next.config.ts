@@ -1,0 +1,19 @@
+import path from "node:path";
+import type { NextConfig } from "next";
+
+const repository = path.join(import.meta.dirname, "../..");
+
+const config: NextConfig = {
+  output: "standalone",
+  outputFileTracingRoot: repository,
+  reactStrictMode: true,
+  poweredByHeader: false,
+  agentRules: false,
+  devIndicators: false,
+  allowedDevOrigins: ["127.0.0.1"],
+  images: { unoptimized: true },
+  // `npm run typecheck` does this; here it would only slow down everyone's first start.
+  typescript: { ignoreBuildErrors: true },
+};
+
+export default config;
