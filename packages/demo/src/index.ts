@@ -1,0 +1,3 @@
+export { demoAgent, demoModel } from "./agent";
+export { createDemoFetch, type DemoFetchOptions, demoFetch } from "./fetch";
+export { type DemoTask, demoTasks } from "./tasks";

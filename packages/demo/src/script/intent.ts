@@ -1,0 +1,95 @@
+import type { Ask } from "../conversation";
+import { list, search } from "./browse";
+import { delivery, findMovedDelivery, moved } from "./delivery";
+import { addUpInvoices } from "./invoices";
+import { CannotGoOn, type Script } from "./play";
+import { total } from "./total";
+
+const introduction = `I am **a script, not a language model**, so I only know a few requests. Everything around me is real: the tool calls, the permission checks and the record of each request.
+
+Drop in your own files and I can:
+
+- **list them:** “Which files are here?”
+- **search them:** “Search for deadline”
+- **total a CSV column:** “Total the amount column in sales.csv”
+
+For anything else, connect a real model under **Agents → Connect a model**.`;
+
+type Intent =
+  | { kind: "list" | "delivery" | "unknown" }
+  | { kind: "search"; query: string }
+  | { kind: "invoices"; request: string }
+  | { kind: "total"; requests: string[] };
+
+const quoted = /["“`]([^"”`]+)["”`]|(?:^|\s)['‘](.+?)['’](?!\p{L})/u;
+const adding = /\b(totals?|sum|add (\w+ ){0,4}up|add (the|all)|tally|how much .*\b(owe|spen[dt]|altogether))\b/i;
+const listing =
+  /\b(list|ls|show|see|what|which|how many|find)\b.*\b(files?|workspace|documents|folder|upload\w*)\b|^\W*(ls|list|files)\W*$/i;
+const searching = [
+  /\b(?:search|look)\b.*?\bfor (.+)/i,
+  /\b(?:files?|notes?|documents?|any\w*|where|lines?|it)\b.*?\b(?:mentions?|mentioning|contains?|containing|says?|talks? about) (?:of |about )?(.+)/i,
+  /\bwhere (?:is|are|does|do) (.+?) (?:mentioned|appear|come up)/i,
+  /\b(?:search|grep) (.+)/i,
+];
+const again = /^\W*(please )?((try|do it|run it|check) )?(again|continue|go on|retry|and now)\b/i;
+const refining = /^\W*(and|what about|how about|now)\b|\bcolumn\b|\bdecimal\b|\.[ct]sv\b/i;
+
+/** The script for the person's latest message, read in the light of the earlier ones. */
+export function* scriptFor(asks: Ask[]): Script {
+  let intent: Intent = { kind: "unknown" };
+  for (const [index, { request }] of asks.entries()) {
+    intent = nextIntent(intent, request.replace(/\s+/g, " ").trim(), asks[index - 1]?.lastSaid.endsWith("?") ?? false);
+  }
+  switch (intent.kind) {
+    case "list":
+      return yield* list();
+    case "search":
+      return yield* search(intent.query);
+    case "delivery":
+      return yield* findMovedDelivery();
+    case "invoices":
+      return yield* addUpInvoices(intent.request);
+    case "total":
+      return yield* total(intent.requests);
+    case "unknown":
+      throw new CannotGoOn(introduction);
+  }
+}
+
+function nextIntent(previous: Intent, request: string, answersQuestion: boolean): Intent {
+  const fresh = recognise(request);
+  const isShort = request.split(" ").length <= 4;
+  if (previous.kind === "total") {
+    const refined: Intent = { kind: "total", requests: [request, ...previous.requests] };
+    if (fresh.kind === "unknown" && ((answersQuestion && isShort) || refining.test(request))) return refined;
+    if (fresh.kind === "total" && answersQuestion) return refined;
+  }
+  if (fresh.kind !== "unknown") return fresh;
+  if (previous.kind === "invoices" && /\bdecimal\b/i.test(request)) return { kind: "invoices", request };
+  return again.test(request) ? previous : fresh;
+}
+
+function recognise(request: string): Intent {
+  const unquoted = request.replace(quoted, " ");
+  const sought = searching.map((pattern) => pattern.exec(request)?.[1]).find(Boolean);
+  // `Search for total` is a search, but `Look for the invoices and add them up` is not.
+  if (sought && !/\b(and|then) (add|total|sum)\b/i.test(unquoted)) return searchFor(sought);
+  if (adding.test(unquoted)) {
+    const invoices = /\binvoices?\b/i.test(request) && !/\b(csv|tsv|column)\b/i.test(request);
+    return invoices ? { kind: "invoices", request } : { kind: "total", requests: [request] };
+  }
+  if (delivery.test(unquoted) && moved.test(unquoted)) return { kind: "delivery" };
+  const found = /\bfind (?!(?:all |the |my )*files\W*$)(.+)/i.exec(request)?.[1];
+  if (found) return searchFor(found);
+  return listing.test(request) ? { kind: "list" } : { kind: "unknown" };
+}
+
+function searchFor(phrase: string): Intent {
+  const inQuotes = quoted.exec(phrase);
+  const bare = phrase
+    .replace(/,? please\W*$|[?.!]+$/i, "")
+    .replace(/ (in|across|among|inside) (all )?(my |the |these |our )?(files|notes|documents|workspace|\S+\.\w+)$/i, "")
+    .replace(/^(the (word|phrase|term|text)|(any |all )?mentions? of|the|an?) /i, "");
+  const query = (inQuotes?.[1] ?? inQuotes?.[2] ?? bare).trim();
+  return query ? { kind: "search", query } : { kind: "unknown" };
+}

@@ -1,0 +1,87 @@
+export type DemoTask = {
+  id: string;
+  title: string;
+  description: string;
+  prompt: string;
+  files: { path: string; text: string }[];
+};
+
+const findTheNote: DemoTask = {
+  id: "find-the-note",
+  title: "Find the note",
+  description: "Three meeting notes, one changed date. See how each request carries everything before it.",
+  prompt: "Which of these meeting notes moved a delivery, and to when?",
+  files: [
+    {
+      path: "notes/march-02-planning.md",
+      text: `# Planning, 2 March
+
+- The spring menu starts on 23 March.
+- The flour delivery stays on Tuesdays.
+- We will try rye loaves on Saturdays for a month.
+`,
+    },
+    {
+      path: "notes/march-09-suppliers.md",
+      text: `# Suppliers, 9 March
+
+- Butter goes up by 4% in April.
+- The oven delivery moved from 12 March to 19 March, because the new wiring is not ready.
+- Ask for a second quote on paper bags.
+`,
+    },
+    {
+      path: "notes/march-16-shop-floor.md",
+      text: `# Shop floor, 16 March
+
+- The bread shelf moved next to the window.
+- Rye sold out on both Saturdays.
+- We open at 7:00 from April.
+`,
+    },
+  ],
+};
+
+const addUpInvoices: DemoTask = {
+  id: "add-up-invoices",
+  title: "Add up invoices",
+  description: "One search, then three files read at once. Change an invoice and the total changes.",
+  prompt: "Add up the invoices. How much do we owe in total?",
+  files: [
+    {
+      path: "invoices/1041-flour.txt",
+      text: `Invoice 1041
+From: Stonebridge Mill
+
+40 sacks of wheat flour    $1,120.00
+4 sacks of rye flour         $128.00
+
+Total due: $1,248.00
+`,
+    },
+    {
+      path: "invoices/1042-dairy.txt",
+      text: `Invoice 1042
+From: Meadow Lane Dairy
+
+45 kg of butter              $382.50
+60 litres of milk             $78.00
+
+Total due: $460.50
+`,
+    },
+    {
+      path: "invoices/1043-packaging.txt",
+      text: `Invoice 1043
+From: Foldwell Packaging
+
+2,000 paper bags             $140.00
+150 cake boxes                $71.25
+
+Total due: $211.25
+`,
+    },
+  ],
+};
+
+export const demoTasks: DemoTask[] = [findTheNote, addUpInvoices];
