@@ -1,6 +1,15 @@
+export { agentOptions, getAgent, listAgents, removeAgent, saveAgent } from "./agents/operations";
+export { applyConfig } from "./config/apply";
 export { limits } from "./limits";
+export { authenticate, me, personById } from "./people/sign-in";
+export { createToken, personByToken } from "./people/tokens";
 export { type ErrorCode, httpStatusOf, ServiceError } from "./platform/errors";
 export { migrate } from "./platform/migrate";
 export type { Access, Caller, Operation, Person } from "./platform/operation";
 export { openService, type Service } from "./platform/service";
 export { readSettings, type Settings } from "./platform/settings";
+export { discoverModels, listProviders } from "./providers/operations";
+export { connectModel } from "./setup/connect-model";
+export { listDemoTasks } from "./setup/demo-tasks";
+export { createFirstAdmin, setupState, setupToken } from "./setup/first-admin";
+export { install } from "./setup/install";

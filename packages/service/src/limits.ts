@@ -23,6 +23,34 @@ export const limits = {
   idleLeasesMax: 5,
   shutdownMs: 5_000,
 
+  // People, providers, agents and rules
+  nameCharsMax: 80,
+  emailCharsMax: 254,
+  passwordCharsMin: 8,
+  passwordCharsMax: 1_024,
+  apiKeyCharsMax: 4_096,
+  urlCharsMax: 2_000,
+  modelIdCharsMax: 200,
+  modelTokensMax: 100_000_000,
+  usdPerMillionTokensMax: 1_000_000,
+  toolPatternCharsMax: 200,
+  descriptionCharsMax: 1_000,
+  instructionsCharsMax: 200_000,
+  /** For the groups, users, tools or models of one entry. */
+  listItemsMax: 1_000,
+  runRequestsDefault: 50,
+  runRequestsMax: 100_000,
+  runMinutesDefault: 30,
+  runMinutesMax: 10_080,
+  runUsdMax: 1_000_000,
+
+  // The config file
+  configBytesMax: 2 * 1024 * 1024,
+  configSectionEntriesMax: 5_000,
+  configAliasesMax: 10_000,
+  configProblemsShownMax: 20,
+  configTransactionMs: 300_000,
+
   // Connections
   poolConnectionsMax: 12,
   queueConnectionsMax: 4,

@@ -1,0 +1,120 @@
+import { demoModel } from "@roundtrip/demo";
+import type { RunLimits } from "@roundtrip/harness";
+import { toolSets } from "@roundtrip/tools";
+import { z } from "zod";
+import { configure } from "../config/transaction";
+import { ServiceError } from "../platform/errors";
+import type { Agent } from "../platform/generated/client";
+import { operation, type Person } from "../platform/operation";
+import { isDemoModel } from "../providers/demo";
+import { availableModels } from "../providers/models";
+import { currentAgents, type DefinedAgent, findAgent, mayUse, noSuchAgent } from "./lookup";
+import { AgentDefinition, AgentEntry, defaultInstructions, defaultRunLimits } from "./schema";
+import { readProviders, storeAgent } from "./store";
+
+export interface AgentSummary extends Omit<AgentDefinition, "instructions"> {
+  name: string;
+  version: number;
+  isDemo: boolean;
+  /** Whether the caller may start a thread with it. Admins also see agents that they may not. */
+  usable: boolean;
+  groups: string[];
+}
+
+export interface AgentDetail extends AgentSummary {
+  instructions: string;
+  /** Newest first. */
+  versions: { version: number; createdAt: string; definition: AgentDefinition }[];
+}
+
+export interface AgentOptions {
+  models: { ref: string; label: string }[];
+  toolSets: typeof toolSets;
+  defaults: { instructions: string; limits: RunLimits };
+}
+
+const AgentRef = z.object({ name: z.string() });
+
+function maySee(person: Person, agent: Agent): boolean {
+  return person.role === "admin" ? !agent.removedAt : mayUse(person, agent);
+}
+
+function summarize(person: Person, agent: DefinedAgent): AgentSummary {
+  const { name, version, groups } = agent;
+  const { description, model, tools, limits } = agent.definition;
+  const usable = mayUse(person, agent);
+  return { name, version, description, model, isDemo: isDemoModel(model), usable, tools, limits, groups };
+}
+
+export const listAgents = operation({
+  access: "member",
+  input: z.void(),
+  async run({ service, person }): Promise<AgentSummary[]> {
+    const agents = await currentAgents(service.db);
+    return agents.filter((agent) => maySee(person, agent)).map((agent) => summarize(person, agent));
+  },
+});
+
+export const getAgent = operation({
+  access: "member",
+  input: AgentRef,
+  async run({ service, person }, { name }): Promise<AgentDetail> {
+    const agent = await findAgent(service.db, name);
+    if (!agent || !maySee(person, agent)) throw noSuchAgent();
+    const rows = await service.db.agentVersion.findMany({
+      where: { agentId: agent.id, version: { lte: agent.version } },
+      orderBy: { version: "desc" },
+    });
+    const versions = rows.map(({ version, createdAt, definition }) => ({
+      version,
+      createdAt: createdAt.toISOString(),
+      definition: AgentDefinition.parse(definition),
+    }));
+    const definition = AgentDefinition.parse(rows[0]?.definition);
+    return { ...summarize(person, { ...agent, definition }), instructions: definition.instructions, versions };
+  },
+});
+
+export const saveAgent = operation({
+  access: "admin",
+  input: AgentEntry.extend({ create: z.boolean().optional(), baseVersion: z.int().optional() }),
+  run: ({ service }, { create, baseVersion, ...entry }): Promise<{ name: string; version: number }> =>
+    configure(service, async (tx) => {
+      const found = await findAgent(tx, entry.name);
+      const current = found?.removedAt ? null : found;
+      if (create && current) {
+        throw new ServiceError("conflict", `There is already an agent named "${current.name}". Choose another name.`);
+      }
+      if (baseVersion !== undefined && baseVersion !== current?.version) {
+        const event = current ? `saved version ${current.version} of` : "removed";
+        throw new ServiceError("conflict", `Someone ${event} this agent meanwhile. Copy your changes, then reload.`);
+      }
+      const { version } = await storeAgent(tx, await readProviders(service, tx), entry);
+      return { name: entry.name, version };
+    }),
+});
+
+export const removeAgent = operation({
+  access: "admin",
+  input: AgentRef,
+  run: ({ service }, { name }): Promise<{ name: string }> =>
+    configure(service, async (tx) => {
+      const agent = await findAgent(tx, name);
+      if (!agent || agent.removedAt) throw noSuchAgent();
+      await tx.agent.update({ where: { id: agent.id }, data: { removedAt: new Date() } });
+      return { name: agent.name };
+    }),
+});
+
+export const agentOptions = operation({
+  access: "admin",
+  input: z.void(),
+  async run({ service }): Promise<AgentOptions> {
+    const refs = [...(await availableModels(service.db)).keys()];
+    return {
+      models: refs.map((ref) => ({ ref, label: isDemoModel(ref) ? demoModel.label : ref })),
+      toolSets,
+      defaults: { instructions: defaultInstructions, limits: defaultRunLimits },
+    };
+  },
+});

@@ -1,0 +1,64 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Mask, ModelInfo } from "@roundtrip/harness";
+import { asSet, FieldError } from "../config/fields";
+import { withSuggestion } from "../config/suggest";
+import type { Outcome } from "../config/transaction";
+import type { Db, Service } from "../platform/service";
+import { currentMask } from "../providers/mask";
+import { availableModels } from "../providers/models";
+import { agentDefinition, findAgent } from "./lookup";
+import { type AgentDefinition, type AgentEntry, nameKeyOf } from "./schema";
+
+/** What storing agents needs to know about the providers. */
+export interface Providers {
+  models: ReadonlyMap<string, ModelInfo>;
+  mask: Mask;
+}
+
+export async function readProviders(service: Service, tx: Db): Promise<Providers> {
+  return { models: await availableModels(tx), mask: await currentMask(service, tx) };
+}
+
+/** Replaces the agent whole, and brings back a removed one of that name. Only a new definition makes a version. */
+export async function storeAgent(
+  tx: Db,
+  providers: Providers,
+  entry: AgentEntry,
+): Promise<{ outcome: Outcome; version: number }> {
+  const definition = define(entry, providers);
+  const stored = await findAgent(tx, entry.name);
+  const isRedefined = !stored || !isDeepStrictEqual(await agentDefinition(tx, stored.id, stored.version), definition);
+  const version = (stored?.version ?? 0) + (isRedefined ? 1 : 0);
+
+  const nameKey = nameKeyOf(entry.name);
+  const data = { name: entry.name, version, groups: asSet(entry.groups), removedAt: null };
+  if (isDeepStrictEqual(stored, { ...stored, ...data })) return { outcome: "unchanged", version };
+  const { id } = await tx.agent.upsert({ where: { nameKey }, create: { nameKey, ...data }, update: data });
+  if (isRedefined) await tx.agentVersion.create({ data: { agentId: id, version, definition } });
+  return { outcome: stored && !stored.removedAt ? "updated" : "created", version };
+}
+
+function define(entry: AgentEntry, { models, mask }: Providers): AgentDefinition {
+  const model = models.get(entry.model);
+  if (!model) {
+    const problem = withSuggestion(`The model ${mask(entry.model).text} is not connected.`, entry.model, [
+      ...models.keys(),
+    ]);
+    throw new FieldError(["model"], `${problem} Connect it first, or list it among its provider's models.`);
+  }
+  const { usd, ...counts } = entry.limits;
+  if (usd !== undefined && !model.price) {
+    const advice = "Remove the limit, or give the model usdPerMillionTokens in the config file.";
+    throw new FieldError(
+      ["limits", "usd"],
+      `${entry.model} has no price, so a limit in dollars cannot hold. ${advice}`,
+    );
+  }
+  return {
+    description: mask(entry.description).text,
+    model: entry.model,
+    instructions: mask(entry.instructions).text,
+    tools: [...new Set(entry.tools)],
+    limits: usd === undefined ? counts : { ...counts, usd },
+  };
+}

@@ -1,0 +1,95 @@
+import { currentAgents } from "../agents/lookup";
+import { type Providers, readProviders, storeAgent } from "../agents/store";
+import { type HashedUser, hasAdmin, storeUser, withHashedPassword } from "../people/store";
+import type { Db, Service } from "../platform/service";
+import { splitModelRef } from "../providers/models";
+import { storeProvider } from "../providers/store";
+import { storeRule } from "../rules/store";
+import { installWithin } from "../setup/install";
+import type { Environment } from "./conform";
+import { FieldError } from "./fields";
+import { type Config, readConfig } from "./read";
+import { inLineOrder, type Remark, refusal } from "./remarks";
+import { configure, type Outcome } from "./transaction";
+import { readApplied, warningsFor } from "./warnings";
+
+export interface ApplyResult {
+  changes: string[];
+  warnings: string[];
+}
+
+interface Tally {
+  changes: string[];
+  problems: Remark[];
+}
+
+/** Creates or updates what a config file names, all or nothing. A dry run does the same work and undoes it. */
+export async function applyConfig(
+  service: Service,
+  bytes: Uint8Array,
+  { env, dryRun = false }: { env: Environment; dryRun?: boolean },
+): Promise<ApplyResult> {
+  const { config, locate } = readConfig(bytes, env);
+  const users = await Promise.all(config.users.map((user) => withHashedPassword(service.db, user)));
+
+  const { changes, applied } = await configure(service, async (tx) => {
+    await tx.$executeRaw`SAVEPOINT unchanged`;
+    await installWithin(service, tx);
+    const { changes, problems } = await storeAll(service, tx, { ...config, users });
+    if (problems.length > 0) throw refusal(problems.map(locate));
+    const applied = await readApplied(tx);
+    if (dryRun) await tx.$executeRaw`ROLLBACK TO SAVEPOINT unchanged`;
+    return { changes, applied };
+  });
+  return { changes, warnings: inLineOrder(warningsFor(config, applied).map(locate)) };
+}
+
+async function storeAll(service: Service, tx: Db, config: Config & { users: HashedUser[] }): Promise<Tally> {
+  const tally: Tally = { changes: [], problems: [] };
+  const { secret } = service.settings;
+  const admins = await tx.user.findMany({ where: { role: "admin" }, select: { email: true } });
+
+  await storeEach(tally, "provider", config.providers, (provider) => storeProvider(tx, secret, provider));
+  // Read now, so that the file's agents can use its models, and its keys are masked in their instructions.
+  const providers = await readProviders(service, tx);
+  await storeEach(tally, "user", config.users, (user) => storeUser(tx, user));
+  await storeEach(tally, "agent", config.agents, async (agent) => (await storeAgent(tx, providers, agent)).outcome);
+  await storeEach(tally, "rule", config.rules, (rule) => storeRule(tx, rule));
+
+  const formerAdmin = config.users.findIndex((user) => admins.some(({ email }) => email === user.email));
+  if (formerAdmin >= 0 && !(await hasAdmin(tx))) {
+    const message = "This would demote the last admin. Keep role: admin here, or make someone else an admin.";
+    tally.problems.push({ path: ["users", formerAdmin, "role"], message });
+  }
+  tally.problems.push(...(await lostPrices(tx, config, providers)));
+  return tally;
+}
+
+async function storeEach<Entry extends { name: string } | { email: string }>(
+  tally: Tally,
+  kind: "provider" | "user" | "agent" | "rule",
+  entries: readonly Entry[],
+  store: (entry: Entry) => Promise<Outcome>,
+): Promise<void> {
+  for (const [index, entry] of entries.entries()) {
+    try {
+      const outcome = await store(entry);
+      if (outcome === "unchanged") continue;
+      const verb = outcome === "created" ? "create" : "update";
+      tally.changes.push(`${verb} ${kind} ${"name" in entry ? entry.name : entry.email}`);
+    } catch (error) {
+      if (!(error instanceof FieldError)) throw error;
+      tally.problems.push({ path: [`${kind}s`, index, ...error.path], message: error.message });
+    }
+  }
+}
+
+/** Taking a model's price away would lift the spending limit of agents that the file does not even name. */
+async function lostPrices(tx: Db, config: Config, { models }: Providers): Promise<Remark[]> {
+  return (await currentAgents(tx)).flatMap(({ name, definition: { model, limits } }) => {
+    const index = config.providers.findIndex((provider) => provider.name === splitModelRef(model).provider);
+    if (index < 0 || limits.usd === undefined || models.get(model)?.price !== null) return [];
+    const message = `The agent "${name}" has a limit in dollars, so ${model} needs usdPerMillionTokens. Add them.`;
+    return [{ path: ["providers", index, "models"], message }];
+  });
+}

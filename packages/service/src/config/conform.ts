@@ -1,0 +1,103 @@
+import { z } from "zod";
+import type { Path } from "./fields";
+import type { Remark } from "./remarks";
+import { withSuggestion } from "./suggest";
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+interface Reading {
+  env: Environment;
+  problems: Remark[];
+}
+
+/** Keys that ask for something this version cannot enforce. Ignoring one would leave a limit silently open. */
+const unsupported = new Map([
+  ["connectors", "This version has no connectors. Remove the connectors section."],
+  ["budgets", "This version cannot enforce budgets. Remove the budgets section. An agent's limits.usd caps each run."],
+  ["rules.when", 'This version cannot enforce "when". Remove the rule, or let it cover every call of the tool.'],
+  ["rules.approvers", 'This version has no approvals. Remove "approvers".'],
+]);
+
+/**
+ * Walks a file's text values beside their schema. It fills in variables, reads numbers where numbers belong, and
+ * reports keys that are unknown or missing and values of the wrong shape. The schema then judges the values.
+ */
+export function conform(value: unknown, schema: z.ZodType, env: Environment): { value: unknown; problems: Remark[] } {
+  const problems: Remark[] = [];
+  return { value: read({ env, problems }, value, schema, []), problems };
+}
+
+function read(reading: Reading, value: unknown, schema: z.core.$ZodType, path: Path): unknown {
+  if (schema instanceof z.ZodOptional || schema instanceof z.ZodDefault || schema instanceof z.ZodPrefault) {
+    // A section may be left blank. A blank elsewhere is more likely a slip, such as a password that starts with #.
+    const isOmitted = value === null || (value === "" && path.length <= 1);
+    return isOmitted ? undefined : read(reading, value, schema.unwrap(), path);
+  }
+  if (schema instanceof z.ZodObject) return readMap(reading, value, schema.shape, path);
+  if (schema instanceof z.ZodArray) {
+    if (Array.isArray(value)) return value.map((item, index) => read(reading, item, schema.element, [...path, index]));
+    return report(reading, path, `${subject(path)} must be a list. Write [one, two], or start each item with a dash.`);
+  }
+  if (typeof value !== "string") {
+    return report(reading, path, `${subject(path)} must be a single value. If it is text, put it in quotes.`);
+  }
+  const text = fillVariables(reading, value, path);
+  // Number() alone would read a blank as 0.
+  return schema instanceof z.ZodNumber && text.trim() !== "" ? Number(text) : text;
+}
+
+function readMap(reading: Reading, value: unknown, shape: Record<string, z.ZodType>, path: Path): unknown {
+  const known = Object.keys(shape);
+  if (typeof value !== "object" || value === null || Array.isArray(value)) {
+    return report(reading, path, `${subject(path)} must be made of "key: value" pairs. Its keys: ${known.join(", ")}.`);
+  }
+  const given = new Map(Object.entries(value));
+  for (const [key, item] of given) {
+    if (!known.includes(key)) report(reading, [...path, key], describeUnknown(path, key, item, known));
+  }
+  const entries = Object.entries(shape).flatMap(([key, schema]) => {
+    if (!given.has(key)) {
+      if (!schema.safeParse(undefined).success)
+        report(reading, [...path, key], `${subject(path)} needs "${key}". Add it.`);
+      return [];
+    }
+    const item = read(reading, given.get(key), schema, [...path, key]);
+    return item === undefined ? [] : [[key, item]];
+  });
+  return Object.fromEntries(entries);
+}
+
+function describeUnknown(path: Path, key: string, value: unknown, known: string[]): string {
+  const refused = unsupported.get([...path.filter((step) => typeof step === "string"), key].join("."));
+  if (refused) return refused;
+  const choices = `The keys here are ${known.join(", ")}.`;
+  // In { password: ab,cd } the parser finds a key "cd" with no value. That is part of a secret, and is not repeated.
+  if (value === null || !/^[\w-]{1,30}$/.test(key)) {
+    return `There is an unknown key. Put a space after each colon, and quotes around a value with a comma. ${choices}`;
+  }
+  return `${withSuggestion(`The key "${key}" is unknown.`, key, known)} ${choices}`;
+}
+
+/** One pass, so that a variable's value is taken as it is. */
+function fillVariables(reading: Reading, text: string, path: Path): string {
+  return text.replace(/\$(\$?)\{([A-Za-z_]\w*)([^{}]*)\}/g, (whole, escaped: string, name: string, extra: string) => {
+    if (escaped) return whole.slice(1);
+    const value = Object.hasOwn(reading.env, name) ? reading.env[name] : undefined;
+    if (value !== undefined && !extra) return value;
+    const problem = extra
+      ? "A variable takes no default or other addition. Put only its name in the braces"
+      : `The environment variable ${name} is not set. Set it`;
+    report(reading, path, `${problem}, or double the dollar sign to keep the text as it is.`);
+    return whole;
+  });
+}
+
+function subject(path: Path): string {
+  const last = path.at(-1);
+  if (last === undefined) return "The file";
+  return typeof last === "number" ? `This entry of ${subject(path.slice(0, -1))}` : `"${String(last)}"`;
+}
+
+function report({ problems }: Reading, path: Path, message: string): undefined {
+  problems.push({ path, message });
+}

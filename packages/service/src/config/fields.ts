@@ -1,0 +1,91 @@
+import { z } from "zod";
+import { limits } from "../limits";
+import { ServiceError } from "../platform/errors";
+
+/** Where a value is within an entry or a file, such as `["agents", 0, "model"]`. */
+export type Path = readonly PropertyKey[];
+
+/** A refusal that one field of an entry is to blame for, so that a config file's reader can name its line. */
+export class FieldError extends ServiceError {
+  constructor(
+    readonly path: Path,
+    message: string,
+  ) {
+    super("invalid_input", message);
+  }
+
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    return value instanceof ServiceError && "path" in value;
+  }
+}
+
+export function figure(count: number): string {
+  return count.toLocaleString("en-US");
+}
+
+/** Text of any number of lines that Postgres can store. `subject` starts the messages. */
+export function prose(subject: string, charsMax: number): z.ZodString {
+  return z
+    .string()
+    .max(charsMax, `${subject} can have at most ${figure(charsMax)} characters.`)
+    .refine(
+      (text) => text.isWellFormed() && !text.includes("\0"),
+      `${subject} cannot hold a NUL character or half of a surrogate pair. Remove it.`,
+    );
+}
+
+/** One visible line, in one Unicode spelling. */
+export function name(subject: string): z.ZodString {
+  const length = `${subject} needs 1 to ${limits.nameCharsMax} characters.`;
+  return z
+    .string()
+    .trim()
+    .normalize("NFC")
+    .min(1, { error: length, abort: true })
+    .max(limits.nameCharsMax, length)
+    .regex(
+      /^(?!\p{Default_Ignorable_Code_Point}+$)[^\p{Cc}\p{Cs}\p{Zl}\p{Zp}]*$/u,
+      `${subject} must be one line of visible text, with no control characters.`,
+    );
+}
+
+export function list<Item extends z.ZodType>(item: Item): z.ZodDefault<z.ZodArray<Item>> {
+  return z
+    .array(item)
+    .max(limits.listItemsMax, `A list can have at most ${figure(limits.listItemsMax)} items.`)
+    .default([]);
+}
+
+export function wholeNumber(subject: string, max: number): z.ZodNumber {
+  return z
+    .number(`${subject} must be a whole number from 1 to ${figure(max)}.`)
+    .int()
+    .min(1)
+    .max(max);
+}
+
+/** A check that refuses each item of a list whose key an earlier item has. */
+export function noRepeats<Item>(keyOf: (item: Item) => string): (items: Item[], context: z.RefinementCtx) => void {
+  return (items, context) => {
+    const seen = new Set<string>();
+    for (const [index, key] of items.map(keyOf).entries()) {
+      if (seen.has(key)) {
+        context.addIssue({ code: "custom", path: [index], message: `"${key}" is listed twice. Keep one entry.` });
+      }
+      seen.add(key);
+    }
+  };
+}
+
+/** The stored form of a list whose order means nothing, so that reordering it is no change. */
+export function asSet(items: readonly string[]): string[] {
+  return [...new Set(items)].sort();
+}
+
+export const Groups = list(name("A group's name"));
+
+export const ToolPattern = z
+  .string(`A tool is named without spaces, in at most ${limits.toolPatternCharsMax} characters: read_file, or read_*.`)
+  .trim()
+  .max(limits.toolPatternCharsMax)
+  .regex(/^[^\s\p{C}]+$/u);

@@ -1,0 +1,45 @@
+import { z } from "zod";
+import { AgentEntry, nameKeyOf } from "../agents/schema";
+import { limits } from "../limits";
+import { UserEntry } from "../people/schema";
+import { ProviderEntry } from "../providers/schema";
+import { RuleEntry } from "../rules/schema";
+import { conform, type Environment } from "./conform";
+import { figure, noRepeats, type Path } from "./fields";
+import { refusal } from "./remarks";
+import { parseSource, type Source } from "./source";
+
+function section<Entry extends z.ZodType>(
+  entry: Entry,
+  keyOf: (entry: z.output<Entry>) => string,
+): z.ZodDefault<z.ZodArray<Entry>> {
+  const max = limits.configSectionEntriesMax;
+  return z
+    .array(entry)
+    .max(max, `A section can have at most ${figure(max)} entries. Split the file, and apply each part.`)
+    .default([])
+    .superRefine(noRepeats(keyOf));
+}
+
+const Config = z
+  .object({
+    providers: section(ProviderEntry, (provider) => provider.name),
+    users: section(UserEntry, (user) => user.email),
+    agents: section(AgentEntry, (agent) => nameKeyOf(agent.name)),
+    rules: section(RuleEntry, (rule) => rule.name),
+  })
+  .prefault({});
+export type Config = z.output<typeof Config>;
+
+/** Everything that can be checked without the database. It reports all the problems it finds at once. */
+export function readConfig(bytes: Uint8Array, env: Environment): { config: Config; locate: Source["locate"] } {
+  const { value, locate } = parseSource(bytes);
+  const { value: conformed, problems } = conform(value, Config, env);
+  const parsed = Config.safeParse(conformed);
+  if (parsed.success && problems.length === 0) return { config: parsed.data, locate };
+
+  const keyOf = (path: Path): string => path.join(".");
+  const reported = new Set(problems.map(({ path }) => keyOf(path)));
+  const issues = parsed.error?.issues.filter(({ path }) => !reported.has(keyOf(path))) ?? [];
+  throw refusal([...problems, ...issues].map(locate));
+}

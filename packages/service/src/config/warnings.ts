@@ -1,0 +1,105 @@
+import { judge, matchesGlob } from "@roundtrip/harness";
+import { selectToolNames, toolSets } from "@roundtrip/tools";
+import { currentAgents, type DefinedAgent, mayUse } from "../agents/lookup";
+import { nameKeyOf } from "../agents/schema";
+import type { Provider, Rule, User } from "../platform/generated/client";
+import type { Db } from "../platform/service";
+import { modelsOf, splitModelRef } from "../providers/models";
+import { policyOf } from "../rules/lookup";
+import type { RuleEntry } from "../rules/schema";
+import type { Path } from "./fields";
+import type { Config } from "./read";
+import type { Remark } from "./remarks";
+import { withSuggestion } from "./suggest";
+
+/** The installation as it is once the file is applied. */
+export interface Applied {
+  providers: Provider[];
+  users: User[];
+  agents: DefinedAgent[];
+  rules: Rule[];
+}
+
+export async function readApplied(tx: Db): Promise<Applied> {
+  return {
+    providers: await tx.provider.findMany(),
+    users: await tx.user.findMany(),
+    agents: await currentAgents(tx),
+    rules: await tx.rule.findMany(),
+  };
+}
+
+const toolNames = toolSets.flatMap((set) => set.tools);
+const setNames = toolSets.map((set) => set.name);
+
+/** What the file says that is valid, but will not do what its author expects. */
+export function warningsFor(config: Config, applied: Applied): Remark[] {
+  return [
+    ...config.providers.flatMap(({ name }, index) => providerWarnings(name, ["providers", index], applied)),
+    ...signInWarnings(config, applied),
+    ...config.agents.flatMap(({ name, tools }, index) => missingToolWarnings(name, tools, ["agents", index, "tools"])),
+    ...applied.agents.flatMap((agent) => deniedToolWarnings(agent, config, applied)),
+    ...config.rules.flatMap((rule, index) => ruleWarnings(rule, ["rules", index], applied)),
+  ];
+}
+
+function providerWarnings(name: string, path: Path, applied: Applied): Remark[] {
+  const provider = applied.providers.find((candidate) => candidate.name === name);
+  const listed = new Set(provider && modelsOf(provider).map((model) => `${name}/${model.id}`));
+  const messages = applied.agents
+    .filter(({ definition: { model } }) => splitModelRef(model).provider === name && !listed.has(model))
+    .map((agent) => `The agent "${agent.name}" cannot run until ${agent.definition.model} is listed here again.`);
+  if (!provider?.sealedApiKey)
+    messages.push(`The provider "${name}" has no key, so its agents cannot run. Add apiKey.`);
+  return messages.map((message) => ({ path, message }));
+}
+
+function signInWarnings(config: Config, { users }: Applied): Remark[] {
+  const index = config.users.findIndex((user) => user.role === "admin");
+  if (index < 0 || users.some((user) => user.role === "admin" && user.passwordHash)) return [];
+  return [{ path: ["users", index], message: "No admin has a password, so none can sign in with a browser." }];
+}
+
+function missingToolWarnings(agentName: string, patterns: string[], path: Path): Remark[] {
+  return patterns.flatMap((pattern, index) => {
+    if (selectToolNames([pattern]).length > 0) return [];
+    const message = `The agent "${agentName}" lists "${pattern}", but there is no such tool.`;
+    return [{ path: [...path, index], message: withSuggestion(message, pattern, [...setNames, ...toolNames]) }];
+  });
+}
+
+function deniedToolWarnings(agent: DefinedAgent, config: Config, applied: Applied): Remark[] {
+  const index = config.agents.findIndex(({ name }) => nameKeyOf(name) === agent.nameKey);
+  if (index < 0 && config.rules.length === 0) return [];
+  // The newcomer stands for people who are yet to be added, so that a file without users gets no false alarm.
+  const newcomer = { email: "", groups: agent.groups };
+  const people = [newcomer, ...applied.users.filter((user) => mayUse(user, agent))];
+  const denied = selectToolNames(agent.definition.tools).filter((tool) => {
+    const rules = applied.rules.filter((rule) => matchesGlob(rule.tool, tool));
+    return !people.some((person) => judge(policyOf(person, rules), tool).effect === "allow");
+  });
+  if (denied.length === 0) return [];
+  const message = `Nobody may use ${denied.join(", ")} with the agent "${agent.name}". Change the rules, or its tools.`;
+  return [{ path: index < 0 ? ["rules"] : ["agents", index, "tools"], message }];
+}
+
+function ruleWarnings(rule: RuleEntry, path: Path, { users }: Applied): Remark[] {
+  const remarks: Remark[] = [];
+  const warn = (field: string, text: string): number =>
+    remarks.push({ path: [...path, field], message: `The rule "${rule.name}" ${text}` });
+
+  if (rule.effect === "ask") warn("effect", "asks, but nobody can approve calls in this version, so they are refused.");
+  if (setNames.includes(rule.tool) && !toolNames.includes(rule.tool)) {
+    warn("tool", `matches no tool: "${rule.tool}" is a set, and rules name single tools or patterns such as *_file.`);
+  } else if (!toolNames.some((tool) => matchesGlob(rule.tool, tool))) {
+    warn("tool", withSuggestion("matches no tool.", rule.tool, toolNames));
+  }
+  for (const email of rule.users) {
+    if (!users.some((user) => user.email === email)) warn("users", `names ${email}, who is not a user.`);
+  }
+  for (const group of rule.groups) {
+    if (!users.some((user) => user.groups.includes(group)))
+      warn("groups", `names "${group}", a group with no members.`);
+  }
+  return remarks;
+}

@@ -1,0 +1,38 @@
+import { randomBytes, scrypt, timingSafeEqual } from "node:crypto";
+
+interface Cost {
+  N: number;
+  r: number;
+  p: number;
+}
+
+/** 32 MiB a hash. Each hash names its own cost, so this can be raised without locking anyone out. */
+const cost: Cost = { N: 2 ** 15, r: 8, p: 3 };
+const saltBytes = 16;
+const keyBytes = 32;
+
+function stretch(password: string, salt: Buffer, { N, r, p }: Cost): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    // Normalised, because keyboards and systems spell the same accented letter in different ways.
+    scrypt(password.normalize("NFKC"), salt, keyBytes, { N, r, p, maxmem: 256 * N * r }, (error, key) =>
+      error ? reject(error) : resolve(key),
+    );
+  });
+}
+
+export async function hashPassword(password: string): Promise<string> {
+  const salt = randomBytes(saltBytes);
+  const key = await stretch(password, salt, cost);
+  return ["scrypt", cost.N, cost.r, cost.p, salt.toString("base64url"), key.toString("base64url")].join("$");
+}
+
+/** Does the same work when there is no hash, so that the time taken does not tell who has an account. */
+export async function verifyPassword(password: string, hash: string | null): Promise<boolean> {
+  const [, N, r, p, salt, key] = hash?.split("$") ?? [];
+  if (!salt || !key) {
+    await hashPassword(password);
+    return false;
+  }
+  const given = await stretch(password, Buffer.from(salt, "base64url"), { N: Number(N), r: Number(r), p: Number(p) });
+  return timingSafeEqual(given, Buffer.from(key, "base64url"));
+}

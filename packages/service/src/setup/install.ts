@@ -1,0 +1,23 @@
+import { demoAgent } from "@roundtrip/demo";
+import { selectToolNames } from "@roundtrip/tools";
+import { AgentEntry } from "../agents/schema";
+import { readProviders, storeAgent } from "../agents/store";
+import { configure } from "../config/transaction";
+import type { Db, Service } from "../platform/service";
+import { demoModelRef } from "../providers/demo";
+import { storeRule } from "../rules/store";
+
+/** Gives a new database the demo agent and the starter rules. Any number of processes may call it, at any time. */
+export function install(service: Service): Promise<void> {
+  return configure(service, (tx) => installWithin(service, tx));
+}
+
+export async function installWithin(service: Service, tx: Db): Promise<void> {
+  // Only once, so that what an admin has removed or changed stays so.
+  const { count } = await tx.installation.createMany({ data: [{}], skipDuplicates: true });
+  if (count === 0) return;
+  await storeAgent(tx, await readProviders(service, tx), AgentEntry.parse({ ...demoAgent, model: demoModelRef }));
+  for (const tool of [...selectToolNames(["files"]), "shell"]) {
+    await storeRule(tx, { name: `starter-${tool}`, tool, effect: "allow", groups: [], users: [] });
+  }
+}

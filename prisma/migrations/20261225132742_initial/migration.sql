@@ -1,0 +1,297 @@
+-- CreateEnum
+CREATE TYPE "role" AS ENUM ('admin', 'reviewer', 'member');
+
+-- CreateEnum
+CREATE TYPE "effect" AS ENUM ('allow', 'ask', 'deny');
+
+-- CreateEnum
+CREATE TYPE "run_status" AS ENUM ('queued', 'running', 'waiting', 'paused', 'done', 'stopped', 'failed');
+
+-- CreateEnum
+CREATE TYPE "call_status" AS ENUM ('pending', 'asking', 'running', 'ok', 'error', 'denied', 'stopped', 'unknown');
+
+-- CreateTable
+CREATE TABLE "installation" (
+    "id" INTEGER NOT NULL DEFAULT 1,
+    "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "installation_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "users" (
+    "id" UUID NOT NULL,
+    "email" TEXT NOT NULL,
+    "role" "role" NOT NULL,
+    "groups" TEXT[] DEFAULT ARRAY[]::TEXT[],
+    "password_hash" TEXT,
+    "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "users_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "api_tokens" (
+    "id" UUID NOT NULL,
+    "user_id" UUID NOT NULL,
+    "sha256" BYTEA NOT NULL,
+    "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "api_tokens_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "providers" (
+    "name" TEXT NOT NULL,
+    "kind" TEXT NOT NULL,
+    "base_url" TEXT NOT NULL,
+    "sealed_api_key" BYTEA,
+    "models" JSONB NOT NULL,
+    "updated_at" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "providers_pkey" PRIMARY KEY ("name")
+);
+
+-- CreateTable
+CREATE TABLE "agents" (
+    "id" UUID NOT NULL,
+    "name" TEXT NOT NULL,
+    "name_key" TEXT NOT NULL,
+    "version" INTEGER NOT NULL,
+    "groups" TEXT[] DEFAULT ARRAY[]::TEXT[],
+    "removed_at" TIMESTAMPTZ(3),
+    "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "agents_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "agent_versions" (
+    "agent_id" UUID NOT NULL,
+    "version" INTEGER NOT NULL,
+    "definition" JSONB NOT NULL,
+    "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "agent_versions_pkey" PRIMARY KEY ("agent_id","version")
+);
+
+-- CreateTable
+CREATE TABLE "rules" (
+    "name" TEXT NOT NULL,
+    "version" INTEGER NOT NULL,
+    "tool" TEXT NOT NULL,
+    "effect" "effect" NOT NULL,
+    "reason" TEXT,
+    "groups" TEXT[] DEFAULT ARRAY[]::TEXT[],
+    "users" TEXT[] DEFAULT ARRAY[]::TEXT[],
+
+    CONSTRAINT "rules_pkey" PRIMARY KEY ("name")
+);
+
+-- CreateTable
+CREATE TABLE "threads" (
+    "id" UUID NOT NULL,
+    "owner_id" UUID NOT NULL,
+    "agent_id" UUID NOT NULL,
+    "title" TEXT,
+    "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "active_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "threads_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "journals" (
+    "thread_id" UUID NOT NULL,
+    "seq" INTEGER NOT NULL DEFAULT 0,
+    "epoch" INTEGER NOT NULL DEFAULT 0,
+    "lease_until" TIMESTAMPTZ(3),
+    "inbox_seq" INTEGER NOT NULL DEFAULT 0,
+    "idle_leases" INTEGER NOT NULL DEFAULT 0,
+    "partial_reply" BYTEA,
+
+    CONSTRAINT "journals_pkey" PRIMARY KEY ("thread_id")
+);
+
+-- CreateTable
+CREATE TABLE "events" (
+    "thread_id" UUID NOT NULL,
+    "seq" INTEGER NOT NULL,
+    "payload" BYTEA NOT NULL,
+
+    CONSTRAINT "events_pkey" PRIMARY KEY ("thread_id","seq")
+);
+
+-- CreateTable
+CREATE TABLE "inbox_items" (
+    "thread_id" UUID NOT NULL,
+    "seq" INTEGER NOT NULL,
+    "payload" BYTEA NOT NULL,
+
+    CONSTRAINT "inbox_items_pkey" PRIMARY KEY ("thread_id","seq")
+);
+
+-- CreateTable
+CREATE TABLE "runs" (
+    "id" UUID NOT NULL,
+    "thread_id" UUID NOT NULL,
+    "person_id" UUID NOT NULL,
+    "ordinal" INTEGER NOT NULL,
+    "status" "run_status" NOT NULL DEFAULT 'queued',
+    "reason" TEXT,
+    "stopping" BOOLEAN NOT NULL DEFAULT false,
+    "request_count" INTEGER NOT NULL DEFAULT 0,
+    "cost_micro_usd" BIGINT NOT NULL DEFAULT 0,
+    "reply_seq" INTEGER,
+    "wake_count" INTEGER NOT NULL DEFAULT 0,
+    "woken_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "runs_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "message_keys" (
+    "thread_id" UUID NOT NULL,
+    "person_id" UUID NOT NULL,
+    "key" TEXT NOT NULL,
+    "text_sha256" BYTEA NOT NULL,
+    "run_id" UUID NOT NULL,
+
+    CONSTRAINT "message_keys_pkey" PRIMARY KEY ("thread_id","person_id","key")
+);
+
+-- CreateTable
+CREATE TABLE "calls" (
+    "run_id" UUID NOT NULL,
+    "id" TEXT NOT NULL,
+    "reply_seq" INTEGER NOT NULL,
+    "position" INTEGER NOT NULL,
+    "tool" TEXT NOT NULL,
+    "status" "call_status" NOT NULL,
+
+    CONSTRAINT "calls_pkey" PRIMARY KEY ("run_id","id")
+);
+
+-- CreateTable
+CREATE TABLE "requests" (
+    "run_id" UUID NOT NULL,
+    "n" INTEGER NOT NULL,
+    "seq" INTEGER NOT NULL,
+    "sha256" BYTEA NOT NULL,
+    "recipe" BYTEA NOT NULL,
+    "reply" BYTEA,
+
+    CONSTRAINT "requests_pkey" PRIMARY KEY ("run_id","n")
+);
+
+-- CreateTable
+CREATE TABLE "request_pieces" (
+    "thread_id" UUID NOT NULL,
+    "sha256" BYTEA NOT NULL,
+    "payload" BYTEA NOT NULL,
+
+    CONSTRAINT "request_pieces_pkey" PRIMARY KEY ("thread_id","sha256")
+);
+
+-- CreateTable
+CREATE TABLE "blobs" (
+    "sha256" TEXT NOT NULL,
+    "content" BYTEA NOT NULL,
+
+    CONSTRAINT "blobs_pkey" PRIMARY KEY ("sha256")
+);
+
+-- CreateTable
+CREATE TABLE "thread_blobs" (
+    "thread_id" UUID NOT NULL,
+    "sha256" TEXT NOT NULL,
+
+    CONSTRAINT "thread_blobs_pkey" PRIMARY KEY ("thread_id","sha256")
+);
+
+-- CreateTable
+CREATE TABLE "files" (
+    "thread_id" UUID NOT NULL,
+    "path" TEXT NOT NULL,
+    "sha256" TEXT NOT NULL,
+    "bytes" INTEGER NOT NULL,
+    "changed_at" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "files_pkey" PRIMARY KEY ("thread_id","path")
+);
+
+-- CreateIndex
+CREATE UNIQUE INDEX "users_email_key" ON "users"("email");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "api_tokens_sha256_key" ON "api_tokens"("sha256");
+
+-- CreateIndex
+CREATE INDEX "api_tokens_user_id_idx" ON "api_tokens"("user_id");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "agents_name_key_key" ON "agents"("name_key");
+
+-- CreateIndex
+CREATE INDEX "threads_owner_id_active_at_id_idx" ON "threads"("owner_id", "active_at" DESC, "id" DESC);
+
+-- CreateIndex
+CREATE INDEX "runs_status_idx" ON "runs"("status");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "runs_thread_id_ordinal_key" ON "runs"("thread_id", "ordinal");
+
+-- CreateIndex
+CREATE INDEX "message_keys_run_id_idx" ON "message_keys"("run_id");
+
+-- CreateIndex
+CREATE INDEX "thread_blobs_sha256_idx" ON "thread_blobs"("sha256");
+
+-- AddForeignKey
+ALTER TABLE "api_tokens" ADD CONSTRAINT "api_tokens_user_id_fkey" FOREIGN KEY ("user_id") REFERENCES "users"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "agent_versions" ADD CONSTRAINT "agent_versions_agent_id_fkey" FOREIGN KEY ("agent_id") REFERENCES "agents"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "threads" ADD CONSTRAINT "threads_owner_id_fkey" FOREIGN KEY ("owner_id") REFERENCES "users"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "threads" ADD CONSTRAINT "threads_agent_id_fkey" FOREIGN KEY ("agent_id") REFERENCES "agents"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "journals" ADD CONSTRAINT "journals_thread_id_fkey" FOREIGN KEY ("thread_id") REFERENCES "threads"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "events" ADD CONSTRAINT "events_thread_id_fkey" FOREIGN KEY ("thread_id") REFERENCES "journals"("thread_id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "inbox_items" ADD CONSTRAINT "inbox_items_thread_id_fkey" FOREIGN KEY ("thread_id") REFERENCES "journals"("thread_id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "runs" ADD CONSTRAINT "runs_thread_id_fkey" FOREIGN KEY ("thread_id") REFERENCES "threads"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "runs" ADD CONSTRAINT "runs_person_id_fkey" FOREIGN KEY ("person_id") REFERENCES "users"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "message_keys" ADD CONSTRAINT "message_keys_run_id_fkey" FOREIGN KEY ("run_id") REFERENCES "runs"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "calls" ADD CONSTRAINT "calls_run_id_fkey" FOREIGN KEY ("run_id") REFERENCES "runs"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "requests" ADD CONSTRAINT "requests_run_id_fkey" FOREIGN KEY ("run_id") REFERENCES "runs"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "request_pieces" ADD CONSTRAINT "request_pieces_thread_id_fkey" FOREIGN KEY ("thread_id") REFERENCES "journals"("thread_id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "thread_blobs" ADD CONSTRAINT "thread_blobs_thread_id_fkey" FOREIGN KEY ("thread_id") REFERENCES "threads"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "thread_blobs" ADD CONSTRAINT "thread_blobs_sha256_fkey" FOREIGN KEY ("sha256") REFERENCES "blobs"("sha256") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "files" ADD CONSTRAINT "files_thread_id_fkey" FOREIGN KEY ("thread_id") REFERENCES "threads"("id") ON DELETE CASCADE ON UPDATE CASCADE;
