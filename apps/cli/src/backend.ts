@@ -26,8 +26,7 @@ export async function withDatabase<T>(
 
 /** Runs `use` with the service open in this process, and with what a fresh install starts with in place. */
 export async function withService<T>(variables: Variables, use: (service: Service) => Promise<T>): Promise<T> {
-  // This process speaks in sentences, and `token create` promises that its output is the token alone.
-  const service = await openService(readSettings({ ...variables, ROUNDTRIP_LOG_LEVEL: "silent" }));
+  const service = await openService(readSettings(variables));
   try {
     await install(service);
     return await use(service);

@@ -13,7 +13,8 @@ export async function fetchWithApt(target: string, major: number | null, signal:
   const scratch = await mkdtemp(path.join(tmpdir(), "roundtrip-apt-"));
   try {
     const apt = await privateApt(scratch, signal);
-    await apt("apt-get", "update");
+    // One broken third-party source fails the whole update, while the distribution's lists are there to use.
+    await apt("apt-get", "update").catch(() => signal.throwIfAborted());
     const server = `postgresql-${major ?? (await defaultMajor(apt))}`;
     await apt("apt-get", "download", ...(await packagesFor(apt, server)));
     await unpack(scratch, target, signal);
@@ -33,8 +34,8 @@ async function privateApt(scratch: string, signal: AbortSignal): Promise<Apt> {
 }
 
 async function defaultMajor(apt: Apt): Promise<string> {
-  const major = /postgresql-(\d+)/.exec(await apt("apt-cache", "depends", "postgresql"))?.[1];
-  if (major === undefined) throw new Error("apt knows no postgresql package");
+  const major = /postgresql-(\d+)/.exec(await apt("apt-cache", "depends", "postgresql").catch(() => ""))?.[1];
+  if (major === undefined) throw new Error("no package source that it can reach offers postgresql");
   return major;
 }
 

@@ -5,6 +5,7 @@ import path from "node:path";
 import { type Command, type CommandResult, freePort, launch, type Variables } from "./launch";
 
 export { type Command, type CommandResult, freePort, launch, type Variables } from "./launch";
+export { descendantsOf, type ProcessEntry, stillAlive } from "./processes";
 
 export interface ProductOptions {
   env?: Variables;
