@@ -1,8 +1,17 @@
+export type { Context } from "./context/context";
 export * from "./journal/index";
+export { type MemoryJournal, memoryJournal } from "./journal/memory";
+export type { Attachment, Commit, CommitResult, Entry, Journal } from "./journal/store";
 export { limits as harnessLimits } from "./limits";
+export { drive, endRun, type Outcome } from "./loop/drive";
+export type { Ending } from "./loop/next-move";
+export type { Clock, Ports } from "./loop/ports";
 export { createMask, type Mask, secretPlaceholder } from "./masking/mask";
+export type { Budget } from "./money/budget";
 export { type Price, promptTokens } from "./money/price";
 export { judge, matchesGlob, type Rule } from "./policy/rules";
 export { anthropicModels, anthropicPricesDate, describeAnthropicModel } from "./providers/anthropic/catalog";
+export { listAnthropicModels } from "./providers/anthropic/discover";
+export { anthropicModel } from "./providers/anthropic/model";
 export type { Body, Model, ModelInfo } from "./providers/model";
 export type { FileWrite, Overflow, Tool, ToolContext, ToolOutput } from "./tools/tool";

@@ -25,5 +25,7 @@ export const limits = {
   checkpointMs: 1_000,
   /** A spending limit may lower `max_tokens`, but not below this. */
   outputTokensMin: 4_096,
+  /** What a provider may add to a prompt by itself, to explain tools to the model. */
+  hiddenPromptTokens: 1_000,
   secretCharsMin: 12,
 } as const;

@@ -107,6 +107,8 @@ export const Draft = z.discriminatedUnion("type", [
     bytes: Count,
     messages: Count,
     makeup: Makeup,
+    /** The most that it can cost. Null when the model has no price. */
+    holdMicroUsd: Count.nullable(),
   }),
   Outcome.extend({
     type: z.literal("request.replied"),
@@ -126,7 +128,8 @@ export const Draft = z.discriminatedUnion("type", [
   }),
 
   OfCall.extend({ type: z.literal("call.judged"), verdict: Verdict }),
-  OfCall.extend({ type: z.literal("call.started") }),
+  // After a crash, `outside` is the only sign that the action may have gone out.
+  OfCall.extend({ type: z.literal("call.started"), outside: z.literal(true).optional() }),
   OfCall.extend({
     type: z.literal("call.ended"),
     status: z.enum(["ok", "error", "denied", "stopped", "unknown"]),
@@ -166,6 +169,10 @@ export const Delta = z.object({
   text: z.string(),
 });
 export type Delta = z.infer<typeof Delta>;
+
+/** All that has arrived of a reply that is still streaming. */
+export const PartialReply = z.object({ runId: z.string(), request: Count, text: z.string(), thinking: z.string() });
+export type PartialReply = z.infer<typeof PartialReply>;
 
 /** What a thread's live stream carries. */
 export type Frame = JournalEvent | Delta;

@@ -1,0 +1,45 @@
+import type { Draft, JournalEvent, PartialReply } from "./events";
+import type { Attachment, Entry, Journal } from "./store";
+
+export interface MemoryJournal extends Journal {
+  readonly events: JournalEvent[];
+  /** The exact body of every request, in order. */
+  readonly bodies: string[];
+  /** Puts events from outside the loop, such as a message or a stop, in the inbox. */
+  post(...drafts: Draft[]): void;
+}
+
+/** A journal for one thread in one process. `onSaved` is where a workspace picks up the files that tools wrote. */
+export function memoryJournal(onSaved?: (attachment: Attachment) => void): MemoryJournal {
+  const events: JournalEvent[] = [];
+  const bodies: string[] = [];
+  const inbox: Draft[] = [];
+  const listeners = new Set<() => void>();
+  let partial: PartialReply | null = null;
+
+  function save({ event, attachment }: Entry): void {
+    events.push(event);
+    if (attachment?.kind === "body") bodies.push(attachment.body.join(""));
+    if (attachment) onSaved?.(attachment);
+  }
+
+  return {
+    events,
+    bodies,
+    post(...drafts) {
+      inbox.push(...drafts);
+      for (const listener of listeners) listener();
+    },
+    load: async () => ({ events: [...events], partial }),
+    async commit(commit) {
+      if (inbox.length > 0) return { kind: "inbox", drafts: inbox.splice(0) };
+      commit.entries.forEach(save);
+      partial = commit.partial;
+      return { kind: "saved" };
+    },
+    async onInbox(listener) {
+      listeners.add(listener);
+      return () => listeners.delete(listener);
+    },
+  };
+}

@@ -1,0 +1,141 @@
+import assert from "node:assert/strict";
+import type { Journal } from "../journal/store";
+import { judge } from "../policy/rules";
+import { Attendant } from "./attendant";
+import { runNextCalls } from "./calls";
+import { abandonRequest, commitEnding } from "./ending";
+import { judgeCalls } from "./gate";
+import { type Ending, type Move, nextMove, type Pause } from "./next-move";
+import { type Ports, systemClock, withDefaults } from "./ports";
+import { makeRequest } from "./request";
+import type { RunState } from "./state";
+import type { Step } from "./step";
+import { LeaseLost, Writer } from "./writer";
+
+/** Why the driver let go. After `yielded` (a shutdown) and `lost` (the lease), the run goes on elsewhere. */
+export type Outcome = Ending["status"] | "paused" | "yielded" | "lost";
+
+/** Drives the thread's first unfinished run until it ends or pauses, or until `shutdown` aborts. */
+export function drive(ports: Ports, shutdown: AbortSignal = new AbortController().signal): Promise<Outcome> {
+  const filled = withDefaults(ports);
+  return whileLeased(async () => {
+    const writer = await Writer.open(filled.journal, filled.clock);
+    const run = await firstRun(writer);
+    const step: Step = {
+      ...filled,
+      thread: writer.thread,
+      run,
+      writer,
+      attendant: new Attendant(writer, run, shutdown),
+    };
+    const unsubscribe = await filled.journal.onInbox(step.attendant.nudge);
+    try {
+      for (;;) {
+        const move = nextMove(step.thread, run, step.clock.now());
+        const outcome =
+          shutdown.aborted && move.kind !== "end" ? await letGo(step, "yielded") : await perform(step, move);
+        if (outcome) return outcome;
+      }
+    } finally {
+      unsubscribe();
+    }
+  });
+}
+
+/** Ends the thread's first unfinished run where it stands. It needs no model and no tools, so any process can do it. */
+export function endRun(journal: Journal, ending: Ending): Promise<Outcome> {
+  return whileLeased(async () => {
+    const writer = await Writer.open(journal, systemClock);
+    const run = await firstRun(writer);
+    while (!(await commitEnding(writer, run, ending)));
+    return ending.status;
+  });
+}
+
+/** Returns null while the run goes on. A commit that is refused changes nothing, and the next move is chosen afresh. */
+async function perform(step: Step, move: Move): Promise<Outcome | null> {
+  switch (move.kind) {
+    case "start":
+      await start(step);
+      return null;
+    case "note":
+      step.writer.record({
+        type: "note.added",
+        runId: step.run.id,
+        ...move.note,
+        text: step.mask(move.note.text).text,
+      });
+      return null;
+    case "request": {
+      const unaffordable = await makeRequest(step);
+      return unaffordable && pause(step, unaffordable);
+    }
+    case "backoff":
+      // Saved first, so that people see the wait as it begins.
+      if (await step.writer.commit([])) await step.attendant.during((signal) => step.clock.sleep(move.ms, signal));
+      return null;
+    case "abandon":
+      abandonRequest(step.writer, step.run, "retry");
+      return null;
+    case "judge":
+      await judgeCalls(step);
+      return null;
+    case "calls":
+      await runNextCalls(step);
+      return null;
+    case "pause":
+      return pause(step, move.pause);
+    case "end":
+      return (await commitEnding(step.writer, step.run, move.ending)) ? move.ending.status : null;
+    case "rest":
+      return letGo(step, "paused");
+  }
+}
+
+async function start({ thread, run, writer, agent, model, tools, rules, mask }: Step): Promise<void> {
+  // Only a run's first start sets up the context. From then on a change of rules is enforced by the gate alone.
+  if (run.limits === null) {
+    const policy = await rules();
+    const setup = {
+      instructions: mask(agent.instructions).text,
+      tools: tools
+        .filter((tool) => judge(policy, tool.name).effect !== "deny")
+        .map(({ name, description, inputSchema }) => ({ name, description, inputSchema })),
+    };
+    if (JSON.stringify(setup) !== JSON.stringify(thread.setup)) {
+      writer.record({ type: "thread.configured", runId: run.id, ...setup });
+    }
+  }
+  writer.record({
+    type: "run.started",
+    runId: run.id,
+    agent: { name: agent.name, version: agent.version },
+    model: { provider: model.provider, id: model.id, contextTokens: model.contextTokens },
+    limits: agent.limits,
+  });
+}
+
+async function pause({ writer, run }: Step, why: Pause): Promise<Outcome | null> {
+  return (await writer.commit([{ type: "run.paused", runId: run.id, ...why }], { release: true })) ? "paused" : null;
+}
+
+async function letGo({ writer }: Step, outcome: Outcome): Promise<Outcome | null> {
+  return (await writer.commit([], { release: true })) ? outcome : null;
+}
+
+/** A new run may still be in the inbox. */
+async function firstRun(writer: Writer): Promise<RunState> {
+  if (writer.thread.runs.length === 0) await writer.commit([]);
+  const [run] = writer.thread.runs;
+  assert(run, "The thread has no unfinished run");
+  return run;
+}
+
+async function whileLeased(work: () => Promise<Outcome>): Promise<Outcome> {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof LeaseLost) return "lost";
+    throw error;
+  }
+}

@@ -1,0 +1,51 @@
+import type { Draft, DraftOf, Failure } from "../journal/events";
+import type { Ending } from "./next-move";
+import { stoppedNote } from "./notes";
+import { planRetry } from "./retry";
+import { type CallState, openCalls, type RunState } from "./state";
+import type { Writer } from "./writer";
+
+export const stoppedFailure: Failure = { kind: "stopped", message: "Stopped." };
+export const interruptedFailure: Failure = {
+  kind: "interrupted",
+  message: "The worker went away while this request was open.",
+};
+
+export const unknownOutcomeText =
+  "The call was sent, but no answer came, so it may or may not have taken effect. Check before you repeat it.";
+
+/** Ends the run and leaves the thread fit to go on: no request stays open, and every call gets its result. */
+export function commitEnding(writer: Writer, run: RunState, ending: Ending): Promise<boolean> {
+  abandonRequest(writer, run, "giveUp");
+  const drafts: Draft[] = openCalls(writer.thread).map((call) => ({
+    type: "call.ended",
+    runId: run.id,
+    callId: call.block.id,
+    ...resultOfCutShort(call),
+  }));
+  if (ending.status === "stopped") drafts.push({ type: "note.added", runId: run.id, ...stoppedNote });
+  return writer.commit([...drafts, { type: "run.ended", runId: run.id, ...ending }], { release: true });
+}
+
+/** Closes the request that an earlier worker left open, if there is one. What it cost is unknown, so it counts in full. */
+export function abandonRequest(writer: Writer, run: RunState, next: "retry" | "giveUp"): void {
+  if (run.latest?.status !== "open") return;
+  const failure = run.stopping ? stoppedFailure : interruptedFailure;
+  const partial = writer.inheritedPartial;
+  writer.record({
+    type: "request.failed",
+    runId: run.id,
+    request: run.requestCount,
+    durationMs: 0,
+    costMicroUsd: run.latest.holdMicroUsd,
+    estimated: true,
+    partialText: partial?.runId === run.id && partial.request === run.requestCount ? partial.text : "",
+    ...(next === "retry" ? planRetry(writer.thread, run, { failure }) : { failure }),
+  });
+}
+
+function resultOfCutShort({ stage, outside }: CallState): Pick<DraftOf<"call.ended">, "status" | "text"> {
+  if (outside) return { status: "unknown", text: unknownOutcomeText };
+  const when = stage === "started" ? "while this call was running" : "before this call ran";
+  return { status: "stopped", text: `The run was stopped ${when}. The call changed nothing.` };
+}

@@ -1,0 +1,191 @@
+import assert from "node:assert/strict";
+import type { ReplyBlock } from "../journal/blocks";
+import type { EventOf, JournalEvent } from "../journal/events";
+import { promptTokens } from "../money/price";
+import { callFingerprint } from "../tools/arguments";
+import {
+  type CallState,
+  emptyThread,
+  needsRepeatNote,
+  nextInput,
+  queuedRun,
+  type RunState,
+  type ThreadState,
+} from "./state";
+
+export function fold(events: Iterable<JournalEvent>): ThreadState {
+  const thread = emptyThread();
+  for (const event of events) apply(thread, event);
+  return thread;
+}
+
+/** Changes `thread` in place, so that a step costs the same however long the history is. */
+export function apply(thread: ThreadState, event: JournalEvent): void {
+  assert.equal(event.seq, thread.seq + 1, "The journal has a gap");
+  thread.seq = event.seq;
+
+  if (event.type === "run.queued") {
+    thread.runs.push(queuedRun(event.runId));
+  } else if (event.type === "files.changed") {
+    if (event.runId === null) for (const { path, sha256 } of event.changes) thread.uploads.set(path, sha256 !== null);
+  } else {
+    const run = thread.runs.find(({ id }) => id === event.runId);
+    assert(run, `${event.type} names a run that is over or was never queued`);
+    applyToRun(thread, run, event);
+  }
+}
+
+type RunEvent = Exclude<JournalEvent, { type: "run.queued" | "files.changed" }>;
+
+function applyToRun(thread: ThreadState, run: RunState, event: RunEvent): void {
+  switch (event.type) {
+    case "thread.configured":
+      thread.setup = { instructions: event.instructions, tools: event.tools };
+      drawBoundary(thread);
+      break;
+    case "context.edited":
+      drawBoundary(thread);
+      break;
+    case "message.added":
+      (run.limits ? thread.unsent : run.held).push({ type: "text", origin: "person", text: event.text });
+      thread.chars.people += event.text.length;
+      run.unheard = true;
+      run.failingCalls.clear();
+      break;
+    case "note.added":
+      addNote(thread, run, event);
+      break;
+    case "run.started":
+      thread.unsent.push(...run.held.splice(0));
+      run.status = "running";
+      run.limits = event.limits;
+      break;
+    case "run.paused":
+      run.status = "paused";
+      break;
+    case "run.resumed":
+      run.status = "queued";
+      run.used = { requests: 0, workedMs: 0, microUsd: 0 };
+      run.cutReplies = 0;
+      run.failingCalls.clear();
+      break;
+    case "run.stopping":
+      run.stopping = true;
+      break;
+    case "run.ended":
+      thread.unsent.push(...run.held.splice(0));
+      thread.runs.splice(thread.runs.indexOf(run), 1);
+      break;
+    case "request.started":
+      startRequest(thread, run, event);
+      break;
+    case "request.replied":
+      takeReply(thread, run, event);
+      break;
+    case "request.failed":
+      takeFailure(thread, run, event);
+      break;
+    case "call.judged":
+      callOf(thread, event).stage = "judged";
+      break;
+    case "call.started":
+      Object.assign(callOf(thread, event), { stage: "started", outside: event.outside === true });
+      run.workingSince = event.at;
+      break;
+    case "call.ended":
+      endCall(thread, run, event);
+      break;
+    default:
+      event satisfies never;
+  }
+}
+
+/** Thinking is signed over everything before it, so it cannot be sent again once any of that has changed. */
+function drawBoundary(thread: ThreadState): void {
+  thread.turns = thread.turns.map((turn) =>
+    turn.role === "assistant" ? { ...turn, blocks: turn.blocks.filter(({ type }) => type !== "reasoning") } : turn,
+  );
+  thread.measured = null;
+}
+
+function addNote(thread: ThreadState, run: RunState, { kind, text }: EventOf<"note.added">): void {
+  // A run that is stopped before it starts still leaves its message, ahead of the note that says so.
+  if (kind === "stopped") thread.unsent.push(...run.held.splice(0));
+  if (kind === "date") thread.dateNote = text;
+  if (kind === "uploads") thread.uploads.clear();
+  if (kind === "repeating") {
+    const repeat = [...run.failingCalls.values()].find(needsRepeatNote);
+    if (repeat) repeat.noted = true;
+  }
+  thread.unsent.push({ type: "text", origin: "harness", text });
+}
+
+function startRequest(thread: ThreadState, run: RunState, event: EventOf<"request.started">): void {
+  const blocks = nextInput(thread);
+  if (blocks.length > 0) thread.turns.push({ role: "user", blocks });
+  thread.calls = [];
+  thread.unsent = [];
+  run.unheard = false;
+  run.requestCount = event.request;
+  run.used.requests += 1;
+  run.latest = { status: "open", bytes: event.bytes, holdMicroUsd: event.holdMicroUsd };
+}
+
+function takeReply(thread: ThreadState, run: RunState, event: EventOf<"request.replied">): void {
+  if (event.usage && run.latest?.status === "open") {
+    thread.measured = { bytes: run.latest.bytes, tokens: promptTokens(event.usage) + event.usage.output };
+  }
+  addReply(thread, event.blocks);
+  thread.replyUnfinished = event.stop === "unfinished";
+  run.latest = { status: "replied", stop: event.stop };
+  run.failedAttempts = 0;
+  run.cutReplies = event.stop === "cut" ? run.cutReplies + 1 : 0;
+  run.used.workedMs += event.durationMs;
+  run.used.microUsd += event.costMicroUsd ?? 0;
+}
+
+function takeFailure(thread: ThreadState, run: RunState, event: EventOf<"request.failed">): void {
+  const { failure, retryInMs, partialText } = event;
+  // The person has read this much, so the model should know that it said it.
+  if (failure.kind === "stopped" && partialText.trim()) addReply(thread, [{ type: "text", text: partialText }]);
+  run.latest = { status: "failed", failure, retryAt: retryInMs === undefined ? null : event.at + retryInMs };
+  run.failedAttempts += 1;
+  run.used.workedMs += event.durationMs + (retryInMs ?? 0);
+  run.used.microUsd += event.costMicroUsd ?? 0;
+}
+
+function addReply(thread: ThreadState, blocks: ReplyBlock[]): void {
+  thread.turns.push({ role: "assistant", blocks });
+  thread.replyUnfinished = false;
+  for (const block of blocks) {
+    if (block.type === "text" || block.type === "reasoning") thread.chars.replies += block.text.length;
+    if (block.type !== "call") continue;
+    thread.chars.replies += block.name.length + block.input.length;
+    thread.calls.push({ block, stage: "new", outside: false, result: null });
+    thread.callIds.add(block.id);
+  }
+}
+
+function endCall(thread: ThreadState, run: RunState, event: EventOf<"call.ended">): void {
+  const call = callOf(thread, event);
+  call.result = { text: event.text, isError: event.status !== "ok" };
+  thread.chars.results += event.text.length;
+
+  // Overlapping calls count their time once, and the wait for a crashed worker's successor is not counted.
+  run.used.workedMs += Math.max(0, Math.min(event.durationMs ?? 0, event.at - run.workingSince));
+  run.workingSince = event.at;
+
+  const fingerprint = callFingerprint(call.block);
+  if (event.status === "ok") {
+    run.failingCalls.delete(fingerprint);
+  } else {
+    const failing = run.failingCalls.get(fingerprint) ?? { tool: call.block.name, count: 0, noted: false };
+    run.failingCalls.set(fingerprint, { ...failing, count: failing.count + 1 });
+  }
+}
+
+function callOf(thread: ThreadState, event: { callId: string }): CallState {
+  const call = thread.calls.find(({ block }) => block.id === event.callId);
+  assert(call, `${event.callId} is not a call of the latest reply`);
+  return call;
+}

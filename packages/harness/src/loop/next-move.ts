@@ -1,0 +1,78 @@
+import type { DraftOf, Failure } from "../journal/events";
+import { limits } from "../limits";
+import { type Note, openingNote, owedNote } from "./notes";
+import { openCalls, type RunState, type ThreadState } from "./state";
+
+export type Pause = Pick<DraftOf<"run.paused">, "reason" | "message">;
+export type Ending = Pick<DraftOf<"run.ended">, "status" | "reason" | "message">;
+
+export type Move =
+  | { kind: "start" }
+  | { kind: "note"; note: Note }
+  | { kind: "request" }
+  | { kind: "backoff"; ms: number }
+  /** Close a request that an earlier worker left open. */
+  | { kind: "abandon" }
+  | { kind: "judge" }
+  | { kind: "calls" }
+  | { kind: "pause"; pause: Pause }
+  | { kind: "end"; ending: Ending }
+  /** Paused, until a person acts. */
+  | { kind: "rest" };
+
+export function nextMove(thread: ThreadState, run: RunState, now: number): Move {
+  const { latest } = run;
+  if (isAnswered(thread, run)) return { kind: "end", ending: { status: "done" } };
+  if (run.stopping) return { kind: "end", ending: { status: "stopped" } };
+  if (run.status === "paused") return { kind: "rest" };
+  if (run.status === "queued") {
+    const note = openingNote(thread, now);
+    return note ? { kind: "note", note } : { kind: "start" };
+  }
+
+  if (latest?.status === "open") return { kind: "abandon" };
+  const retryAt = latest?.status === "failed" ? latest.retryAt : now;
+  if (latest?.status === "failed" && retryAt === null) return { kind: "end", ending: failedBy(latest.failure) };
+
+  const open = openCalls(thread);
+  if (open.some((call) => call.stage === "new")) return { kind: "judge" };
+  if (open.length > 0) return { kind: "calls" };
+
+  const note = owedNote(thread, run);
+  if (note) return { kind: "note", note };
+  const pause = reachedLimit(run);
+  if (pause) return { kind: "pause", pause };
+  return retryAt !== null && retryAt > now ? { kind: "backoff", ms: retryAt - now } : { kind: "request" };
+}
+
+function isAnswered(thread: ThreadState, { latest, unheard }: RunState): boolean {
+  return latest?.status === "replied" && latest.stop === "end" && thread.calls.length === 0 && !unheard;
+}
+
+function failedBy({ kind, message }: Failure): Ending {
+  return { status: "failed", reason: kind === "context" || kind === "refusal" ? kind : "provider", message };
+}
+
+function reachedLimit(run: RunState): Pause | null {
+  const failing = [...run.failingCalls.values()].find(({ count }) => count >= limits.identicalFailuresForPause);
+  if (failing) {
+    return { reason: "repeating", message: `The same call to ${failing.tool} has failed ${failing.count} times.` };
+  }
+  if (run.cutReplies >= limits.cutRepliesForPause) {
+    return { reason: "repeating", message: `${run.cutReplies} replies in a row were cut off at the output limit.` };
+  }
+  if (run.limits && run.used.requests >= run.limits.requests) {
+    return { reason: "requests", message: `The run reached its limit of ${count(run.limits.requests, "request")}.` };
+  }
+  if (run.limits && run.used.workedMs >= run.limits.minutes * 60_000) {
+    return {
+      reason: "minutes",
+      message: `The run reached its limit of ${count(run.limits.minutes, "minute")} of work.`,
+    };
+  }
+  return null;
+}
+
+function count(amount: number, unit: string): string {
+  return `${amount} ${unit}${amount === 1 ? "" : "s"}`;
+}

@@ -1,0 +1,55 @@
+import type { DraftOf } from "../journal/events";
+import { limits } from "../limits";
+import { needsRepeatNote, nextInput, type RunState, type ThreadState } from "./state";
+
+/** Something the harness tells the model. Notes are appended, never edited in, which keeps the cached prefix whole. */
+export type Note = Pick<DraftOf<"note.added">, "kind" | "text">;
+
+function note(kind: Note["kind"], text: string): Note {
+  return { kind, text: `<harness>${text}</harness>` };
+}
+
+export const stoppedNote = note("stopped", "The person stopped the work above. Do not take it up again unless asked.");
+
+/** What the model should hear before a run's first message. */
+export function openingNote(thread: ThreadState, now: number): Note | null {
+  const date = note("date", `Today is ${new Date(now).toISOString().slice(0, 10)} (UTC).`);
+  return date.text === thread.dateNote ? uploadsNote(thread) : date;
+}
+
+/** What the model should hear before the next request. */
+export function owedNote(thread: ThreadState, run: RunState): Note | null {
+  return repeatNote(run) ?? goOnNote(thread, run) ?? uploadsNote(thread);
+}
+
+function repeatNote(run: RunState): Note | null {
+  const failing = [...run.failingCalls.values()].find(needsRepeatNote);
+  if (!failing) return null;
+  return note(
+    "repeating",
+    `The same call to ${quote(failing.tool)} has failed ${failing.count} times, and will fail again. ` +
+      "Read its error and change the arguments, try another way, or tell the person what is in the way.",
+  );
+}
+
+/** A request may not end with the model's own turn, unless the provider asked for that. */
+function goOnNote(thread: ThreadState, run: RunState): Note | null {
+  if (thread.turns.at(-1)?.role !== "assistant" || thread.replyUnfinished || nextInput(thread).length > 0) return null;
+  return run.cutReplies > 0
+    ? note("cut", "Your reply was cut off at the output limit. Go on from where it ended, without repeating it.")
+    : note("continue", "Go on with the task.");
+}
+
+function uploadsNote({ uploads }: ThreadState): Note | null {
+  if (uploads.size === 0) return null;
+  const named = [...uploads]
+    .slice(0, limits.uploadsNamedMax)
+    .map(([path, present]) => `${present ? "added" : "deleted"} ${quote(path)}`);
+  const more = uploads.size > named.length ? `, and changed ${uploads.size - named.length} more files` : "";
+  return note("uploads", `In the workspace, the person ${named.join(", ")}${more}.`);
+}
+
+/** Other people's words must not be able to close the note and speak as the harness. */
+function quote(text: string): string {
+  return JSON.stringify(text).replaceAll("<", "\\u003c");
+}

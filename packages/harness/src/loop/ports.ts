@@ -1,0 +1,46 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Delta, RunLimits } from "../journal/events";
+import type { Journal } from "../journal/store";
+import { createMask, type Mask } from "../masking/mask";
+import { type Budget, noBudget } from "../money/budget";
+import type { Rule } from "../policy/rules";
+import type { Model } from "../providers/model";
+import type { Overflow, Tool } from "../tools/tool";
+
+/** Everything that the loop needs from the world. */
+export interface Ports {
+  journal: Journal;
+  model: Model;
+  agent: { name: string; version: number; instructions: string; limits: RunLimits };
+  /** All of the agent's tools, also those that the person may not use. */
+  tools: readonly Tool[];
+  /** The rules for the run's person. Read afresh for each reply, so that a change applies to the next call. */
+  rules(): Promise<readonly Rule[]>;
+  budget?: Budget;
+  clock?: Clock;
+  mask?: Mask;
+  overflow?: Overflow | null;
+  onDelta?(delta: Delta): void;
+}
+
+export interface Clock {
+  now(): number;
+  /** Resolves early when `signal` aborts. */
+  sleep(ms: number, signal: AbortSignal): Promise<void>;
+}
+
+export const systemClock: Clock = {
+  now: () => Date.now(),
+  sleep: (ms, signal) => sleep(ms, undefined, { signal }).catch(() => {}),
+};
+
+export function withDefaults(ports: Ports): Required<Ports> {
+  return {
+    ...ports,
+    budget: ports.budget ?? noBudget,
+    clock: ports.clock ?? systemClock,
+    mask: ports.mask ?? createMask(),
+    overflow: ports.overflow ?? null,
+    onDelta: ports.onDelta ?? (() => {}),
+  };
+}

@@ -1,0 +1,56 @@
+import type { CallBlock } from "../journal/blocks";
+import type { DraftOf } from "../journal/events";
+import { limits } from "../limits";
+import { secretPlaceholder } from "../masking/mask";
+import type { FileWrite, ToolOutput } from "../tools/tool";
+import { openCalls, type ThreadState } from "./state";
+import type { Step } from "./step";
+
+export type Result = Omit<ToolOutput, "isError"> & Pick<DraftOf<"call.ended">, "status" | "durationMs">;
+
+/** Every result enters the journal here: masked, then cut to size, and together with the files that it wrote. */
+export function recordResult({ thread, run, writer, mask, overflow }: Step, call: CallBlock, result: Result): void {
+  const { status, summary, durationMs, paging } = result;
+  const whole = mask(result.text).text.toWellFormed();
+  const kept = keepStart(whole, roomFor(thread));
+  const totalChars = Math.max(whole.length, paging?.totalChars ?? 0);
+  const writes: FileWrite[] = [...(result.changes ?? [])];
+
+  let text = kept.trim() ? kept : "(no output)";
+  if (kept.length < totalChars) {
+    const spill = paging ? null : overflow?.(call.id, whole, kept.length);
+    if (spill) writes.push(spill.change);
+    const advice = paging?.advice(kept.length) ?? spill?.advice ?? "Ask for less at once to see the rest.";
+    text = `${kept}\n[Cut: this is the first ${kept.length} of ${totalChars} characters. ${advice}]`;
+  }
+
+  const ofCall = { runId: run.id, callId: call.id };
+  if (writes.length > 0) {
+    const changes = writes.map(({ path, sha256, bytes }) => ({ path, sha256, bytes }));
+    writer.record({ type: "files.changed", ...ofCall, changes }, { kind: "files", writes });
+  }
+  writer.record({
+    type: "call.ended",
+    ...ofCall,
+    status,
+    text,
+    summary: summary && mask(summary).text,
+    durationMs,
+    uncutChars: kept.length < totalChars ? totalChars : undefined,
+    // Counted in the text, because a tool may have masked it already.
+    masked: kept.split(secretPlaceholder).length - 1 || undefined,
+  });
+}
+
+/** What the reply's finished calls have left over, less a little for each call that is still to come. */
+function roomFor(thread: ThreadState): number {
+  const used = thread.calls.reduce((sum, { result }) => sum + (result?.text.length ?? 0), 0);
+  const left = limits.replyResultsCharsMax - used - (openCalls(thread).length - 1) * limits.resultCharsMin;
+  return Math.min(limits.resultCharsMax, Math.max(limits.resultCharsMin, left));
+}
+
+/** Never ends in the first half of a surrogate pair. */
+function keepStart(text: string, chars: number): string {
+  const start = text.slice(0, chars);
+  return start.isWellFormed() ? start : start.slice(0, -1);
+}

@@ -1,0 +1,117 @@
+import type { CallBlock, InputBlock, ToolSpec, Turn } from "../journal/blocks";
+import type { DraftOf, Failure, Makeup, RunLimits } from "../journal/events";
+import { limits } from "../limits";
+
+/** What the loop knows about a thread. It is a fold over the journal, so resuming is the same as starting. */
+export interface ThreadState {
+  seq: number;
+  /** The unfinished runs in order. Only the first one moves. */
+  runs: RunState[];
+  setup: { instructions: string; tools: ToolSpec[] } | null;
+  /** The history so far. It only grows, except that a boundary takes the reasoning out of it. */
+  turns: Turn[];
+  /** The calls of the latest reply, until their results have been sent. */
+  calls: CallState[];
+  /** Messages and notes that go out with the next request. */
+  unsent: InputBlock[];
+  /** The provider asked to get the latest reply back as it is, to go on with it. */
+  replyUnfinished: boolean;
+  callIds: Set<string>;
+  chars: Pick<Makeup, "people" | "replies" | "results">;
+  /** Paths that a person has changed and the model has not been told of; false for a deletion. */
+  uploads: Map<string, boolean>;
+  dateNote: string | null;
+  /** The latest request whose size in tokens is known, while later requests still extend it. */
+  measured: { bytes: number; tokens: number } | null;
+}
+
+export interface RunState {
+  id: string;
+  status: "queued" | "running" | "paused";
+  stopping: boolean;
+  /** Null until the run first starts. */
+  limits: RunLimits | null;
+  /** Its messages, kept out of the context until it starts. */
+  held: InputBlock[];
+  /** A message has come in since the latest request went out. */
+  unheard: boolean;
+  requestCount: number;
+  latest: LatestRequest | null;
+  /** Counted against the limits. Resuming starts them again. */
+  used: { requests: number; workedMs: number; microUsd: number };
+  /** Since when the time of the work in hand has not been counted. */
+  workingSince: number;
+  failedAttempts: number;
+  cutReplies: number;
+  /** Calls that keep failing, by tool and arguments. */
+  failingCalls: Map<string, FailingCall>;
+}
+
+export interface FailingCall {
+  tool: string;
+  count: number;
+  noted: boolean;
+}
+
+export type LatestRequest =
+  | { status: "open"; bytes: number; holdMicroUsd: number | null }
+  | { status: "replied"; stop: DraftOf<"request.replied">["stop"] }
+  | { status: "failed"; failure: Failure; retryAt: number | null };
+
+export interface CallState {
+  block: CallBlock;
+  stage: "new" | "judged" | "started";
+  outside: boolean;
+  result: { text: string; isError: boolean } | null;
+}
+
+export function emptyThread(): ThreadState {
+  return {
+    seq: 0,
+    runs: [],
+    setup: null,
+    turns: [],
+    calls: [],
+    unsent: [],
+    replyUnfinished: false,
+    callIds: new Set(),
+    chars: { people: 0, replies: 0, results: 0 },
+    uploads: new Map(),
+    dateNote: null,
+    measured: null,
+  };
+}
+
+export function queuedRun(id: string): RunState {
+  return {
+    id,
+    status: "queued",
+    stopping: false,
+    limits: null,
+    held: [],
+    unheard: false,
+    requestCount: 0,
+    latest: null,
+    used: { requests: 0, workedMs: 0, microUsd: 0 },
+    workingSince: 0,
+    failedAttempts: 0,
+    cutReplies: 0,
+    failingCalls: new Map(),
+  };
+}
+
+export function openCalls(thread: ThreadState): CallState[] {
+  return thread.calls.filter((call) => call.result === null);
+}
+
+/** What the next request adds to the history: results first, in the order of their calls, then what was said. */
+export function nextInput(thread: ThreadState): InputBlock[] {
+  const results = thread.calls.flatMap(({ block, result }): InputBlock[] =>
+    result ? [{ type: "result", callId: block.id, ...result }] : [],
+  );
+  return [...results, ...thread.unsent];
+}
+
+export function needsRepeatNote({ count, noted }: FailingCall): boolean {
+  return count >= limits.identicalFailuresForNote && !noted;
+}

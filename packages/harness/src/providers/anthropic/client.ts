@@ -1,0 +1,38 @@
+import Anthropic from "@anthropic-ai/sdk";
+import { limits } from "../../limits";
+
+export interface Connection {
+  baseUrl: string;
+  apiKey: string;
+  fetch?: typeof fetch;
+}
+
+const apiVersion = "2026-10-21";
+
+/** An SDK client that takes nothing from the environment, and neither retries nor follows a redirect. */
+export function openClient({ baseUrl, apiKey, fetch: send = fetch }: Connection): Anthropic {
+  return new Anthropic({
+    baseURL: baseUrl,
+    // With no key at all, the SDK would go looking for the operator's own.
+    apiKey: apiKey || "none",
+    authToken: null,
+    webhookKey: null,
+    maxRetries: 0,
+    timeout: limits.headersTimeoutMs,
+    logLevel: "off",
+    openTelemetry: false,
+    // No option turns off ANTHROPIC_CUSTOM_HEADERS, which can even replace the key, so the headers are set here.
+    fetch: (url, init) =>
+      send(url, {
+        ...init,
+        redirect: "manual",
+        headers: {
+          accept: "application/json",
+          "content-type": "application/json",
+          "anthropic-version": apiVersion,
+          "user-agent": "roundtrip",
+          ...(apiKey && { authorization: `Bearer ${apiKey}` }),
+        },
+      }),
+  });
+}

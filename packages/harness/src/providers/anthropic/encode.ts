@@ -1,0 +1,104 @@
+import type { Context } from "../../context/context";
+import type { InputBlock, ReplyBlock, Turn } from "../../journal/blocks";
+import { parseObject } from "../../tools/arguments";
+import type { Body } from "../model";
+import { knownAnthropicModel } from "./catalog";
+
+export const nativeFormat = "anthropic";
+
+const cacheMark = { type: "ephemeral" };
+/** Below the lowest `max_tokens` that a spending limit can set, so that it stays the same and the cache holds. */
+const thinkingBudgetTokens = 4_000;
+
+// Turns never change, so each is written out once however many requests hold it.
+const encodedTurns = new WeakMap<Turn, string>();
+
+/** The body is written here, not by the SDK, so that a call's arguments go back as the very text that the model wrote. */
+export function encodeRequest(model: string, { instructions, tools, turns }: Context, maxTokens: number): Body {
+  const head = {
+    model,
+    max_tokens: maxTokens,
+    stream: true,
+    thinking: thinkingFor(model, maxTokens),
+    cache_control: cacheMark,
+  };
+  const body = [json(head).slice(0, -1)];
+  // This second mark lets every thread of an agent share the cache for its tools and instructions.
+  if (instructions.trim())
+    body.push(`,"system":${json([{ type: "text", text: instructions, cache_control: cacheMark }])}`);
+  if (tools.length > 0) {
+    const definitions = tools.map(({ name, description, inputSchema }) => ({
+      name,
+      description,
+      input_schema: inputSchema,
+    }));
+    body.push(`,"tools":${json(definitions)}`);
+  }
+  const [first = "", ...rest] = turns.map(encodeTurn).filter(Boolean);
+  return [...body, `,"messages":[${first.slice(1)}`, ...rest, "]}"];
+}
+
+function thinkingFor(model: string, maxTokens: number): object | undefined {
+  const thinking = knownAnthropicModel(model)?.thinking;
+  // Without `display`, current models return empty thinking, and say nothing at all between calls.
+  if (thinking === "adaptive") return { type: "adaptive", display: "summarized" };
+  if (thinking === "budgeted" && maxTokens > thinkingBudgetTokens)
+    return { type: "enabled", budget_tokens: thinkingBudgetTokens };
+  return undefined;
+}
+
+/** The message with a comma before it, or nothing when the turn holds nothing that may be sent. */
+function encodeTurn(turn: Turn): string {
+  let encoded = encodedTurns.get(turn);
+  if (encoded === undefined) {
+    const content =
+      turn.role === "user"
+        ? turn.blocks.filter(isSendable).map(encodeInput)
+        : sendableReply(turn.blocks).map(encodeReply);
+    encoded = content.length > 0 ? `,{"role":"${turn.role}","content":[${content.join(",")}]}` : "";
+    encodedTurns.set(turn, encoded);
+  }
+  return encoded;
+}
+
+function isSendable(block: InputBlock | ReplyBlock): boolean {
+  if (block.type === "text") return block.text.trim() !== "";
+  return "native" in block ? block.native.format === nativeFormat : true;
+}
+
+/** A message may not end in thinking, as a cut or empty reply does. Leaving out the newest thinking is allowed. */
+function sendableReply(blocks: readonly ReplyBlock[]): ReplyBlock[] {
+  const sendable = blocks.filter(isSendable);
+  return sendable.slice(0, sendable.findLastIndex(({ type }) => type !== "reasoning") + 1);
+}
+
+function encodeInput(block: InputBlock): string {
+  if (block.type === "text") return json({ type: "text", text: block.text });
+  return json({
+    type: "tool_result",
+    tool_use_id: block.callId,
+    content: block.text,
+    is_error: block.isError || undefined,
+  });
+}
+
+function encodeReply(block: ReplyBlock): string {
+  if (block.type === "text") return json({ type: "text", text: block.text });
+  if (block.type !== "call") return json(block.native.block);
+  return `{"type":"tool_use","id":${json(block.id)},"name":${json(block.name)},"input":${encodeArguments(block.input)}}`;
+}
+
+/** The raw text wherever the API takes it. It takes only an object, and no half of a surrogate pair. */
+function encodeArguments(raw: string): string {
+  const parsed = parseObject(raw);
+  if (!parsed.ok) return "{}";
+  const mended = json(parsed.input);
+  return mended === JSON.stringify(parsed.input) && raw.isWellFormed() ? raw : mended;
+}
+
+/** `JSON.stringify` escapes a surrogate only when it stands alone, and the API refuses those. */
+function json(value: unknown): string {
+  return JSON.stringify(value).replace(/\\(?:\\|ud[89a-f][0-9a-f]{2})/g, (escaped) =>
+    escaped === "\\\\" ? escaped : "\ufffd",
+  );
+}

@@ -1,0 +1,110 @@
+import { Stream } from "@anthropic-ai/sdk/core/streaming";
+import { limits } from "../../limits";
+import { secretPlaceholder } from "../../masking/mask";
+import type { Body, Exchange, Failed, Model, ModelInfo, Replied, SendOptions } from "../model";
+import { describeAnthropicModel } from "./catalog";
+import { type Connection, openClient } from "./client";
+import { encodeRequest } from "./encode";
+import { failed, failureOfError, failureOfStreamError, notTheApi, rootCause } from "./failures";
+import { ReplyReader } from "./reply";
+import { Tap } from "./tap";
+
+export type AnthropicModelOptions = Connection & Pick<ModelInfo, "id"> & Partial<ModelInfo> & { provider?: string };
+
+/** For a stream that broke off before its usage was reported. Low, so that the estimate errs on the dear side. */
+const charsPerToken = 3;
+
+export function anthropicModel(options: AnthropicModelOptions): Model {
+  return {
+    ...describeAnthropicModel(options),
+    provider: options.provider ?? "anthropic",
+    prepare: (context, maxTokens) => encodeRequest(options.id, context, maxTokens),
+    send: (body, sendOptions) => exchange(options, body, sendOptions),
+  };
+}
+
+async function exchange(connection: Connection, pieces: Body, { signal, onDelta }: SendOptions): Promise<Exchange> {
+  const body = pieces.join("");
+  const tap = new Tap(body, connection.fetch ?? fetch, signal);
+  const reader = new ReplyReader(onDelta);
+
+  let outcome: Replied | Failed;
+  try {
+    const response = await openClient({ ...connection, fetch: tap.fetch })
+      .post("/v1/messages", { body, headers: { "content-type": "application/json" }, stream: true, signal })
+      .asResponse();
+    outcome = await readStream(response, reader);
+  } catch (error) {
+    outcome = failureOfError(error, connection.baseUrl);
+  }
+  const received = tap.close();
+
+  if (!outcome.ok && signal.aborted) outcome = failed("stopped", "The request was aborted.");
+  else if (tap.cutOff === "idle") outcome = failed("transient", "The provider went silent in the middle of its reply.");
+  else if (tap.cutOff === "tooLong")
+    outcome = failed("rejected", `The reply was over ${limits.replyBytesMax / 2 ** 20} MB.`);
+
+  const { httpStatus, providerRequestId, firstByteMs } = tap;
+  const result = { ...outcome, ...usageOf(reader), received, httpStatus, providerRequestId, firstByteMs };
+  return result.ok ? result : withoutKey(result, connection.apiKey);
+}
+
+/** Reads raw frames, because the SDK's own stream drops unnamed ones and ends quietly when the body is cut short. */
+async function readStream(response: Response, reader: ReplyReader): Promise<Replied | Failed> {
+  try {
+    for await (const { data } of Stream.rawEvents(response)) {
+      if (data && !reader.complete) reader.read(data);
+      if (reader.error) return failureOfStreamError(reader.error);
+    }
+  } catch (error) {
+    if (!reader.complete) return failed("transient", `The provider's reply broke off (${rootCause(error)}).`);
+  }
+  if (reader.complete) return outcomeOfStop(reader);
+  const streamed = response.headers.get("content-type")?.includes("event-stream") || reader.usage;
+  return streamed ? failed("transient", "The provider's reply ended before it was complete.") : notTheApi;
+}
+
+function outcomeOfStop(reader: ReplyReader): Replied | Failed {
+  const stopReason = reader.stopReason ?? "none";
+  const replied = (stop: Replied["stop"]): Replied => ({ ok: true, blocks: reader.blocks(), stop, stopReason });
+  switch (stopReason) {
+    case "end_turn":
+    case "stop_sequence":
+    case "tool_use":
+      return replied("end");
+    case "max_tokens":
+    case "model_context_window_exceeded":
+      return replied("cut");
+    case "pause_turn":
+    case "compaction":
+      return replied("unfinished");
+    case "refusal": {
+      const category = reader.refusalCategory ? ` (category: ${reader.refusalCategory})` : "";
+      return failed("refusal", `The model declined to answer${category}. Reword the request, or use another model.`);
+    }
+    case "schema_enforcement_failed":
+    case "server_timeout":
+      return failed("transient", `The provider could not finish its reply (${stopReason}).`);
+    default:
+      return failed(
+        "rejected",
+        `The reply ended for a reason that Roundtrip does not know (${stopReason}), so none of its calls ran.`,
+      );
+  }
+}
+
+function usageOf({ usage, stopReason, streamedChars }: ReplyReader): Pick<Exchange, "usage" | "estimated"> {
+  if (!usage || stopReason) return { usage };
+  return {
+    usage: { ...usage, output: Math.max(usage.output, Math.ceil(streamedChars / charsPerToken)) },
+    estimated: true,
+  };
+}
+
+/** A gateway may quote the key in its error, and errors are stored and shown. */
+function withoutKey(result: Exchange & Failed, apiKey: string): Exchange {
+  if (apiKey.length < limits.secretCharsMin) return result;
+  const received = Buffer.from(result.received).toString("latin1").replaceAll(apiKey, secretPlaceholder);
+  const message = result.failure.message.replaceAll(apiKey, secretPlaceholder);
+  return { ...result, received: Buffer.from(received, "latin1"), failure: { ...result.failure, message } };
+}

@@ -1,0 +1,50 @@
+import { Ajv2020, type ErrorObject, type ValidateFunction } from "ajv/dist/2020.js";
+import addFormats from "ajv-formats";
+import { stringify } from "safe-stable-stringify";
+import type { CallBlock, ToolSpec } from "../journal/blocks";
+import { limits } from "../limits";
+
+export type Arguments = { ok: true; input: Record<string, unknown> } | { ok: false; problem: string };
+
+const ajv = addFormats(new Ajv2020({ allErrors: true, strict: false, logger: false, addUsedSchema: false }));
+// By the schema's text: tools are made afresh for every run, and compiling takes milliseconds.
+const validators = new Map<string, ValidateFunction>();
+
+export function parseObject(raw: string): Arguments {
+  try {
+    const value: unknown = JSON.parse(raw);
+    return typeof value === "object" && value !== null && !Array.isArray(value)
+      ? { ok: true, input: value as Record<string, unknown> }
+      : { ok: false, problem: "The arguments must be a JSON object." };
+  } catch (error) {
+    return { ok: false, problem: `The arguments are not valid JSON: ${(error as SyntaxError).message}.` };
+  }
+}
+
+export function checkArguments(raw: string, { inputSchema }: ToolSpec): Arguments {
+  const parsed = parseObject(raw);
+  if (!parsed.ok) return parsed;
+
+  const schemaText = JSON.stringify(inputSchema);
+  const validate = validators.get(schemaText) ?? ajv.compile({ ...inputSchema, $schema: undefined });
+  validators.set(schemaText, validate);
+  if (validate(parsed.input)) return parsed;
+
+  const problems = (validate.errors ?? []).slice(0, limits.argumentErrorsShownMax).map(describe);
+  return { ok: false, problem: `The arguments do not fit the tool's schema: ${problems.join("; ")}.` };
+}
+
+/** The same for two calls that differ only in key order or white space. */
+export function callFingerprint({ name, input }: CallBlock): string {
+  const parsed = parseObject(input);
+  return `${name} ${parsed.ok ? stringify(parsed.input) : input}`;
+}
+
+function describe({ instancePath, keyword, params, message }: ErrorObject): string {
+  const name = (key?: unknown): string =>
+    JSON.stringify([...instancePath.split("/").slice(1), key ?? []].flat().join("."));
+  if (keyword === "required") return `${name(params.missingProperty)} is missing`;
+  if (keyword === "additionalProperties") return `${name(params.additionalProperty)} is not a parameter`;
+  if (keyword === "enum") return `${name()} must be one of ${JSON.stringify(params.allowedValues)}`;
+  return `${instancePath ? name() : "they"} ${message}`;
+}
