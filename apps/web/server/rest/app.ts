@@ -1,0 +1,89 @@
+import { checkHealth, type Service, ServiceError } from "@roundtrip/service";
+import { type Handler, Hono } from "hono";
+import { z } from "zod";
+import { callerOf } from "../caller";
+import { errorResponse, logFailure } from "../failure";
+import { openLiveStream } from "../live";
+import { getService } from "../service";
+import { download } from "./download";
+import { eventStream } from "./event-stream";
+import { inputReader } from "./input";
+import { describeApi } from "./openapi";
+import { basePath, type Route } from "./route";
+import { routes } from "./routes";
+
+interface Env {
+  Bindings: { service: Service };
+}
+
+const Bytes = z.instanceof(Uint8Array);
+const File = z.object({ path: z.string(), content: Bytes });
+
+const app = new Hono<Env>();
+
+app.use(async ({ req }, next) => {
+  // Hono would keep a broken escape as it is, and a file would be saved under a name that nobody meant.
+  try {
+    decodeURIComponent(new URL(req.url).pathname);
+  } catch {
+    throw new ServiceError("invalid_input", "The address is not valid percent-encoded UTF-8. Write a % itself as %25.");
+  }
+  await next();
+});
+
+app.get("/api/health", async ({ env: { service } }) => {
+  await checkHealth(service).catch((err: unknown) => {
+    service.log.warn({ err }, "The health check failed");
+    throw new ServiceError("unavailable", "The database or the queue does not answer.");
+  });
+  return Response.json({ status: "ok" });
+});
+
+app.get(`${basePath}/openapi.json`, () => Response.json(describeApi(routes)));
+
+for (const route of routes) {
+  const pattern = route.path.replace(/\{(\w+)\}/g, (_, field) => (field === "path" ? ":path{.+}" : `:${field}`));
+  app.on(route.method, basePath + pattern, handlerOf(route));
+}
+
+app.notFound(({ req, env }) => {
+  const advice = `No route has this address and the method ${req.method}. ${basePath}/openapi.json lists them all.`;
+  return errorResponse(env.service, new ServiceError("not_found", advice));
+});
+
+app.onError((error, { env }) => errorResponse(env.service, error));
+
+function handlerOf(route: Route): Handler<Env> {
+  const readInput = inputReader(route);
+  return async ({ req, env: { service } }) => {
+    const caller = await callerOf(service, req.raw);
+    // The operation would refuse too, but only after a stranger's whole upload had been read.
+    if (!caller.person && route.operation.access !== "anyone") {
+      throw new ServiceError("unauthorized", "Send a valid API token in the header `Authorization: Bearer TOKEN`.");
+    }
+    const input = await readInput(req);
+    switch (route.reply) {
+      case "events": {
+        const stream = await openLiveStream(caller, input.threadId, input.after?.toString());
+        return eventStream(stream, (error) => {
+          if (!(error instanceof ServiceError)) logFailure(service, error);
+        });
+      }
+      case "file": {
+        const { content, path } = File.parse(await route.operation.call(caller, input));
+        return download(content, path);
+      }
+      case "bytes":
+        return download(Bytes.parse(await route.operation.call(caller, input)));
+      case undefined:
+        return Response.json((await route.operation.call(caller, input)) ?? {});
+    }
+  };
+}
+
+export async function handleRest(request: Request): Promise<Response> {
+  const response = await app.fetch(request, { service: await getService() });
+  response.headers.set("X-Content-Type-Options", "nosniff");
+  if (!response.headers.has("Cache-Control")) response.headers.set("Cache-Control", "no-store");
+  return response;
+}

@@ -1,0 +1,30 @@
+import * as op from "@roundtrip/service";
+import type { Route } from "./route";
+
+const thread = "/threads/{threadId}";
+const file = `${thread}/files/{path}`;
+const run = "/runs/{runId}";
+
+// biome-ignore format: a table reads best with one row a line
+export const routes: Route[] = [
+  { method: "post", path: "/threads", id: "createThread", operation: op.createThread, body: "json", summary: "Start a thread with an agent" },
+  { method: "get", path: "/threads", id: "listThreads", operation: op.listThreads, summary: "List your threads" },
+  { method: "get", path: thread, id: "getThread", operation: op.getThread, summary: "Get a thread" },
+  { method: "patch", path: thread, id: "renameThread", operation: op.renameThread, body: "json", summary: "Rename a thread" },
+  { method: "delete", path: thread, id: "deleteThread", operation: op.deleteThread, summary: "Delete a thread, with its files and requests" },
+
+  { method: "get", path: `${thread}/files`, id: "listFiles", operation: op.listFiles, summary: "List a thread's files" },
+  { method: "put", path: file, id: "putFile", operation: op.putFile, body: "bytes", summary: "Upload or overwrite a file" },
+  { method: "get", path: file, id: "getFile", operation: op.getFile, reply: "file", summary: "Download a file" },
+  { method: "delete", path: file, id: "deleteFile", operation: op.deleteFile, summary: "Delete a file" },
+
+  { method: "post", path: `${thread}/messages`, id: "sendMessage", operation: op.sendMessage, body: "json", headers: { idempotencyKey: "Idempotency-Key" }, summary: "Send a message, which starts a run or joins your unfinished one" },
+  { method: "get", path: `${thread}/events`, id: "watchThread", operation: op.watchThread, reply: "events", headers: { after: "Last-Event-ID" }, summary: "Follow a thread's events" },
+
+  { method: "get", path: run, id: "getRun", operation: op.getRun, summary: "Get a run" },
+  { method: "post", path: `${run}/stop`, id: "stopRun", operation: op.stopRun, summary: "Stop a run" },
+  { method: "post", path: `${run}/resume`, id: "resumeRun", operation: op.resumeRun, summary: "Resume a paused run, with its limits afresh" },
+  { method: "post", path: `${run}/retry`, id: "retryRun", operation: op.retryRun, summary: "Try a failed run again" },
+  { method: "get", path: `${run}/requests/{n}/body`, id: "getRequestBody", operation: op.getRequestBody, reply: "bytes", summary: "Get the exact bytes of a run's nth request" },
+  { method: "get", path: `${run}/requests/{n}/reply`, id: "getRequestReply", operation: op.getRequestReply, reply: "bytes", summary: "Get the provider's reply to it, as received" },
+];

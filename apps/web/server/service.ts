@@ -1,0 +1,22 @@
+import { setMaxListeners } from "node:events";
+import { openService, readSettings, type Service } from "@roundtrip/service";
+
+// Next loads a module once for each bundle and again on every hot reload, but a process should hold one pool.
+const held = globalThis as { roundtripService?: Promise<Service>; roundtripShutdown?: AbortSignal };
+
+/** Opened on first use, so that building needs neither settings nor a database. */
+export function getService(): Promise<Service> {
+  held.roundtripService ??= openService(readSettings(process.env));
+  return held.roundtripService;
+}
+
+/** Aborts when the process is asked to end. Next then waits for open replies, and a live stream would never finish. */
+export function shutdownSignal(): AbortSignal {
+  if (!held.roundtripShutdown) {
+    const controller = new AbortController();
+    setMaxListeners(0, controller.signal);
+    for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => controller.abort());
+    held.roundtripShutdown = controller.signal;
+  }
+  return held.roundtripShutdown;
+}

@@ -1,0 +1,70 @@
+import { type Caller, type ErrorCode, type Operation, ServiceError } from "@roundtrip/service";
+import {
+  initTRPC,
+  type TRPC_ERROR_CODE_KEY,
+  TRPCError,
+  type TRPCMutationProcedure,
+  type TRPCQueryProcedure,
+} from "@trpc/server";
+import type { z } from "zod";
+import { internalMessage } from "../failure";
+import { limits } from "../limits";
+
+const trpcCodeOf: Record<ErrorCode, TRPC_ERROR_CODE_KEY> = {
+  invalid_input: "BAD_REQUEST",
+  unauthorized: "UNAUTHORIZED",
+  forbidden: "FORBIDDEN",
+  not_found: "NOT_FOUND",
+  conflict: "CONFLICT",
+  too_large: "PAYLOAD_TOO_LARGE",
+  too_fast: "TOO_MANY_REQUESTS",
+  unavailable: "SERVICE_UNAVAILABLE",
+};
+
+const t = initTRPC.context<Caller<"anyone">>().create({
+  // Keeps stack traces out of replies.
+  isDev: false,
+  errorFormatter: ({ shape, error }) =>
+    error.code === "INTERNAL_SERVER_ERROR" ? { ...shape, message: internalMessage } : shape,
+  sse: {
+    ping: { enabled: true, intervalMs: limits.keepAliveMs },
+    client: { reconnectAfterInactivityMs: limits.streamSilenceMsMax },
+  },
+});
+
+export const { router } = t;
+
+export function rethrowForTrpc(error: unknown): never {
+  throw error instanceof ServiceError ? new TRPCError({ code: trpcCodeOf[error.code], message: error.message }) : error;
+}
+
+export const procedure = t.procedure.use(async ({ next }) => {
+  const result = await next();
+  if (!result.ok && result.error.cause instanceof ServiceError) rethrowForTrpc(result.error.cause);
+  return result;
+});
+
+/** The operation checks its own input, after checking who is calling. tRPC only passes it on and lends it a type. */
+const unchecked = procedure.input((input: unknown) => input);
+
+interface Signature<Input extends z.ZodType, Output> {
+  input: z.input<Input>;
+  output: Output;
+  meta: object;
+}
+
+export function query<Input extends z.ZodType, Output>(
+  operation: Operation<Input, Output>,
+): TRPCQueryProcedure<Signature<Input, Output>> {
+  return unchecked.query(({ ctx, input }) => operation.call(ctx, input)) as TRPCQueryProcedure<
+    Signature<Input, Output>
+  >;
+}
+
+export function mutation<Input extends z.ZodType, Output>(
+  operation: Operation<Input, Output>,
+): TRPCMutationProcedure<Signature<Input, Output>> {
+  return unchecked.mutation(({ ctx, input }) => operation.call(ctx, input)) as TRPCMutationProcedure<
+    Signature<Input, Output>
+  >;
+}

@@ -1,0 +1,52 @@
+import * as op from "@roundtrip/service";
+import { threadEvents } from "./events";
+import { mutation, query, router } from "./procedures";
+
+export const appRouter = router({
+  setup: {
+    state: query(op.setupState),
+    createAdmin: mutation(op.createFirstAdmin),
+  },
+  me: query(op.me),
+  providers: {
+    list: query(op.listProviders),
+    discover: mutation(op.discoverModels),
+    connect: mutation(op.connectModel),
+  },
+  agents: {
+    list: query(op.listAgents),
+    get: query(op.getAgent),
+    save: mutation(op.saveAgent),
+    remove: mutation(op.removeAgent),
+    options: query(op.agentOptions),
+  },
+  demo: {
+    tasks: query(op.listDemoTasks),
+    start: mutation(op.startDemoTask),
+  },
+  threads: {
+    list: query(op.listThreads),
+    get: query(op.getThread),
+    create: mutation(op.createThread),
+    rename: mutation(op.renameThread),
+    delete: mutation(op.deleteThread),
+    send: mutation(op.sendMessage),
+    events: threadEvents,
+  },
+  runs: {
+    get: query(op.getRun),
+    stop: mutation(op.stopRun),
+    resume: mutation(op.resumeRun),
+    retry: mutation(op.retryRun),
+  },
+  files: {
+    list: query(op.listFiles),
+    preview: query(op.previewFile),
+    delete: mutation(op.deleteFile),
+  },
+  requests: {
+    get: query(op.getRequest),
+  },
+});
+
+export type AppRouter = typeof appRouter;
