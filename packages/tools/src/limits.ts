@@ -14,4 +14,6 @@ export const limits = {
 
   /** How much of a file is looked at to tell its encoding. */
   encodingSampleBytes: 64 * 1024,
+  encodingEvidenceBytesMin: 4,
+  encodingSurePercent: 70,
 } as const;

@@ -29,9 +29,11 @@ export const readFile = fileTool({
       return refusal("Past the end", `That is past the end: "${path}" has ${whole.length} characters in ${lines}.`);
     }
     const text = whole.slice(start, characterStart(whole, start + harnessLimits.resultCharsMax));
+    // A legacy encoding is a guess, and a short file can mislead it, so people get to see which one was made.
+    const guess = file.encoding.name.toLowerCase().startsWith("utf") ? "" : `, read as ${file.encoding.name}`;
     return {
       text,
-      summary: text.length === whole.length ? lines : `Part of ${lines}`,
+      summary: `${text.length === whole.length ? "" : "Part of "}${lines}${guess}`,
       paging: {
         totalChars: whole.length - start,
         advice: (keptChars) => `Call read_file with offset ${start + keptChars} for the rest.`,

@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { analyse } from "chardet";
+import { analyse, type Match } from "chardet";
 import iconv from "iconv-lite";
 import { limits } from "../limits";
 import { binaryFormatOf } from "./formats";
@@ -77,7 +77,19 @@ function legacyEncodingOf(bytes: Uint8Array): string {
   const firstHigh = bytes.findIndex((byte) => byte >= 0x80);
   const from = Math.max(bytes.lastIndexOf(0x0a, firstHigh) + 1, firstHigh - limits.encodingSampleBytes / 2);
   const sample = bytes.subarray(from, from + limits.encodingSampleBytes);
-  const best = analyse(sample).find(({ name }) => iconv.encodingExists(name));
+  // From a lone pound sign or accent chardet guesses at random, where Western European is by far the likeliest.
+  const isTelling = count(sample, (byte) => byte >= 0x80) >= limits.encodingEvidenceBytesMin;
+  const best = isTelling ? analyse(sample).find((match) => isPlausible(match, sample)) : undefined;
   // Files that claim ISO-8859-1 are in its Windows superset, as browsers also assume.
   return !best || best.name === "ISO-8859-1" ? "windows-1252" : best.name;
+}
+
+/** What a wrong encoding leaves: undecodable bytes, control characters and box drawings. */
+const garbled = /[\ufffd\x80-\x9f\u2500-\u259f]/;
+
+/** A little garbling rules an encoding out, unless the rest fits so well that the file must really hold it. */
+function isPlausible({ name, confidence }: Match, sample: Uint8Array): boolean {
+  if (!iconv.encodingExists(name)) return false;
+  // The last character is left out: the end of the sample may have cut it in two.
+  return confidence >= limits.encodingSurePercent || !garbled.test(iconv.decode(sample, name).slice(0, -1));
 }
