@@ -6,4 +6,7 @@ export const limits = {
   tooltipDelayMs: 400,
   copiedNoticeMs: 1_500,
   searchDelayMs: 150,
+  searchCharsMax: 200,
+  paletteThreadsMax: 8,
+  passwordCharsMin: 8,
 } as const;

@@ -16,6 +16,7 @@ import { type ReactNode, useState } from "react";
 import type { AppRouter } from "@/server/trpc/router";
 import { statusOf } from "./errors";
 import { limits } from "./limits";
+import { signInPath } from "./paths";
 
 export type Inputs = inferRouterInputs<AppRouter>;
 export type Outputs = inferRouterOutputs<AppRouter>;
@@ -79,5 +80,5 @@ const signInLink: TRPCLink<AppRouter> =
 function leaveIfSignedOut(error: unknown): void {
   const { pathname, search } = window.location;
   if (statusOf(error) !== 401 || pathname === "/sign-in" || pathname === "/setup") return;
-  window.location.assign(`/sign-in?${new URLSearchParams({ next: pathname + search })}`);
+  window.location.assign(signInPath(pathname + search));
 }

@@ -1,0 +1,26 @@
+import { expect, test } from "vitest";
+import { changedParts, reapply, toSaveInput, toValues } from "./agent-values";
+
+const definition = {
+  description: "Answers questions.",
+  model: "anthropic/claude-sonnet-5-6",
+  instructions: "Be brief.",
+  tools: ["files", "shop.*"],
+  limits: { requests: 50, minutes: 30, usd: 0.5 },
+  groups: ["support", "finance"],
+};
+const base = toValues("support", definition);
+
+test("an agent passes through the form unchanged", () => {
+  expect(toSaveInput(base)).toEqual({ name: "support", ...definition });
+});
+
+test("unticking and ticking a tool again is not a change", () => {
+  expect(changedParts(base, { ...base, tools: ["shop.*", "files"] })).toEqual([]);
+});
+
+test("keeping my edits keeps what the other admin changed elsewhere", () => {
+  const mine = { ...base, instructions: "Be thorough.", requests: "10" };
+  const theirs = { ...base, groups: "finance", requests: "20" };
+  expect(reapply(base, mine, theirs)).toEqual({ ...mine, groups: "finance" });
+});

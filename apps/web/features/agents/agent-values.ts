@@ -1,0 +1,92 @@
+import { z } from "zod";
+import type { Inputs, Outputs } from "@/ui/trpc";
+
+export type Agent = Outputs["agents"]["get"];
+export type AgentVersion = Agent["versions"][number];
+export type Definition = AgentVersion["definition"];
+export type AgentOptions = Outputs["agents"]["options"];
+
+/** The editor's fields, as typed. */
+export const AgentValues = z.object({
+  name: z.string(),
+  description: z.string(),
+  model: z.string(),
+  instructions: z.string(),
+  tools: z.array(z.string()),
+  requests: z.string(),
+  minutes: z.string(),
+  usd: z.string(),
+  groups: z.string(),
+});
+export type AgentValues = z.infer<typeof AgentValues>;
+
+const text = z.string().trim();
+const isPositive = (typed: string): boolean => /^\d*\.?\d+$/.test(typed) && Number(typed) > 0;
+
+/** Catches slips beside their field. The upper limits are the server's to state. */
+export const ValidAgentValues = AgentValues.extend({
+  name: text.min(1, "Give the agent a name."),
+  model: text.min(1, "Choose a model."),
+  requests: text.regex(/^[1-9]\d*$/, "Enter a whole number above 0."),
+  minutes: text.refine(isPositive, "Enter a number above 0."),
+  usd: text.refine((typed) => typed === "" || isPositive(typed), "Enter an amount above 0, or nothing."),
+});
+
+export function toValues(
+  name: string,
+  { description, model, instructions, tools, limits, groups = [] }: Definition & { groups?: string[] },
+): AgentValues {
+  return {
+    name,
+    description,
+    model,
+    // A textarea reports every line break as \n, which must not count as an edit.
+    instructions: instructions.replace(/\r\n?/g, "\n"),
+    tools,
+    requests: String(limits.requests),
+    minutes: String(limits.minutes),
+    usd: String(limits.usd ?? ""),
+    groups: groups.join(", "),
+  };
+}
+
+export function blankValues({ models, toolSets, defaults }: AgentOptions): AgentValues {
+  const tools = toolSets.map(({ name }) => name).filter((name) => name === "files");
+  return toValues("", { ...defaults, description: "", model: models[0]?.ref ?? "", tools });
+}
+
+export function toSaveInput({ requests, minutes, usd, groups, ...rest }: AgentValues): Inputs["agents"]["save"] {
+  return {
+    ...rest,
+    limits: { requests: Number(requests), minutes: Number(minutes), usd: usd ? Number(usd) : undefined },
+    groups: [...new Set(groups.split(",").map((group) => group.trim()))].filter(Boolean),
+  };
+}
+
+const parts: Record<keyof AgentValues, string> = {
+  name: "name",
+  description: "description",
+  model: "model",
+  instructions: "instructions",
+  tools: "tools",
+  requests: "limits",
+  minutes: "limits",
+  usd: "limits",
+  groups: "groups",
+};
+const fields = AgentValues.keyof().options;
+
+function changedFields(before: AgentValues, after: AgentValues): (keyof AgentValues)[] {
+  const spell = (value: string | string[]): string => (Array.isArray(value) ? value.toSorted().join("\n") : value);
+  return fields.filter((field) => spell(before[field]) !== spell(after[field]));
+}
+
+/** Names what differs, such as ["instructions", "limits"]. */
+export function changedParts(before: AgentValues, after: AgentValues): string[] {
+  return [...new Set(changedFields(before, after).map((field) => parts[field]))];
+}
+
+/** Carries the edits from `base` to `mine` over to `theirs`, so that fields only they changed survive. */
+export function reapply(base: AgentValues, mine: AgentValues, theirs: AgentValues): AgentValues {
+  return { ...theirs, ...Object.fromEntries(changedFields(base, mine).map((field) => [field, mine[field]])) };
+}

@@ -1,0 +1,79 @@
+"use client";
+
+import { useQuery } from "@tanstack/react-query";
+import { Plug, Plus } from "lucide-react";
+import Link from "next/link";
+import { useSearchParams } from "next/navigation";
+import { type ReactNode, useState } from "react";
+import { ConnectDialog } from "@/features/providers/connect-dialog";
+import { usePerson } from "@/features/shell/person";
+import { Button } from "@/ui/button";
+import { cn } from "@/ui/cn";
+import { useTRPC } from "@/ui/trpc";
+import { AgentDetail } from "./agent-detail";
+import { AgentEditor } from "./agent-editor";
+import { AgentList } from "./agent-list";
+import { PaneHeader } from "./pane-header";
+
+/** The address holds the view: `agent` and `version`, or `new`; and `connect` for the dialog. */
+export function AgentsScreen(): ReactNode {
+  const params = useSearchParams();
+  const isAdmin = usePerson().role === "admin";
+  const agents = useQuery(useTRPC().agents.list.queryOptions());
+  const creating = isAdmin && params.has("new");
+  const chosen = creating || Boolean(params.get("agent"));
+  const fallback = useDefaultAgent(agents.data?.map(({ name }) => name) ?? []);
+  const selected = creating ? undefined : params.get("agent") || fallback;
+
+  function showConnect(open: boolean): void {
+    const next = new URLSearchParams(params);
+    if (open) next.set("connect", "1");
+    else next.delete("connect");
+    window.history.replaceState(null, "", next.size > 0 ? `/agents?${next}` : "/agents");
+  }
+
+  return (
+    <>
+      <div className={cn("flex w-full shrink-0 flex-col bg-subtle md:w-66 md:border-r", chosen && "max-md:hidden")}>
+        <header className="flex h-12 shrink-0 items-center justify-between pr-2 pl-4">
+          <h1 className="font-semibold">Agents</h1>
+          {isAdmin && (
+            <Button asChild>
+              <Link href="/agents?new=1" aria-label="New agent">
+                <Plus />
+                New
+              </Link>
+            </Button>
+          )}
+        </header>
+        <div className="min-h-0 flex-1 overflow-y-auto">
+          <AgentList selected={selected} chosen={chosen} />
+        </div>
+        {isAdmin && (
+          <Button className="m-3" onClick={() => showConnect(true)}>
+            <Plug />
+            Connect a model
+          </Button>
+        )}
+      </div>
+      <div className={cn("flex min-w-0 flex-1", !chosen && "max-md:hidden")}>
+        {selected && <AgentDetail key={selected} name={selected} version={Number(params.get("version"))} />}
+        {creating && (
+          <div className="flex min-w-0 flex-1 flex-col">
+            <PaneHeader title="New agent" />
+            <AgentEditor />
+          </div>
+        )}
+      </div>
+      <ConnectDialog open={isAdmin && params.has("connect")} onClose={() => showConnect(false)} />
+    </>
+  );
+}
+
+/** The first agent, held on to so that one added above it does not swap the form under someone's hands. */
+function useDefaultAgent(names: string[]): string | undefined {
+  const [held, setHeld] = useState(names[0]);
+  const current = names.find((name) => name === held) ?? names[0];
+  if (current !== held) setHeld(current);
+  return current;
+}

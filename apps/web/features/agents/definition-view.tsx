@@ -1,0 +1,52 @@
+import type { ReactNode } from "react";
+import { Badge } from "@/ui/badge";
+import { formatCount, formatMicroUsd } from "@/ui/format";
+import type { Definition } from "./agent-values";
+import { DemoBadge } from "./demo-badge";
+import { isDemoModel } from "./model-label";
+
+interface DefinitionViewProps {
+  definition: Definition & { groups?: string[] };
+  children?: ReactNode;
+}
+
+/** An agent or one of its versions, to read. `children` go above it. */
+export function DefinitionView({ definition, children }: DefinitionViewProps): ReactNode {
+  const { description, model, instructions, tools, limits, groups } = definition;
+  const perRun = [formatCount(limits.requests, "request"), `${limits.minutes} min`];
+  if (limits.usd) perRun.push(formatMicroUsd(limits.usd * 1e6));
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and may hold nothing else to focus
+    <section aria-label="Definition" tabIndex={0} className="min-h-0 flex-1 overflow-y-auto -outline-offset-2">
+      <div className="mx-auto flex max-w-reading flex-col gap-6 px-4 py-6 wrap-anywhere">
+        {children}
+        {description && <p className="text-reading">{description}</p>}
+        <dl className="divide-y rounded-lg border">
+          <Fact term="Model">{isDemoModel(model) ? <DemoBadge /> : <span className="font-mono">{model}</span>}</Fact>
+          <Fact term="Tools">{tools.length > 0 ? <Names names={tools} /> : "None"}</Fact>
+          <Fact term="Limits per run">{perRun.join(" · ")}</Fact>
+          {groups && <Fact term="Who may use it">{groups.length > 0 ? <Names names={groups} /> : "Everyone"}</Fact>}
+        </dl>
+        <div className="flex flex-col gap-2">
+          <h3 className="font-medium">Instructions</h3>
+          <p className="whitespace-pre-wrap rounded-lg border bg-subtle px-4 py-3 text-text-2">
+            {instructions || "None"}
+          </p>
+        </div>
+      </div>
+    </section>
+  );
+}
+
+function Fact({ term, children }: { term: string; children: ReactNode }): ReactNode {
+  return (
+    <div className="flex gap-3 px-4 py-2.5">
+      <dt className="w-28 shrink-0 text-text-3">{term}</dt>
+      <dd className="flex min-w-0 flex-wrap gap-1.5">{children}</dd>
+    </div>
+  );
+}
+
+function Names({ names }: { names: string[] }): ReactNode {
+  return [...new Set(names)].map((name) => <Badge key={name}>{name}</Badge>);
+}

@@ -1,0 +1,77 @@
+import { zodResolver } from "@hookform/resolvers/zod";
+import { useEffect, useState } from "react";
+import { type UseFormReturn, useForm } from "react-hook-form";
+import { type Agent, type AgentValues, changedParts, reapply, toValues, ValidAgentValues } from "./agent-values";
+import { type Draft, readDraft, writeDraft } from "./drafts";
+
+export interface AgentForm {
+  form: UseFormReturn<AgentValues>;
+  baseVersion: number;
+  /** What has been edited. Empty when there is nothing to save. */
+  edits: string[];
+  /** What another admin has changed since these edits began, if anything. */
+  conflict: string[] | undefined;
+  discard(): void;
+  keepEdits(): void;
+  /** Starts afresh from the version that these edits became. */
+  adopt(saved: Agent): void;
+}
+
+/** The editor's state: the form, what it started from, and its stored draft. */
+export function useAgentForm(agent: Agent | undefined, blank: AgentValues): AgentForm {
+  const name = agent?.name ?? "";
+  const latest = agent ? snapshot(agent) : { version: 0, values: blank };
+  const [draft] = useState(() => readDraft(name));
+  const [base, setBase] = useState(draft?.base ?? latest);
+  const form = useForm<AgentValues>({
+    resolver: zodResolver(ValidAgentValues),
+    defaultValues: draft?.values ?? latest.values,
+  });
+
+  const values = form.watch();
+  const edits = changedParts(base.values, values);
+  const theirEdits = changedParts(base.values, latest.values);
+  const dirty = edits.length > 0;
+  const behind = agent && (latest.version === base.version ? theirEdits.length > 0 : latest.version > base.version);
+
+  function rebase(onto: Draft["base"], next = onto.values): void {
+    form.reset(next);
+    setBase(onto);
+  }
+
+  function adopt(saved: Agent): void {
+    // Directly, because the form may have been left while it was saving.
+    writeDraft(name, undefined);
+    rebase(agent ? snapshot(saved) : latest);
+  }
+
+  useEffect(() => {
+    if (behind && !dirty) rebase(latest);
+    else writeDraft(name, dirty ? { base, values } : undefined);
+  });
+  useCloseWarning(dirty);
+
+  return {
+    form,
+    baseVersion: base.version,
+    edits,
+    conflict: behind && dirty ? theirEdits : undefined,
+    discard: () => rebase(latest),
+    keepEdits: () => rebase(latest, reapply(base.values, values, latest.values)),
+    adopt,
+  };
+}
+
+function snapshot(agent: Agent): Draft["base"] {
+  return { version: agent.version, values: toValues(agent.name, agent) };
+}
+
+/** Closing the tab is the one thing that a draft does not survive. */
+function useCloseWarning(active: boolean): void {
+  useEffect(() => {
+    if (!active) return;
+    const ask = (event: Event): void => event.preventDefault();
+    window.addEventListener("beforeunload", ask);
+    return () => window.removeEventListener("beforeunload", ask);
+  }, [active]);
+}

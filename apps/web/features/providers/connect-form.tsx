@@ -1,0 +1,103 @@
+"use client";
+
+import { zodResolver } from "@hookform/resolvers/zod";
+import { useMutation, useQueryClient } from "@tanstack/react-query";
+import type { FormEvent, ReactNode } from "react";
+import { FormProvider, useForm } from "react-hook-form";
+import { Button } from "@/ui/button";
+import { messageOf } from "@/ui/errors";
+import { Notice } from "@/ui/notice";
+import { type Outputs, useTRPC } from "@/ui/trpc";
+import { useHydrated } from "@/ui/use-hydrated";
+import { type Connection, connectionSchema, type Provider, startingConnection } from "./connection";
+import { CredentialFields } from "./credential-fields";
+import { ModelChoice, TypedModel } from "./model-choice";
+
+interface ConnectFormProps {
+  /** The stored provider whose key or models are to change. Without it, the form adds one. */
+  provider?: Provider;
+  /** The names that a new provider cannot have. */
+  takenNames?: string[];
+  onConnected(agent: string): void;
+}
+
+export function ConnectForm({ provider, takenNames = [], onConnected }: ConnectFormProps): ReactNode {
+  const trpc = useTRPC();
+  const queryClient = useQueryClient();
+  const hydrated = useHydrated();
+  const form = useForm<Connection>({
+    resolver: zodResolver(connectionSchema(provider, takenNames)),
+    defaultValues: startingConnection(provider, takenNames),
+  });
+  // Not kept in the cache, where their variables would hold the key.
+  const discover = useMutation(trpc.providers.discover.mutationOptions({ gcTime: 0 }));
+  const connect = useMutation(trpc.providers.connect.mutationOptions({ gcTime: 0, onSuccess: finish }));
+  const listed = discover.data?.models.length ? discover.data : undefined;
+  const tested = discover.isSuccess || discover.isError;
+
+  async function testKey(): Promise<void> {
+    if (!(await form.trigger(["name", "apiKey", "baseUrl"], { shouldFocus: true }))) return;
+    const { apiKey, baseUrl } = form.getValues();
+    connect.reset();
+    discover.mutate(
+      { provider: provider?.name, apiKey: apiKey.trim() || undefined, baseUrl: baseUrl.trim() || undefined },
+      { onSuccess: ({ models }) => form.setValue("model", preferredModel(models, provider)) },
+    );
+  }
+
+  const save = form.handleSubmit(({ name, apiKey, baseUrl, model, contextTokens }) => {
+    const found = listed?.models.find(({ id }) => id === model);
+    connect.mutate({
+      name: name || undefined,
+      apiKey: apiKey || undefined,
+      baseUrl: baseUrl || undefined,
+      model,
+      contextTokens: (found ? found.contextTokens : Number(contextTokens)) || undefined,
+    });
+  });
+
+  async function finish({ agent }: Outputs["providers"]["connect"]): Promise<void> {
+    await Promise.all([
+      queryClient.invalidateQueries({ ...trpc.agents.pathFilter(), refetchType: "all" }),
+      queryClient.invalidateQueries({ ...trpc.providers.pathFilter(), refetchType: "none" }),
+    ]);
+    onConnected(agent);
+  }
+
+  function forgetTest(): void {
+    discover.reset();
+    connect.reset();
+  }
+
+  function submit(event: FormEvent): void {
+    event.preventDefault();
+    void (tested ? save() : testKey());
+  }
+
+  return (
+    <FormProvider {...form}>
+      <form method="post" noValidate onSubmit={submit} className="flex flex-col gap-4">
+        <CredentialFields provider={provider} asksName={!provider && takenNames.length > 0} onChange={forgetTest} />
+        {listed && <ModelChoice models={listed.models} pricesDate={listed.pricesDate} />}
+        {tested && !listed && <TypedModel error={discover.error} onRetest={testKey} />}
+        {connect.error && <Notice tone="wrong">{messageOf(connect.error)}</Notice>}
+        <Button
+          type="submit"
+          variant={tested && !listed ? "secondary" : "primary"}
+          size="lg"
+          className="mt-1"
+          disabled={!hydrated}
+          loading={discover.isPending || connect.isPending || connect.isSuccess}
+        >
+          {!tested ? "Test key" : listed ? "Connect" : "Connect anyway"}
+        </Button>
+      </form>
+    </FormProvider>
+  );
+}
+
+/** The model already in use, else a mid-priced one: a newcomer should not land on the dearest by default. */
+function preferredModel(models: { id: string }[], provider: Provider | undefined): string {
+  const inUse = models.find(({ id }) => provider?.models.some((stored) => stored.id === id));
+  return (inUse ?? models.find(({ id }) => id.includes("sonnet")) ?? models[0])?.id ?? "";
+}

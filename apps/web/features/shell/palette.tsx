@@ -1,0 +1,51 @@
+"use client";
+
+import { Search } from "lucide-react";
+import { useRouter } from "next/navigation";
+import { type ReactNode, useEffect, useState } from "react";
+import { Button } from "@/ui/button";
+import { Dialog } from "@/ui/dialog";
+import { Kbd } from "@/ui/kbd";
+import { PaletteSearch } from "./palette-search";
+
+export function Palette(): ReactNode {
+  const router = useRouter();
+  const [open, setOpen] = useState(false);
+  const [shortcut, setShortcut] = useState("Ctrl K");
+
+  useEffect(() => {
+    if (/Mac|iPhone|iPad/.test(navigator.userAgent)) setShortcut("⌘ K");
+    function toggle(event: KeyboardEvent): void {
+      if (!(event.ctrlKey || event.metaKey) || event.key !== "k") return;
+      event.preventDefault();
+      setOpen((wasOpen) => !wasOpen);
+    }
+    window.addEventListener("keydown", toggle);
+    return () => window.removeEventListener("keydown", toggle);
+  }, []);
+
+  function jump(href: string): void {
+    setOpen(false);
+    router.push(href);
+  }
+
+  return (
+    <>
+      <Button
+        variant="ghost"
+        aria-keyshortcuts="Control+K Meta+K"
+        className="gap-2 px-2 font-normal text-text-3 sm:w-56 sm:justify-start sm:border sm:bg-subtle sm:pr-1.5"
+        onClick={() => setOpen(true)}
+      >
+        <Search />
+        <span className="max-sm:sr-only">Search or jump to</span>
+        <Kbd aria-hidden className="ml-auto max-sm:hidden">
+          {shortcut}
+        </Kbd>
+      </Button>
+      <Dialog bare open={open} onOpenChange={setOpen} title="Search or jump to" className="max-w-xl overflow-hidden">
+        <PaletteSearch onJump={jump} />
+      </Dialog>
+    </>
+  );
+}

@@ -1,0 +1,45 @@
+"use client";
+
+import Link from "next/link";
+import { usePathname } from "next/navigation";
+import type { ReactNode } from "react";
+import { Logo } from "@/ui/logo";
+import { AccountMenu } from "./account-menu";
+import { Palette } from "./palette";
+
+const sections = [
+  { label: "Chat", href: "/", paths: /^\/($|threads\/)/ },
+  { label: "Agents", href: "/agents", paths: /^\/agents/ },
+];
+
+export function TopBar(): ReactNode {
+  const pathname = usePathname();
+  return (
+    <header className="flex h-11 shrink-0 items-center gap-2 border-b pr-2.5 pl-4">
+      <a
+        href="#main"
+        className="fixed top-2 left-2 z-50 rounded-md bg-accent px-2.5 py-1 text-on-accent not-focus:sr-only"
+      >
+        Skip to content
+      </a>
+      <Link href="/" className="flex items-center gap-2 rounded-sm font-semibold text-heading sm:mr-3">
+        <Logo />
+        <span className="max-sm:sr-only">Roundtrip</span>
+      </Link>
+      <nav aria-label="Main" className="mr-auto flex gap-0.5">
+        {sections.map(({ label, href, paths }) => (
+          <Link
+            key={href}
+            href={href}
+            aria-current={paths.test(pathname) ? "page" : undefined}
+            className="rounded-md px-2.5 py-1 text-text-2 hover:text-text aria-[current]:bg-selected aria-[current]:font-medium aria-[current]:text-text"
+          >
+            {label}
+          </Link>
+        ))}
+      </nav>
+      <Palette />
+      <AccountMenu />
+    </header>
+  );
+}

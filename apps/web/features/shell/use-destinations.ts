@@ -1,0 +1,79 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { Bot, type LucideIcon, MessageSquare, Plug, Plus } from "lucide-react";
+import { useEffect, useState } from "react";
+import { modelLabel } from "@/features/agents/model-label";
+import { limits } from "@/ui/limits";
+import { agentPath, newThreadPath } from "@/ui/paths";
+import { useTRPC } from "@/ui/trpc";
+import { usePerson } from "./person";
+
+export interface Destination {
+  href: string;
+  label: string;
+  detail?: string;
+  icon: LucideIcon;
+}
+
+interface Destinations {
+  groups: { heading: string; destinations: Destination[] }[];
+  loading: boolean;
+  error: { message: string } | null;
+  retry(): void;
+}
+
+const newThread: Destination = { href: "/", label: "New thread", icon: Plus };
+const adminActions: Destination[] = [
+  { href: "/agents?new=1", label: "New agent", icon: Bot },
+  { href: "/agents?connect=1", label: "Connect a model", icon: Plug },
+];
+
+/** Everywhere the palette can lead that matches `search`. */
+export function useDestinations(search: string): Destinations {
+  const trpc = useTRPC();
+  const isAdmin = usePerson().role === "admin";
+  const settled = useSettled(search);
+  const threads = useQuery(
+    trpc.threads.list.queryOptions(
+      { search: settled || undefined, limit: limits.paletteThreadsMax },
+      { placeholderData: keepPreviousData, staleTime: 0 },
+    ),
+  );
+  const agents = useQuery(trpc.agents.list.queryOptions());
+
+  const matches = ({ label }: Destination): boolean => label.toLowerCase().includes(search.toLowerCase());
+  const behind = settled !== search || threads.isPlaceholderData;
+  const found = (threads.data?.items ?? []).map(({ id, title, agent }) => ({
+    href: `/threads/${id}`,
+    label: title || "Untitled thread",
+    detail: agent,
+    icon: MessageSquare,
+  }));
+  const agentRows = (agents.data ?? []).flatMap((agent) => [
+    { href: agentPath(agent.name), label: agent.name, detail: modelLabel(agent.model), icon: Bot },
+    ...(search && agent.usable
+      ? [{ href: newThreadPath(agent.name), label: `New thread with ${agent.name}`, icon: Plus }]
+      : []),
+  ]);
+  const groups = [
+    { heading: "Actions", destinations: [newThread, ...(isAdmin ? adminActions : [])].filter(matches) },
+    // Enter must never open a thread left over from an earlier search.
+    { heading: "Threads", destinations: behind ? found.filter(matches) : found },
+    { heading: "Agents", destinations: agentRows.filter(matches) },
+  ];
+
+  return {
+    groups: groups.filter(({ destinations }) => destinations.length > 0),
+    loading: behind || threads.isPending || agents.isPending,
+    error: threads.error ?? agents.error,
+    retry: () => void Promise.all([threads.refetch(), agents.refetch()]),
+  };
+}
+
+function useSettled(text: string): string {
+  const [settled, setSettled] = useState(text);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(text), limits.searchDelayMs);
+    return () => clearTimeout(timer);
+  }, [text]);
+  return settled;
+}

@@ -1,0 +1,12 @@
+export function newThreadPath(agent: string): string {
+  return `/?${new URLSearchParams({ agent })}`;
+}
+
+export function agentPath(agent: string, version?: number): string {
+  return `/agents?${new URLSearchParams({ agent, ...(version !== undefined && { version: String(version) }) })}`;
+}
+
+/** The sign-in page, set to come back to `returnPath`. */
+export function signInPath(returnPath: string): string {
+  return returnPath === "/" ? "/sign-in" : `/sign-in?${new URLSearchParams({ next: returnPath })}`;
+}
