@@ -8,6 +8,8 @@ const config: NextConfig = {
   outputFileTracingRoot: repository,
   reactStrictMode: true,
   poweredByHeader: false,
+  // Clients turn `DELETE /threads/ID/files/..` into `/threads/ID/`, which a redirect would make a thread deletion.
+  skipTrailingSlashRedirect: true,
   agentRules: false,
   devIndicators: false,
   allowedDevOrigins: ["127.0.0.1"],

@@ -47,9 +47,7 @@ export async function createCluster(cluster: Cluster, signal: AbortSignal): Prom
   } catch (error) {
     signal.throwIfAborted();
     const cause = causeIn(errorMessage(error));
-    throw new Failure(
-      `Postgres could not create its files (${cause}); choose another ROUNDTRIP_DATA_DIR, or set DATABASE_URL.`,
-    );
+    throw new Failure(`Postgres could not create its files (${cause}); correct that, or set DATABASE_URL.`);
   } finally {
     await removeDrafts(home);
   }
