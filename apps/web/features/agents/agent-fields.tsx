@@ -3,6 +3,7 @@
 import { type ReactNode, useState } from "react";
 import { useController, useFormContext, useFormState } from "react-hook-form";
 import { Field, Input, Select, Textarea } from "@/ui/field";
+import { NamesInput } from "@/ui/names-input";
 import type { Agent, AgentOptions, AgentValues } from "./agent-values";
 import { isDemoModel, modelLabel } from "./model-label";
 
@@ -50,19 +51,7 @@ export function AgentFields({ agent, options }: { agent: Agent | undefined; opti
           </Field>
         </div>
       </fieldset>
-      <Field
-        label="Groups that may use it"
-        optional
-        hint="Separate groups with commas. With none, everyone may use it. Admins are no exception."
-      >
-        <Input
-          autoComplete="off"
-          autoCapitalize="off"
-          spellCheck={false}
-          placeholder="Everyone"
-          {...register("groups")}
-        />
-      </Field>
+      <GroupsField />
     </>
   );
 }
@@ -125,5 +114,18 @@ function ToolsField({ toolSets }: Pick<AgentOptions, "toolSets">): ReactNode {
         ))}
       </div>
     </fieldset>
+  );
+}
+
+function GroupsField(): ReactNode {
+  const { field } = useController<AgentValues, "groups">({ name: "groups" });
+  return (
+    <Field
+      label="Groups that may use it"
+      optional
+      hint="Press Enter after each. Once there is a group, even admins must be in one."
+    >
+      <NamesInput value={field.value} onChange={field.onChange} placeholder="Everyone" />
+    </Field>
   );
 }

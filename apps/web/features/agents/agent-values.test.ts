@@ -21,6 +21,6 @@ test("unticking and ticking a tool again is not a change", () => {
 
 test("keeping my edits keeps what the other admin changed elsewhere", () => {
   const mine = { ...base, instructions: "Be thorough.", requests: "10" };
-  const theirs = { ...base, groups: "finance", requests: "20" };
-  expect(reapply(base, mine, theirs)).toEqual({ ...mine, groups: "finance" });
+  const theirs = { ...base, groups: ["finance"], requests: "20" };
+  expect(reapply(base, mine, theirs)).toEqual({ ...mine, groups: ["finance"] });
 });

@@ -16,7 +16,7 @@ export const AgentValues = z.object({
   requests: z.string(),
   minutes: z.string(),
   usd: z.string(),
-  groups: z.string(),
+  groups: z.array(z.string()),
 });
 export type AgentValues = z.infer<typeof AgentValues>;
 
@@ -46,7 +46,7 @@ export function toValues(
     requests: String(limits.requests),
     minutes: String(limits.minutes),
     usd: String(limits.usd ?? ""),
-    groups: groups.join(", "),
+    groups,
   };
 }
 
@@ -59,7 +59,7 @@ export function toSaveInput({ requests, minutes, usd, groups, ...rest }: AgentVa
   return {
     ...rest,
     limits: { requests: Number(requests), minutes: Number(minutes), usd: usd ? Number(usd) : undefined },
-    groups: [...new Set(groups.split(",").map((group) => group.trim()))].filter(Boolean),
+    groups: [...new Set(groups.map((group) => group.trim()))].filter(Boolean),
   };
 }
 
