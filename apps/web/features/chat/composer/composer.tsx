@@ -1,0 +1,98 @@
+import type { ContextUse, RunView } from "@roundtrip/harness/views";
+import { ArrowUp, Paperclip } from "lucide-react";
+import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
+import { FilePicker } from "@/features/files/file-picker";
+import { fromFileList, type PickedFile } from "@/features/files/picked";
+import { UploadStatus } from "@/features/files/upload-status";
+import { Button, IconButton } from "@/ui/button";
+import { messageOf } from "@/ui/errors";
+import { Notice } from "@/ui/notice";
+import { ContextMeter } from "./context-meter";
+import { useDraft, writeDraft } from "./drafts";
+import { isComposing } from "./keys";
+import { ModelLabel } from "./model-label";
+import { StopButton } from "./stop-button";
+import type { Sender } from "./use-send";
+
+interface ComposerProps {
+  /** The thread's id, or a stand-in until the thread exists. The draft and the uploads are kept under it. */
+  draftKey: string;
+  agent: { name: string; model: string; isDemo: boolean };
+  sender: Sender;
+  onFiles(files: PickedFile[]): void;
+  workingRun?: RunView;
+  contextUse?: ContextUse | null;
+}
+
+export function Composer({ draftKey, agent, sender, onFiles, workingRun, contextUse }: ComposerProps): ReactNode {
+  const text = useDraft(draftKey);
+  const hasText = text.trim() !== "";
+  const box = useRef<HTMLTextAreaElement>(null);
+
+  useEffect(() => {
+    // On a phone the keyboard would cover the thread that was just opened.
+    if (!box.current || !matchMedia("(pointer: fine)").matches) return;
+    box.current.focus();
+    box.current.selectionStart = box.current.value.length;
+  }, []);
+
+  function send(): void {
+    if (hasText && !sender.isSending) sender.send(text);
+    box.current?.focus();
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key !== "Enter" || event.shiftKey || isComposing(event.nativeEvent)) return;
+    event.preventDefault();
+    send();
+  }
+
+  function onPaste(event: ClipboardEvent): void {
+    const { files, types } = event.clipboardData;
+    // Spreadsheets and word processors put a picture of the selection beside its text.
+    if (files.length === 0 || (types.includes("text/html") && types.includes("text/plain"))) return;
+    event.preventDefault();
+    onFiles(fromFileList(files));
+  }
+
+  function onChange(value: string): void {
+    writeDraft(draftKey, value);
+    if (sender.error) sender.clearError();
+  }
+
+  return (
+    <div className="@container flex flex-col gap-2">
+      {sender.error && <Notice tone="wrong">{messageOf(sender.error)}</Notice>}
+      <div className="rounded-lg border border-control/60 bg-bg transition-colors has-[textarea:focus]:border-text-2">
+        <UploadStatus threadId={draftKey} />
+        <textarea
+          ref={box}
+          aria-label="Message"
+          dir="auto"
+          placeholder={workingRun ? "Add a message. It joins the run at the next request." : `Message ${agent.name}`}
+          value={text}
+          onChange={(event) => onChange(event.target.value)}
+          onKeyDown={onKeyDown}
+          onPaste={onPaste}
+          className="field-sizing-content block max-h-[35dvh] min-h-11 w-full resize-none px-3.5 pt-2.5 pb-1 text-reading outline-none placeholder:truncate placeholder:text-text-3 pointer-coarse:text-base"
+        />
+        <div className="flex items-center gap-2 p-2 pt-1">
+          <FilePicker onFiles={onFiles}>
+            <IconButton label="Add files">
+              <Paperclip />
+            </IconButton>
+          </FilePicker>
+          <ModelLabel agent={agent} />
+          <div className="ml-auto pr-1">{contextUse && <ContextMeter use={contextUse} />}</div>
+          {workingRun && <StopButton run={workingRun} isPrimary={!hasText} />}
+          {(hasText || !workingRun) && (
+            <Button variant="primary" disabled={!hasText} loading={sender.isSending} onClick={send}>
+              <ArrowUp />
+              Send
+            </Button>
+          )}
+        </div>
+      </div>
+    </div>
+  );
+}

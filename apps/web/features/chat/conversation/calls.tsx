@@ -1,0 +1,116 @@
+import type { CallStatus, Verdict } from "@roundtrip/harness/journal";
+import { type CallView, indentJson, inlineArguments } from "@roundtrip/harness/views";
+import { Ban, Check, Hand } from "lucide-react";
+import { memo, type ReactNode, useState } from "react";
+import { cn } from "@/ui/cn";
+import { CopyButton } from "@/ui/copy-button";
+import { formatCount, formatDuration } from "@/ui/format";
+import { Spinner } from "@/ui/spinner";
+import { Chevron } from "../chevron";
+import { limits } from "../limits";
+import { LongText } from "../long-text";
+import { Masked } from "./masked";
+
+const effects = {
+  allow: { word: "Allow", Icon: Check, colour: "text-text-2" },
+  ask: { word: "Ask", Icon: Hand, colour: "text-waiting" },
+  deny: { word: "Deny", Icon: Ban, colour: "text-wrong" },
+};
+
+const troubles: Partial<Record<CallStatus, string>> = {
+  error: "Failed",
+  stopped: "Stopped",
+  unknown: "Outcome unknown",
+};
+
+export function Calls({ calls }: { calls: readonly CallView[] }): ReactNode {
+  return (
+    <ul aria-label="Calls" className="@container divide-y overflow-hidden rounded-md border">
+      {calls.map((call) => (
+        <Call key={call.key} call={call} />
+      ))}
+    </ul>
+  );
+}
+
+const Call = memo(function Call({ call }: { call: CallView }): ReactNode {
+  const [isOpen, setIsOpen] = useState(false);
+  const { status, result } = call;
+  const trouble = troubles[status];
+  return (
+    <li>
+      <button
+        type="button"
+        aria-expanded={isOpen}
+        onClick={() => setIsOpen(!isOpen)}
+        className="flex h-8 w-full items-center gap-2 px-2.5 text-left text-meta text-text-3 tabular-nums -outline-offset-2 hover:bg-subtle @lg:gap-3"
+      >
+        <Chevron isOpen={isOpen} />
+        <span className="max-w-[40%] shrink-0 truncate font-medium font-mono text-text @lg:-ml-1 @lg:min-w-26">
+          {call.name}
+        </span>
+        <span className="min-w-0 flex-1 truncate font-mono">
+          {inlineArguments(call.input, limits.argumentsLineCharsMax)}
+        </span>
+        {trouble ? (
+          <span className={cn("shrink-0", status !== "stopped" && "text-wrong")}>{trouble}</span>
+        ) : (
+          <span className="hidden max-w-[25%] truncate @lg:block">{result?.summary}</span>
+        )}
+        <Effect verdict={call.verdict} />
+        <span className="flex shrink-0 justify-end @lg:w-13">
+          {status === "running" && <Spinner className="size-3" />}
+          {!result && <span className="sr-only">{status}</span>}
+          {result?.durationMs !== undefined && formatDuration(result.durationMs)}
+        </span>
+      </button>
+      {isOpen && <CallDetail call={call} />}
+    </li>
+  );
+});
+
+function Effect({ verdict }: { verdict: Verdict | null }): ReactNode {
+  if (!verdict) return <span className="shrink-0 @lg:w-14" />;
+  const { word, Icon, colour } = effects[verdict.effect];
+  return (
+    <span className={cn("flex shrink-0 items-center gap-1 @lg:w-14", colour)}>
+      <Icon aria-hidden className="size-3" />
+      <span className={cn(verdict.effect === "allow" && "@max-lg:sr-only")}>{word}</span>
+    </span>
+  );
+}
+
+function CallDetail({ call: { input, verdict, result } }: { call: CallView }): ReactNode {
+  return (
+    <div className="flex flex-col gap-2.5 border-t bg-subtle px-3 pt-2 pb-3 text-meta text-text-3">
+      <Part title="Arguments" text={indentJson(input || "{}")} language="json" />
+      {result && <Part title="Result, as the model was told" text={result.text} />}
+      {result?.uncutChars !== undefined && (
+        <p>The result was cut to fit. The whole of it has {formatCount(result.uncutChars, "character")}.</p>
+      )}
+      <Masked count={result?.masked ?? 0} />
+      {verdict ? <p>{explain(verdict)}</p> : result && <p>This call did not run, so no rule judged it.</p>}
+    </div>
+  );
+}
+
+function explain({ effect, rule, reason }: Verdict): string {
+  const why = rule ? `by the rule “${rule.name}”, version ${rule.version}` : "because no rule allows this call";
+  return `${{ allow: "Allowed", ask: "Held for approval", deny: "Denied" }[effect]} ${why}. ${reason ?? ""}`;
+}
+
+function Part({ title, text, language }: { title: string; text: string; language?: string }): ReactNode {
+  return (
+    <div>
+      <div className="mb-0.5 flex items-center justify-between">
+        {title}
+        <CopyButton text={text} />
+      </div>
+      <LongText
+        text={text}
+        language={language}
+        className="max-h-72 overflow-y-auto rounded-md border bg-bg px-2.5 py-1.5 text-text"
+      />
+    </div>
+  );
+}

@@ -1,0 +1,57 @@
+import type { ChatItem, RunView, ThreadView } from "@roundtrip/harness/views";
+import { Info } from "lucide-react";
+import { memo, type ReactNode } from "react";
+import { Calls } from "./calls";
+import { FileChips } from "./file-chips";
+import { Message } from "./message";
+import { Reply } from "./reply";
+import { RunEnd } from "./run-end";
+import { RunProgress } from "./run-progress";
+
+const notes = {
+  cut: "The reply reached its length limit. The model was told so.",
+  repeating: "The model keeps repeating a call that fails. It was told to try something else.",
+};
+
+export function Conversation({ view: { items, runs } }: { view: ThreadView }): ReactNode {
+  const latest = runs.at(-1);
+  const runsById = new Map(runs.map((run) => [run.id, run]));
+  return (
+    <div role="log" aria-label="Conversation" className="flex flex-col gap-4">
+      {items.map((item) => {
+        const ended = item.kind === "end" ? runsById.get(item.runId) : undefined;
+        return <Item key={item.key} item={item} ended={ended} isLatest={ended !== undefined && ended === latest} />;
+      })}
+      {latest && <RunProgress run={latest} />}
+    </div>
+  );
+}
+
+interface ItemProps {
+  item: ChatItem;
+  /** The run that an `end` item closes. */
+  ended: RunView | undefined;
+  isLatest: boolean;
+}
+
+const Item = memo(function Item({ item, ended, isLatest }: ItemProps): ReactNode {
+  switch (item.kind) {
+    case "message":
+      return <Message message={item} />;
+    case "reply":
+      return <Reply reply={item} />;
+    case "calls":
+      return <Calls calls={item.calls} />;
+    case "files":
+      return <FileChips label="Your files" changes={item.changes} className="justify-end [&+article]:-mt-2" />;
+    case "note":
+      return (
+        <p className="flex items-center gap-1.5 text-meta text-text-3">
+          <Info aria-hidden className="size-3 shrink-0" />
+          {notes[item.note]}
+        </p>
+      );
+    case "end":
+      return ended && <RunEnd run={ended} isLatest={isLatest} />;
+  }
+});

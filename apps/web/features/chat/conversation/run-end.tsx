@@ -1,0 +1,68 @@
+import { answerOf, type RunView, totalsOf } from "@roundtrip/harness/views";
+import { RotateCw } from "lucide-react";
+import type { ReactNode } from "react";
+import { Button } from "@/ui/button";
+import { CopyButton } from "@/ui/copy-button";
+import { formatCount, formatDuration } from "@/ui/format";
+import { Notice } from "@/ui/notice";
+import { formatCost } from "../cost";
+import { requestKey, setPanelState } from "../panel-state";
+import { RunStatusLabel } from "../run-status";
+import { useRunAction } from "../use-run-action";
+import { FileChips } from "./file-chips";
+
+export function RunEnd({ run, isLatest }: { run: RunView; isLatest: boolean }): ReactNode {
+  const answer = answerOf(run);
+  return (
+    <div className="flex flex-col gap-2">
+      {run.files.length > 0 && <FileChips label="Files this run changed" changes={run.files} />}
+      {run.status === "failed" && <Failure run={run} canRetry={isLatest} />}
+      <div className="flex min-h-6 items-center gap-3 first:-mt-3">
+        {run.status === "stopped" && (
+          <span className="shrink-0">
+            <RunStatusLabel status="stopped" />
+          </span>
+        )}
+        <Figures run={run} />
+        {answer.trim() && <CopyButton text={answer} label="Copy answer" className="ml-auto" />}
+      </div>
+    </div>
+  );
+}
+
+function Failure({ run, canRetry }: { run: RunView; canRetry: boolean }): ReactNode {
+  const retry = useRunAction("retry");
+  const action = canRetry && (
+    <Button loading={retry.isPending} onClick={() => retry.mutate(run.id)}>
+      <RotateCw />
+      Retry
+    </Button>
+  );
+  return (
+    <Notice tone="wrong" action={action}>
+      <span className="font-medium">The run failed.</span> {run.message}
+    </Notice>
+  );
+}
+
+function Figures({ run }: { run: RunView }): ReactNode {
+  const last = run.requests.at(-1);
+  if (!last) return null;
+  const totals = totalsOf(run.requests);
+  const figures = [
+    formatCount(totals.requests, "request"),
+    formatCount(totals.tokens, "token"),
+    formatCost(totals),
+    formatDuration(run.workedMs),
+  ];
+  return (
+    <button
+      type="button"
+      title="Show these requests"
+      onClick={() => setPanelState({ panel: "requests", request: requestKey(last.started) })}
+      className="rounded-sm text-left text-meta text-text-3 tabular-nums underline-offset-3 hover:text-text hover:underline"
+    >
+      {figures.join(" · ")}
+    </button>
+  );
+}

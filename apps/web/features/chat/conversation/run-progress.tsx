@@ -1,0 +1,65 @@
+import { isWorking, type PendingRetry, pendingRetryOf, type RunView } from "@roundtrip/harness/views";
+import { Play } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Button } from "@/ui/button";
+import { Notice } from "@/ui/notice";
+import { Spinner } from "@/ui/spinner";
+import { limits } from "../limits";
+import { useNow } from "../use-now";
+import { useRunAction } from "../use-run-action";
+
+/** What an unfinished run is doing or waiting for. */
+export function RunProgress({ run }: { run: RunView }): ReactNode {
+  if (run.status === "paused") return <Paused run={run} />;
+  if (!isWorking(run.status)) return null;
+  const retry = pendingRetryOf(run);
+  if (retry && !run.stopping) return <Retrying key={retry.at} retry={retry} />;
+  return (
+    <p className="flex items-center gap-1.5 text-meta text-text-3">
+      <Spinner className="size-3" />
+      {activityOf(run)}
+    </p>
+  );
+}
+
+function activityOf(run: RunView): string {
+  if (run.stopping) return "Stopping…";
+  if (run.status === "queued") return "Waiting for a worker…";
+  const last = run.requests.at(-1);
+  return last && !last.outcome ? `Request ${last.started.request} is with the model…` : "Working…";
+}
+
+function Retrying({ retry }: { retry: PendingRetry }): ReactNode {
+  // The browser's clock may lag the server's, but the wait is never longer than the one announced.
+  const [dueAt] = useState(() => Math.min(retry.at, Date.now() + retry.inMs));
+  const seconds = Math.ceil((dueAt - useNow(limits.countdownTickMs)) / 1000);
+  return (
+    <Notice>
+      {retry.reason}{" "}
+      <span aria-live="off" className="font-medium tabular-nums">
+        {seconds > 0 ? `Trying again in ${seconds} s.` : "Trying again…"}
+      </span>
+    </Notice>
+  );
+}
+
+function Paused({ run }: { run: RunView }): ReactNode {
+  const resume = useRunAction("resume");
+  const stop = useRunAction("stop");
+  const actions = (
+    <>
+      <Button loading={stop.isPending} onClick={() => stop.mutate(run.id)}>
+        Stop
+      </Button>
+      <Button variant="primary" loading={resume.isPending} onClick={() => resume.mutate(run.id)}>
+        <Play />
+        Continue
+      </Button>
+    </>
+  );
+  return (
+    <Notice tone="waiting" action={actions}>
+      <span className="font-medium">Paused.</span> {run.message}
+    </Notice>
+  );
+}

@@ -1,0 +1,8 @@
+import type { Totals } from "@roundtrip/harness/views";
+import { formatMicroUsd } from "@/ui/format";
+
+/** Never passes a partial or estimated cost off as exact. */
+export function formatCost({ costMicroUsd, unpriced, estimated }: Totals): string {
+  if (unpriced && costMicroUsd === 0) return "no price";
+  return `${estimated ? "~" : ""}${formatMicroUsd(costMicroUsd)}${unpriced ? "+" : ""}`;
+}

@@ -1,0 +1,103 @@
+import { ImageOff } from "lucide-react";
+import { Component, type ComponentProps, memo, type ReactNode } from "react";
+import { type Components, defaultRehypePlugins, type ExtraProps, Streamdown } from "streamdown/core";
+import { cn } from "@/ui/cn";
+import { CopyButton } from "@/ui/copy-button";
+import { Highlighted } from "./highlighted";
+import "./markdown.css";
+
+function CodeBlock({ node }: ExtraProps): ReactNode {
+  const element = node?.children[0];
+  if (element?.type !== "element") return null;
+  const code = element.children.map((child) => (child.type === "text" ? child.value : "")).join("");
+  const language = /language-([^,]+)/.exec(String(element.properties.className))?.[1] ?? "text";
+  return (
+    <div className="markdown-block overflow-hidden rounded-lg border bg-subtle">
+      <div className="flex h-8 items-center justify-between border-b pr-1 pl-3 text-meta text-text-3">
+        <span className="truncate">{language}</span>
+        <CopyButton text={code} label="Copy code" />
+      </div>
+      <pre className="overflow-x-auto px-3 py-2.5 text-table">
+        <code>
+          <Highlighted code={code.replace(/\n$/, "")} language={language} />
+        </code>
+      </pre>
+    </div>
+  );
+}
+
+function Link({ href, children }: ComponentProps<"a">): ReactNode {
+  if (!href || !/^(https?:\/\/|mailto:)/i.test(href)) return children;
+  return (
+    <a href={href} title={href} target="_blank" rel="noopener noreferrer">
+      {children}
+    </a>
+  );
+}
+
+/** Never loaded: an address that the model wrote could carry the thread's data to someone else's server. */
+function UnloadedImage({ alt, src }: ComponentProps<"img">): ReactNode {
+  return (
+    <span className="text-text-3" title={typeof src === "string" ? src : undefined}>
+      <ImageOff aria-hidden className="mr-1 inline size-3.5 align-[-2px]" />
+      {alt ? `Image not loaded: ${alt}` : "Image not loaded"}
+    </span>
+  );
+}
+
+function Table({ children }: ComponentProps<"table">): ReactNode {
+  return (
+    <div className="markdown-block overflow-x-auto rounded-lg border">
+      <table>{children}</table>
+    </div>
+  );
+}
+
+/** These are left bare for `markdown.css` to style. */
+const bareTags = "p h1 h2 h3 h4 h5 h6 ul ol li hr strong code blockquote thead tbody tr th td".split(" ");
+const components = {
+  ...Object.fromEntries(bareTags.map((tag) => [tag, tag])),
+  pre: CodeBlock,
+  a: Link,
+  img: UnloadedImage,
+  table: Table,
+} as Components;
+
+// With no plugin to parse it, raw HTML is shown as the text that it is.
+const rehypePlugins = defaultRehypePlugins.sanitize ? [defaultRehypePlugins.sanitize] : [];
+
+/** Deep enough nesting overflows the parser's stack. One such reply must not take its thread down. */
+class PlainOnError extends Component<{ text: string; children: ReactNode }, { hasFailed: boolean }> {
+  override state = { hasFailed: false };
+
+  static getDerivedStateFromError(): { hasFailed: boolean } {
+    return { hasFailed: true };
+  }
+
+  override render(): ReactNode {
+    if (!this.state.hasFailed) return this.props.children;
+    return <p className="whitespace-pre-wrap wrap-anywhere">{this.props.text}</p>;
+  }
+}
+
+interface MarkdownProps {
+  text: string;
+  isStreaming?: boolean;
+  className?: string;
+}
+
+export const Markdown = memo(function Markdown({ text, isStreaming = false, className }: MarkdownProps): ReactNode {
+  return (
+    <PlainOnError text={text}>
+      <Streamdown
+        mode={isStreaming ? "streaming" : "static"}
+        parseIncompleteMarkdown={isStreaming}
+        components={components}
+        rehypePlugins={rehypePlugins}
+        className={cn("markdown", className)}
+      >
+        {text}
+      </Streamdown>
+    </PlainOnError>
+  );
+});

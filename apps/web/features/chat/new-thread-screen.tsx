@@ -1,0 +1,111 @@
+"use client";
+
+import { useQuery } from "@tanstack/react-query";
+import { useSearchParams } from "next/navigation";
+import type { ReactNode } from "react";
+import { toast } from "sonner";
+import { DropZone } from "@/features/files/drop-zone";
+import type { PickedFile } from "@/features/files/picked";
+import { useUploadQueue } from "@/features/files/uploads";
+import { messageOf } from "@/ui/errors";
+import { Select } from "@/ui/field";
+import { Notice } from "@/ui/notice";
+import { ErrorState, ListSkeleton } from "@/ui/states";
+import { type Outputs, useTRPC } from "@/ui/trpc";
+import { ThreadsButton } from "./chat-shell";
+import { Composer } from "./composer/composer";
+import { useSend } from "./composer/use-send";
+import { DemoTasks } from "./demo-tasks";
+import { NoModelNotice } from "./no-model-notice";
+import { newThreadKey, useNewThread } from "./use-new-thread";
+
+type Agent = Outputs["agents"]["list"][number];
+
+export function NewThreadScreen(): ReactNode {
+  const agents = useQuery(useTRPC().agents.list.queryOptions());
+  return (
+    <div className="flex min-w-0 flex-1 flex-col">
+      <div className="flex h-12 shrink-0 items-center px-4">
+        <ThreadsButton />
+      </div>
+      <div className="relative min-h-0 flex-1 overflow-y-auto px-4 sm:px-6">
+        <div className="mx-auto flex max-w-reading flex-col gap-8 pb-8 sm:pt-[12dvh]">
+          {agents.isPending && <ListSkeleton label="Loading agents" className="p-0" />}
+          {agents.isLoadingError && <ErrorState error={agents.error} onRetry={agents.refetch} />}
+          {agents.data && <Choices agents={agents.data} />}
+        </div>
+      </div>
+    </div>
+  );
+}
+
+function Choices({ agents }: { agents: Agent[] }): ReactNode {
+  const asked = useSearchParams().get("agent");
+  const realAgent = agents.find(({ usable, isDemo }) => usable && !isDemo);
+  const agent =
+    agents.find(({ name }) => name === asked) ?? realAgent ?? agents.find(({ usable }) => usable) ?? agents[0];
+  if (!agent) return <NoModelNotice>There is no agent to talk to yet.</NoModelNotice>;
+
+  return (
+    <>
+      <div className="flex flex-col gap-3">
+        <Heading agent={agent} agents={agents} />
+        {asked && asked !== agent.name && <Notice tone="waiting">There is no agent named “{asked}”.</Notice>}
+        {!agent.usable && <NoModelNotice>This agent's model is not connected.</NoModelNotice>}
+        <FirstMessage agent={agent} />
+      </div>
+      {agents.some(({ isDemo }) => isDemo) && <DemoTasks />}
+      {!realAgent && agent.usable && (
+        <NoModelNotice>The demo's script knows only a few tricks. Your own questions need a real model.</NoModelNotice>
+      )}
+    </>
+  );
+}
+
+function Heading({ agent, agents }: { agent: Agent; agents: Agent[] }): ReactNode {
+  return (
+    <div className="flex flex-wrap items-end justify-between gap-x-6 gap-y-3">
+      <div className="min-w-0 grow basis-72">
+        <h1 className="font-semibold text-title">New thread</h1>
+        <p className="mt-1 text-text-3 wrap-anywhere">
+          {agent.description || "Ask a question, or drop in some files."}
+        </p>
+      </div>
+      <Select
+        aria-label="Agent"
+        value={agent.name}
+        onChange={({ target }) => history.replaceState(null, "", `/?${new URLSearchParams({ agent: target.value })}`)}
+        className="w-48 max-sm:w-full"
+      >
+        {agents.map(({ name }) => (
+          <option key={name} value={name}>
+            {name}
+          </option>
+        ))}
+      </Select>
+    </div>
+  );
+}
+
+function FirstMessage({ agent }: { agent: Agent }): ReactNode {
+  const { getThreadId, open } = useNewThread(agent.name);
+  const sender = useSend({ draftKey: newThreadKey, getThreadId, onSent: open });
+  const uploads = useUploadQueue();
+
+  async function addFiles(files: PickedFile[]): Promise<void> {
+    try {
+      const threadId = await getThreadId();
+      uploads.add(threadId, files);
+      await open(threadId);
+    } catch (error) {
+      toast.error(`The files were not added. ${messageOf(error)}`);
+    }
+  }
+
+  return (
+    <>
+      <Composer draftKey={newThreadKey} agent={agent} sender={sender} onFiles={addFiles} />
+      <DropZone onFiles={addFiles} />
+    </>
+  );
+}

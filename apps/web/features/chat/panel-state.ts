@@ -1,0 +1,36 @@
+import { useSearchParams } from "next/navigation";
+
+export type PanelTab = "requests" | "files";
+
+export interface PanelState {
+  /** Null leaves it to the width of the screen. */
+  panel: PanelTab | "closed" | null;
+  /** The unfolded request, as given by `requestKey`. */
+  request: string | null;
+  /** The previewed file's path. */
+  file: string | null;
+}
+
+export function requestKey({ runId, request }: { runId: string; request: number }): string {
+  return `${runId}.${request}`;
+}
+
+export function usePanelState(): PanelState {
+  const search = useSearchParams();
+  const panel = search.get("panel");
+  return {
+    panel: panel === "requests" || panel === "files" || panel === "closed" ? panel : null,
+    request: search.get("request"),
+    file: search.get("file"),
+  };
+}
+
+/** Next.js follows the History API, so this changes the address without a trip to the server. */
+export function setPanelState(change: Partial<PanelState>): void {
+  const url = new URL(window.location.href);
+  for (const [name, value] of Object.entries(change)) {
+    if (value === null) url.searchParams.delete(name);
+    else url.searchParams.set(name, value);
+  }
+  window.history.replaceState(null, "", url);
+}

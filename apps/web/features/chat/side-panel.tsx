@@ -1,0 +1,94 @@
+import type { RunView } from "@roundtrip/harness/views";
+import { X } from "lucide-react";
+import { memo, type ReactNode, useSyncExternalStore } from "react";
+import { FilePreview } from "@/features/files/file-preview";
+import { FilesPanel } from "@/features/files/files-panel";
+import { useFiles } from "@/features/files/use-files";
+import { RequestsPanel } from "@/features/requests/requests-panel";
+import { Badge } from "@/ui/badge";
+import { Button } from "@/ui/button";
+import { Sheet } from "@/ui/dialog";
+import { ListSkeleton } from "@/ui/states";
+import { Tabs, TabsContent, TabsList, TabsTrigger } from "@/ui/tabs";
+import { type PanelTab, setPanelState, usePanelState } from "./panel-state";
+
+/** Room for the thread list, a readable conversation and the panel, side by side. */
+const wideScreen = "(min-width: 72rem)";
+
+function onWidthChange(notify: () => void): () => void {
+  const query = matchMedia(wideScreen);
+  query.addEventListener("change", notify);
+  return () => query.removeEventListener("change", notify);
+}
+
+/** `tab` is null while the panel is closed. It starts open only where it covers nothing. */
+export function useSidePanel(): { tab: PanelTab | null; isDocked: boolean } {
+  const { panel } = usePanelState();
+  const isDocked = useSyncExternalStore(
+    onWidthChange,
+    () => matchMedia(wideScreen).matches,
+    () => true,
+  );
+  if (panel === "closed") return { tab: null, isDocked };
+  return { tab: panel ?? (isDocked ? "requests" : null), isDocked };
+}
+
+interface SidePanelProps {
+  threadId: string;
+  /** Undefined until the journal has loaded. */
+  runs: readonly RunView[] | undefined;
+  filesSeq: number;
+}
+
+export const SidePanel = memo(function SidePanel({ threadId, runs, filesSeq }: SidePanelProps): ReactNode {
+  const { tab, isDocked } = useSidePanel();
+  const { file } = usePanelState();
+  const files = useFiles(threadId, filesSeq);
+  const close = () => setPanelState({ panel: isDocked ? "closed" : null });
+
+  const tabs = tab && (
+    <Tabs
+      value={tab}
+      onValueChange={(to) => setPanelState({ panel: to === "files" ? to : "requests" })}
+      className="h-full"
+    >
+      <div className="flex items-center justify-between border-b pr-2.5">
+        <TabsList className="h-11.75 border-b-0">
+          <TabsTrigger value="requests">
+            Requests <Count count={runs?.reduce((sum, run) => sum + run.requests.length, 0)} />
+          </TabsTrigger>
+          <TabsTrigger value="files">
+            Files <Count count={files.data?.length} />
+          </TabsTrigger>
+        </TabsList>
+        <Button variant="ghost" aria-label="Close panel" className="w-7 px-0" onClick={close}>
+          <X />
+        </Button>
+      </div>
+      <TabsContent value="requests">
+        {runs ? <RequestsPanel runs={runs} /> : <ListSkeleton label="Loading requests" />}
+      </TabsContent>
+      <TabsContent value="files">
+        <FilesPanel threadId={threadId} files={files} />
+      </TabsContent>
+    </Tabs>
+  );
+
+  return (
+    <>
+      {isDocked && tabs && (
+        <aside aria-label="Requests and files" className="w-90 shrink-0 border-l max-[72rem]:hidden">
+          {tabs}
+        </aside>
+      )}
+      <Sheet bare title="Requests and files" open={!isDocked && tab !== null} onOpenChange={close}>
+        {tabs}
+      </Sheet>
+      {file !== null && <FilePreview threadId={threadId} path={file} onClose={() => setPanelState({ file: null })} />}
+    </>
+  );
+});
+
+function Count({ count }: { count: number | undefined }): ReactNode {
+  return count ? <Badge>{count}</Badge> : null;
+}

@@ -1,0 +1,88 @@
+import { indentJson } from "@roundtrip/harness/views";
+import { useQuery } from "@tanstack/react-query";
+import { Download, FileQuestion } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { LongText } from "@/features/chat/long-text";
+import { Markdown } from "@/features/chat/markdown/markdown";
+import { Button } from "@/ui/button";
+import { Dialog } from "@/ui/dialog";
+import { statusOf } from "@/ui/errors";
+import { formatBytes } from "@/ui/format";
+import { EmptyState, ErrorState, ListSkeleton } from "@/ui/states";
+import { type Outputs, useTRPC } from "@/ui/trpc";
+import { fileUrl } from "./transfer";
+
+/** SVG is shown as its text. */
+const imageExtensions = ["png", "jpg", "jpeg", "gif", "webp", "avif"];
+
+export function FilePreview({
+  threadId,
+  path,
+  onClose,
+}: {
+  threadId: string;
+  path: string;
+  onClose(): void;
+}): ReactNode {
+  const preview = useQuery(useTRPC().files.preview.queryOptions({ threadId, path }));
+  const [showsSource, setShowsSource] = useState(false);
+  const file = preview.isError ? undefined : preview.data;
+  const url = fileUrl(threadId, path);
+  const extension = path.slice(path.lastIndexOf(".") + 1).toLowerCase();
+  const isMarkdown = extension === "md" || extension === "markdown";
+
+  return (
+    <Dialog open onOpenChange={onClose} title={path} className="max-w-3xl">
+      {preview.isPending && <ListSkeleton label="Loading the file" />}
+      {statusOf(preview.error) === 404 ? (
+        <EmptyState icon={FileQuestion} title="This file is no longer in the workspace" />
+      ) : (
+        preview.isError && <ErrorState error={preview.error} onRetry={preview.refetch} />
+      )}
+      {file && (
+        <div className="flex flex-col gap-3">
+          <div className="flex items-center gap-2">
+            <p className="mr-auto text-meta text-text-3">
+              {formatBytes(file.bytes)}
+              {file.cut && " · Only the start is shown."}
+            </p>
+            {isMarkdown && (
+              <Button onClick={() => setShowsSource(!showsSource)}>
+                {showsSource ? "Show formatted" : "Show source"}
+              </Button>
+            )}
+            <Button asChild>
+              <a href={url} download>
+                <Download />
+                Download
+              </a>
+            </Button>
+          </div>
+          <div className="rounded-lg border p-4">
+            <Content file={file} url={url} extension={extension} asMarkdown={isMarkdown && !showsSource} />
+          </div>
+        </div>
+      )}
+    </Dialog>
+  );
+}
+
+interface ContentProps {
+  file: Outputs["files"]["preview"];
+  url: string;
+  extension: string;
+  asMarkdown: boolean;
+}
+
+function Content({ file: { path, bytes, text }, url, extension, asMarkdown }: ContentProps): ReactNode {
+  const [isBroken, setIsBroken] = useState(false);
+  if (bytes === 0) return <EmptyState title="This file is empty" />;
+  if (imageExtensions.includes(extension) && !isBroken) {
+    return <img src={url} alt={path} onError={() => setIsBroken(true)} className="mx-auto max-h-[55dvh]" />;
+  }
+  if (text === null) {
+    return <EmptyState icon={FileQuestion} title="No preview for this file" description="Download it to open it." />;
+  }
+  if (asMarkdown) return <Markdown text={text} className="text-reading" />;
+  return <LongText text={extension === "json" ? indentJson(text) : text} language={extension} />;
+}

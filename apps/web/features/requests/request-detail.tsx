@@ -1,0 +1,71 @@
+import { promptTokens, type RequestView, sizeOf } from "@roundtrip/harness/views";
+import { Braces } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Button } from "@/ui/button";
+import { formatBytes, formatDuration, formatTokens } from "@/ui/format";
+import { MakeupTable } from "./makeup";
+import { RequestViewer } from "./request-viewer";
+
+type Fact = [label: string, value: string | undefined];
+
+export function RequestDetail({ request }: { request: RequestView }): ReactNode {
+  const [isViewing, setIsViewing] = useState(false);
+  const { started, outcome } = request;
+  return (
+    <div className="flex flex-col gap-2.5 border-t py-3 pr-4 pl-8.5">
+      {outcome?.type === "request.failed" && outcome.failure.kind !== "stopped" && (
+        <p className="text-wrong wrap-anywhere">{outcome.failure.message}</p>
+      )}
+      <MakeupTable size={sizeOf(request)} />
+      <Facts facts={usageFacts(request)} />
+      <Facts facts={exchangeFacts(request)} />
+      <Button onClick={() => setIsViewing(true)}>
+        <Braces />
+        View exact bytes
+        <span className="font-normal text-text-3">{formatBytes(started.bytes)}</span>
+      </Button>
+      {isViewing && <RequestViewer request={request} onClose={() => setIsViewing(false)} />}
+    </div>
+  );
+}
+
+function usageFacts({ outcome }: RequestView): Fact[] {
+  if (!outcome?.usage) return [];
+  const { usage } = outcome;
+  const cachedPercent = Math.round((100 * usage.cacheRead) / Math.max(promptTokens(usage), 1));
+  return [
+    ["Fresh input", formatTokens(usage.input)],
+    ["Read from cache", `${formatTokens(usage.cacheRead)} (${cachedPercent}%)`],
+    ["Written to cache", formatTokens(usage.cacheWrite)],
+    ["Tokens in the reply", `${formatTokens(usage.output)}${outcome.estimated ? " (estimate)" : ""}`],
+  ];
+}
+
+function exchangeFacts({ started, outcome }: RequestView): Fact[] {
+  const stopReason = outcome?.type === "request.replied" ? outcome.stopReason : undefined;
+  return [
+    ["Model", started.model],
+    ["Messages", `${started.messages}`],
+    ["Status", [outcome?.httpStatus, stopReason].filter(Boolean).join(" · ")],
+    ["First byte", outcome?.firstByteMs === undefined ? undefined : formatDuration(outcome.firstByteMs)],
+    ["Provider's id", outcome?.providerRequestId],
+  ];
+}
+
+function Facts({ facts }: { facts: Fact[] }): ReactNode {
+  if (facts.length === 0) return null;
+  return (
+    <dl className="border-t pt-2.5">
+      {facts
+        .filter(([, value]) => value)
+        .map(([label, value]) => (
+          <div key={label} className="flex justify-between gap-3 py-px">
+            <dt className="shrink-0 text-text-3">{label}</dt>
+            <dd title={value} className="truncate text-text-2">
+              {value}
+            </dd>
+          </div>
+        ))}
+    </dl>
+  );
+}

@@ -1,0 +1,73 @@
+import { textOf } from "@roundtrip/harness/journal";
+import { type RequestView, sizeOf, totalsOf } from "@roundtrip/harness/views";
+import { memo, type ReactNode, useEffect, useRef } from "react";
+import { Chevron } from "@/features/chat/chevron";
+import { formatCost } from "@/features/chat/cost";
+import { requestKey, setPanelState } from "@/features/chat/panel-state";
+import { cn } from "@/ui/cn";
+import { formatDuration, formatTokens } from "@/ui/format";
+import { Spinner } from "@/ui/spinner";
+import { MakeupBar } from "./makeup";
+import { RequestDetail } from "./request-detail";
+
+export const columns =
+  "grid grid-cols-[minmax(0,1fr)_3.75rem_3.75rem_4.25rem] items-center whitespace-nowrap text-right";
+
+export const RequestRow = memo(function RequestRow(props: { request: RequestView; isOpen: boolean }): ReactNode {
+  const { request, isOpen } = props;
+  const { started, outcome } = request;
+  const size = sizeOf(request);
+  const row = useRef<HTMLLIElement>(null);
+
+  useEffect(() => {
+    if (isOpen) row.current?.scrollIntoView({ block: "nearest" });
+  }, [isOpen]);
+
+  return (
+    <li ref={row} className="animate-appear scroll-mt-7.5 border-b">
+      <button
+        type="button"
+        aria-expanded={isOpen}
+        onClick={() => setPanelState({ request: isOpen ? null : requestKey(started) })}
+        className={cn(
+          columns,
+          "w-full gap-y-0.5 px-4 py-2.5 text-text-2 -outline-offset-2",
+          isOpen ? "bg-selected shadow-[inset_2px_0_var(--color-accent)]" : "hover:bg-subtle",
+        )}
+      >
+        <span className="flex items-center gap-1 font-medium text-text">
+          <Chevron isOpen={isOpen} />
+          Request {started.request}
+        </span>
+        <span>{`${size.reported ? "" : "~"}${formatTokens(size.tokens)}`}</span>
+        <span className="flex justify-end">{outcome ? formatDuration(outcome.durationMs) : <Spinner />}</span>
+        <span>{outcome?.usage ? formatCost(totalsOf([request])) : "–"}</span>
+        <span className="truncate pl-4.5 text-left text-meta text-text-3">
+          <Gist outcome={outcome} />
+        </span>
+        <span className="col-span-3 pl-5">
+          <MakeupBar size={size} />
+        </span>
+      </button>
+      {isOpen && <RequestDetail request={request} />}
+    </li>
+  );
+});
+
+/** What came of the request, in a word or two. */
+function Gist({ outcome }: Pick<RequestView, "outcome">): ReactNode {
+  if (!outcome) return "Under way";
+  if (outcome.type === "request.failed") {
+    if (outcome.failure.kind === "stopped") return "Stopped";
+    return <span className="text-wrong">Failed{(outcome.httpStatus ?? 0) >= 400 && ` · ${outcome.httpStatus}`}</span>;
+  }
+  if (outcome.stop === "cut") return "Cut off";
+  const names = outcome.blocks.flatMap((block) => (block.type === "call" ? [block.name] : []));
+  if (names.length === 0) return textOf(outcome.blocks).trim() ? "Answer" : "Empty reply";
+  const isOneTool = new Set(names).size === 1;
+  return (
+    <span className="font-mono">
+      {isOneTool && names.length > 1 ? `${names[0]} ×${names.length}` : names.join(", ")}
+    </span>
+  );
+}

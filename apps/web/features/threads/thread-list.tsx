@@ -1,0 +1,79 @@
+import { isWorking } from "@roundtrip/harness/views";
+import { useInfiniteQuery } from "@tanstack/react-query";
+import { MessagesSquare, Plus } from "lucide-react";
+import Link from "next/link";
+import { useParams } from "next/navigation";
+import type { ReactNode } from "react";
+import { limits } from "@/features/chat/limits";
+import { useNow } from "@/features/chat/use-now";
+import { Button } from "@/ui/button";
+import { EmptyState, ErrorState, ListSkeleton } from "@/ui/states";
+import { useTRPC } from "@/ui/trpc";
+import { dayOf } from "./days";
+import { type ListedThread, ThreadRow } from "./thread-row";
+
+export function ThreadList({ onNavigate }: { onNavigate?(): void }): ReactNode {
+  const threads = useInfiniteQuery({
+    ...useTRPC().threads.list.infiniteQueryOptions({}, { getNextPageParam: (page) => page.nextCursor }),
+    refetchInterval: ({ state }) =>
+      state.data?.pages.some(({ items }) => items.some(isAtWork)) ? limits.threadsPollMs : false,
+  });
+  const items = threads.data?.pages.flatMap((page) => page.items);
+
+  return (
+    <nav aria-label="Threads" className="flex h-full min-h-0 flex-col bg-subtle">
+      <header className="flex h-12 shrink-0 items-center justify-between pr-2 pl-4">
+        <h2 className="font-medium">Threads</h2>
+        <Button asChild>
+          <Link href="/" aria-label="New thread" onClick={onNavigate}>
+            <Plus />
+            New
+          </Link>
+        </Button>
+      </header>
+      <div className="relative min-h-0 flex-1 overflow-y-auto px-2 pb-3">
+        {threads.isPending && <ListSkeleton label="Loading threads" className="px-2" />}
+        {!items && threads.isError && <ErrorState error={threads.error} onRetry={threads.refetch} />}
+        {items?.length === 0 && (
+          <EmptyState icon={MessagesSquare} title="No threads yet" description="Send a message to start your first." />
+        )}
+        {items && <Days threads={items} onNavigate={onNavigate} />}
+        {threads.hasNextPage && (
+          <Button
+            variant="ghost"
+            className="mt-2 w-full"
+            loading={threads.isFetchingNextPage}
+            onClick={() => threads.fetchNextPage()}
+          >
+            {threads.isFetchNextPageError ? "That did not load. Try again" : "Load more"}
+          </Button>
+        )}
+      </div>
+    </nav>
+  );
+}
+
+function isAtWork({ run }: ListedThread): boolean {
+  return run !== null && isWorking(run.status);
+}
+
+function Days({ threads, onNavigate }: { threads: ListedThread[]; onNavigate?(): void }): ReactNode {
+  const { id: openId } = useParams<{ id?: string }>();
+  const now = useNow(limits.ageTickMs);
+  const days = new Map<string, ListedThread[]>();
+  for (const thread of threads) {
+    const day = dayOf(new Date(thread.activeAt), new Date(now));
+    days.set(day, [...(days.get(day) ?? []), thread]);
+  }
+
+  return [...days].map(([day, ofDay]) => (
+    <section key={day} className="not-first:mt-3">
+      <h3 className="px-2 py-1 font-medium text-meta text-text-3">{day}</h3>
+      <ul className="flex flex-col gap-px">
+        {ofDay.map((thread) => (
+          <ThreadRow key={thread.id} thread={thread} now={now} isOpen={thread.id === openId} onNavigate={onNavigate} />
+        ))}
+      </ul>
+    </section>
+  ));
+}
