@@ -6,6 +6,8 @@ export const limits = {
   idempotencyKeyCharsMax: 255,
   pageItemsDefault: 50,
   pageItemsMax: 200,
+  cursorCharsMax: 4_000,
+  previewCharsMax: 200_000,
 
   // Live streams
   eventsPerRead: 200,

@@ -13,10 +13,9 @@ export interface Person {
 /** Who may call an operation. `member` is anyone who is signed in. */
 export type Access = "anyone" | "member" | "admin";
 
-export interface Caller<A extends Access = "member"> {
-  service: Service;
-  person: A extends "anyone" ? Person | null : Person;
-}
+export type Caller<A extends Access = "member"> = A extends "anyone"
+  ? { service: Service; person: Person | null }
+  : { service: Service; person: Person };
 
 /** One thing that people can ask of the service. tRPC, REST and OpenAPI are all derived from these. */
 export interface Operation<Input extends z.ZodType = z.ZodType, Output = unknown> {
@@ -44,8 +43,10 @@ export function operation<A extends Access, Input extends z.ZodType, Output>(def
 }
 
 function admit<A extends Access>(caller: Caller<"anyone">, access: A): Caller<A> {
-  if (access !== "anyone" && !caller.person) throw new ServiceError("unauthorized", "Sign in, or send a valid API token.");
-  if (access === "admin" && caller.person?.role !== "admin") throw new ServiceError("forbidden", "Only an admin can do this.");
+  if (access !== "anyone" && !caller.person)
+    throw new ServiceError("unauthorized", "Sign in, or send a valid API token.");
+  if (access === "admin" && caller.person?.role !== "admin")
+    throw new ServiceError("forbidden", "Only an admin can do this.");
   return caller as Caller<A>;
 }
 

@@ -16,7 +16,9 @@ function wholeNumber(min: number, max: number, fallback: number): z.ZodDefault<z
 }
 
 const Variables = z.object({
-  DATABASE_URL: z.string("a Postgres address, such as postgresql://user:password@host/name").regex(/^postgres(ql)?:\/\//),
+  DATABASE_URL: z
+    .string("a Postgres address, such as postgresql://user:password@host/name")
+    .regex(/^postgres(ql)?:\/\//),
   ROUNDTRIP_SECRET: z.string("a random text of at least 16 characters").min(16),
   ROUNDTRIP_URL: z
     .url({ protocol: /^https?$/, error: "an address such as https://agents.example.com" })

@@ -139,6 +139,8 @@ CREATE TABLE "runs" (
     "ordinal" INTEGER NOT NULL,
     "status" "run_status" NOT NULL DEFAULT 'queued',
     "reason" TEXT,
+    "message" TEXT,
+    "agent_version" INTEGER,
     "stopping" BOOLEAN NOT NULL DEFAULT false,
     "request_count" INTEGER NOT NULL DEFAULT 0,
     "cost_micro_usd" BIGINT NOT NULL DEFAULT 0,

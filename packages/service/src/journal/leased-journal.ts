@@ -1,0 +1,48 @@
+import type { Commit, CommitResult, Journal } from "@roundtrip/harness";
+import { packJson } from "../platform/packing";
+import type { Service } from "../platform/service";
+import { loadHashes, type Precedent, storeBody } from "../requests/bodies";
+import { commitSql, commitValues, type Head } from "./commit";
+import type { Lease } from "./lease";
+import { readEvents, readInbox, readPartial } from "./read";
+import { framesTopic, inboxTopic, journalGrew } from "./topics";
+
+/** The harness's journal port, over Postgres, for as long as `lease` holds. */
+export function leasedJournal({ db, pool, bus }: Service, lease: Lease): Journal {
+  const { threadId, epoch } = lease;
+  const head: Head = { ...lease };
+  let precedent: Precedent | undefined;
+
+  async function commit({ entries, partial, release }: Commit): Promise<CommitResult> {
+    const [sent] = entries.flatMap(({ attachment }) => (attachment?.kind === "body" ? [attachment.body] : []));
+    if (sent) precedent ??= { hashes: await loadHashes(db, threadId), hashOf: new Map() };
+    const body = sent && precedent && storeBody(precedent, sent);
+
+    const values = commitValues(head, { entries, body, partialReply: partial && packJson(partial), release });
+    const { rowCount } = await pool.query({ name: "commit", text: commitSql, values });
+    if (rowCount === 0) return whyRefused();
+
+    head.seq += entries.length;
+    precedent = body ?? precedent;
+    if (entries.length > 0) void bus.publish(framesTopic(threadId), journalGrew);
+    return { kind: "saved" };
+  }
+
+  async function whyRefused(): Promise<CommitResult> {
+    // In this order: if the lease still holds after the items were read, they were meant for this holder.
+    const items = await readInbox(db, threadId, head.inboxSeq);
+    const last = items.at(-1);
+    if (!last || (await db.journal.count({ where: { threadId, epoch } })) === 0) return { kind: "fenced" };
+    head.inboxSeq = last.seq;
+    return { kind: "inbox", drafts: items.map(({ draft }) => draft) };
+  }
+
+  return {
+    load: async () => ({
+      events: await readEvents(db, threadId, 0, lease.seq),
+      partial: readPartial(lease.partialReply),
+    }),
+    commit,
+    onInbox: (listener) => bus.subscribe(inboxTopic(threadId), listener),
+  };
+}

@@ -1,0 +1,116 @@
+import type { CallStatus, JournalEvent, RunStatus } from "@roundtrip/harness";
+import { limits } from "../limits";
+import { storable } from "../platform/packing";
+
+// These are read by the commit statement as records, so they are named as its columns are.
+interface RunChange {
+  id: string;
+  status?: RunStatus;
+  reason?: string;
+  message?: string;
+  agent_version?: number;
+  request_count?: number;
+  reply_seq?: number;
+  added_micro_usd: number;
+}
+
+interface CallChange {
+  run_id: string;
+  id: string;
+  status: CallStatus;
+  /** The three below are present only for a call that is new in this commit. */
+  reply_seq?: number;
+  position?: number;
+  tool?: string;
+}
+
+interface FileChange {
+  path: string;
+  sha256: string | null;
+  bytes: number;
+}
+
+export interface Projections {
+  runs: RunChange[];
+  calls: CallChange[];
+  files: FileChange[];
+}
+
+/** What a commit's events change in the tables of runs, calls and files: one change a row, as one statement needs. */
+export function project(events: readonly JournalEvent[]): Projections {
+  return {
+    runs: projectRuns(events),
+    calls: projectCalls(events),
+    files: lastOfEach(
+      events.flatMap((event) => (event.type === "files.changed" ? event.changes : [])),
+      ({ path }) => path,
+    ),
+  };
+}
+
+function projectRuns(events: readonly JournalEvent[]): RunChange[] {
+  const runs = new Map<string, RunChange>();
+  for (const event of events) {
+    const change = runChangeOf(event);
+    if (!change || !event.runId) continue;
+    const before = runs.get(event.runId);
+    const added = (before?.added_micro_usd ?? 0) + (change.added_micro_usd ?? 0);
+    runs.set(event.runId, { ...before, ...change, id: event.runId, added_micro_usd: added });
+  }
+  return [...runs.values()];
+}
+
+function runChangeOf(event: JournalEvent): Partial<RunChange> | null {
+  switch (event.type) {
+    case "run.started":
+      return { status: "running", ...why({}), agent_version: event.agent.version };
+    case "run.resumed":
+      return { status: "queued", ...why({}) };
+    case "run.paused":
+      return { status: "paused", ...why(event) };
+    case "run.ended":
+      return { status: event.status, ...why(event) };
+    case "request.started":
+      return { request_count: event.request };
+    case "request.replied":
+      return { reply_seq: event.seq, added_micro_usd: event.costMicroUsd ?? 0 };
+    case "request.failed":
+      return { added_micro_usd: event.costMicroUsd ?? 0 };
+    default:
+      return null;
+  }
+}
+
+/** A change of status always replaces both, if only by nothing. */
+function why({ reason, message }: { reason?: string; message?: string }): Partial<RunChange> {
+  return { reason, message: message && storable(message) };
+}
+
+function projectCalls(events: readonly JournalEvent[]): CallChange[] {
+  return lastOfEach(events.flatMap(callChangesOf), ({ id }) => id);
+}
+
+function callChangesOf(event: JournalEvent): CallChange[] {
+  switch (event.type) {
+    case "request.replied":
+      return event.blocks
+        .filter((block) => block.type === "call")
+        .map(({ id, name }, position) => {
+          const tool = storable(name.slice(0, limits.toolPatternCharsMax));
+          return { run_id: event.runId, id, status: "pending", reply_seq: event.seq, position, tool };
+        });
+    case "call.started":
+      return [{ run_id: event.runId, id: event.callId, status: "running" }];
+    case "call.ended":
+      return [{ run_id: event.runId, id: event.callId, status: event.status }];
+    default:
+      return [];
+  }
+}
+
+/** Lays later changes over earlier ones with the same key. */
+function lastOfEach<Change>(changes: Change[], keyOf: (change: Change) => string): Change[] {
+  const merged = new Map<string, Change>();
+  for (const change of changes) merged.set(keyOf(change), { ...merged.get(keyOf(change)), ...change });
+  return [...merged.values()];
+}

@@ -1,0 +1,72 @@
+import { Delta, type Frame } from "@roundtrip/harness";
+import { limits } from "../limits";
+import type { Service } from "../platform/service";
+import { LiveReply } from "./live-reply";
+import { readEvents, readPartial } from "./read";
+import { framesTopic, journalGrew } from "./topics";
+
+/**
+ * A thread's frames after event `after`, until `signal` aborts or the thread is deleted. One empty batch says that the
+ * reader has caught up. The journal is read by cursor as the reader asks for more, so a slow reader holds no backlog.
+ */
+export async function* watch(
+  { db, bus }: Service,
+  threadId: string,
+  after: number,
+  signal: AbortSignal,
+): AsyncGenerator<Frame[]> {
+  const reply = new LiveReply();
+  let cursor = after;
+  let caughtUp = false;
+  let readAt = 0;
+  let stirred = false;
+  let wake = (): void => {};
+
+  function stir(): void {
+    stirred = true;
+    wake();
+  }
+  const unsubscribe = await bus.subscribe(framesTopic(threadId), (message) => {
+    if (message === journalGrew) readAt = 0;
+    else reply.hold(Delta.parse(JSON.parse(message)));
+    stir();
+  });
+  signal.addEventListener("abort", stir);
+
+  // The bus may drop a message, so the journal is polled too, and more often while a delta waits for it.
+  const msUntilRead = (): number =>
+    readAt + (reply.isBehind ? limits.streamGapPollMs : limits.streamPollMs) - Date.now();
+
+  try {
+    while (!signal.aborted) {
+      stirred = false;
+      const frames: Frame[] = reply.release();
+      if (msUntilRead() <= 0) {
+        readAt = Date.now();
+        const catchUp = reply.prepareCatchUp();
+        const head = await db.journal.findUnique({ where: { threadId }, select: { seq: true, partialReply: true } });
+        if (!head) return;
+        while (cursor < head.seq && !signal.aborted) {
+          const upTo = Math.min(head.seq, cursor + limits.eventsPerRead);
+          const events = await readEvents(db, threadId, cursor, upTo);
+          frames.push(...(caughtUp ? events.flatMap((event) => reply.pass(event)) : events));
+          cursor = upTo;
+          if (cursor < head.seq) yield frames.splice(0);
+        }
+        frames.push(...catchUp(readPartial(head.partialReply)), ...reply.release());
+      }
+      if (frames.length > 0) yield frames;
+      if (!caughtUp) yield [];
+      caughtUp = true;
+
+      if (stirred) continue;
+      await new Promise<void>((resolve) => {
+        const timer = setTimeout(resolve, msUntilRead());
+        wake = () => resolve(clearTimeout(timer));
+      });
+    }
+  } finally {
+    unsubscribe();
+    signal.removeEventListener("abort", stir);
+  }
+}

@@ -1,0 +1,33 @@
+import { deflateRawSync, inflateRawSync } from "node:zlib";
+
+// The first byte of a stored payload says how the rest is encoded.
+const plain = 0;
+const deflated = 1;
+
+export function pack(data: string | Uint8Array): Buffer<ArrayBuffer> {
+  const bytes = typeof data === "string" ? Buffer.from(data) : data;
+  const smaller = deflateRawSync(bytes);
+  return smaller.length < bytes.length
+    ? Buffer.concat([Buffer.of(deflated), smaller])
+    : Buffer.concat([Buffer.of(plain), bytes]);
+}
+
+export function unpack(payload: Uint8Array): Buffer {
+  const rest = payload.subarray(1);
+  if (payload[0] === plain) return Buffer.from(rest);
+  if (payload[0] === deflated) return inflateRawSync(rest);
+  throw new Error(`A stored payload has the unknown encoding ${payload[0]}`);
+}
+
+export function packJson(value: unknown): Buffer<ArrayBuffer> {
+  return pack(JSON.stringify(value));
+}
+
+export function unpackJson(payload: Uint8Array): unknown {
+  return JSON.parse(unpack(payload).toString());
+}
+
+/** Makes text fit for a `text` column, which takes neither NUL nor half a surrogate pair. */
+export function storable(text: string): string {
+  return text.toWellFormed().replaceAll("\0", "\ufffd");
+}

@@ -1,0 +1,37 @@
+import type { Ports } from "@roundtrip/harness";
+import { builtInTools, overflowToWorkspace } from "@roundtrip/tools";
+import { agentDefinition } from "../agents/lookup";
+import { deltaPublisher } from "../journal/delta-publisher";
+import type { Run } from "../platform/generated/client";
+import type { Service } from "../platform/service";
+import { currentMask } from "../providers/mask";
+import { openModel } from "../providers/open-model";
+import { rulesFor } from "../rules/lookup";
+import { requireUsableAgent } from "../threads/lookup";
+import { threadWorkspace } from "../workspace/store";
+
+/** Wires one run to the service. Throws a ServiceError when its agent or its model is no longer there for it. */
+export async function portsFor(service: Service, run: Run): Promise<Omit<Ports, "journal">> {
+  const { db, bus } = service;
+  const readPerson = () => db.user.findUniqueOrThrow({ where: { id: run.personId } });
+  const [person, { agent }, mask] = await Promise.all([
+    readPerson(),
+    db.thread.findUniqueOrThrow({ where: { id: run.threadId }, select: { agent: true } }),
+    currentMask(service),
+  ]);
+  requireUsableAgent(person, agent);
+
+  // A run keeps the version that it started with, through pauses and changes of worker.
+  const version = run.agentVersion ?? agent.version;
+  const definition = await agentDefinition(db, agent.id, version);
+  const tools = builtInTools(definition.tools, { workspace: threadWorkspace(service, run.threadId) });
+  return {
+    agent: { name: agent.name, version, instructions: definition.instructions, limits: definition.limits },
+    model: await openModel(service, definition.model),
+    tools,
+    rules: async () => rulesFor(db, await readPerson()),
+    mask,
+    overflow: tools.some(({ name }) => name === "read_file") ? overflowToWorkspace : null,
+    onDelta: deltaPublisher(bus, run.threadId),
+  };
+}

@@ -1,0 +1,39 @@
+import type { Draft } from "@roundtrip/harness";
+import type { Person } from "../platform/operation";
+import type { Db } from "../platform/service";
+import { unfinished } from "./lookup";
+
+// Each of these runs with the journal locked. It changes the run's row at once, because its event may wait in the inbox.
+
+type Post = (...drafts: Draft[]) => void;
+
+export async function queueRun(tx: Db, post: Post, threadId: string, person: Person): Promise<string> {
+  const { _max } = await tx.run.aggregate({ where: { threadId }, _max: { ordinal: true } });
+  const { id } = await tx.run.create({ data: { threadId, personId: person.id, ordinal: (_max.ordinal ?? 0) + 1 } });
+  post({ type: "run.queued", runId: id, person: person.id });
+  return id;
+}
+
+/** A message joins its sender's unfinished run and sets it going again. A run that is being stopped takes no more. */
+export async function joinOrQueueRun(tx: Db, post: Post, threadId: string, person: Person): Promise<string> {
+  const own = await tx.run.findFirst({ where: { threadId, personId: person.id, stopping: false, ...unfinished } });
+  if (!own) return queueRun(tx, post, threadId, person);
+  await resume(tx, post, own.id, person);
+  return own.id;
+}
+
+export async function resume(tx: Db, post: Post, runId: string, person: Person): Promise<"resumed" | "notPaused"> {
+  const where = { id: runId, status: "paused", stopping: false } as const;
+  const { count } = await tx.run.updateMany({ where, data: { status: "queued", reason: null, message: null } });
+  if (count === 0) return "notPaused";
+  post({ type: "run.resumed", runId, person: person.id });
+  return "resumed";
+}
+
+export async function requestStop(tx: Db, post: Post, runId: string, person: Person): Promise<void> {
+  const { count } = await tx.run.updateMany({
+    where: { id: runId, stopping: false, ...unfinished },
+    data: { stopping: true },
+  });
+  if (count === 1) post({ type: "run.stopping", runId, person: person.id });
+}

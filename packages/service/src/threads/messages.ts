@@ -1,0 +1,77 @@
+import { createHash } from "node:crypto";
+import { z } from "zod";
+import { postTo } from "../journal/post";
+import { limits } from "../limits";
+import { ServiceError } from "../platform/errors";
+import { operation } from "../platform/operation";
+import { storable } from "../platform/packing";
+import { currentMask } from "../providers/mask";
+import { joinOrQueueRun } from "../runs/transitions";
+import { wakeThread } from "../runs/wake";
+import { requireUsableAgent, ThreadRef, visibleThread } from "./lookup";
+
+const Message = ThreadRef.extend({
+  text: z
+    .string()
+    .refine((text) => text.trim() !== "", "The message is empty.")
+    .describe(`At most ${limits.messageCharsMax} characters.`),
+  idempotencyKey: z
+    .string()
+    .regex(/^[\x20-\x7e]+$/, "The Idempotency-Key must be printable ASCII.")
+    .max(
+      limits.idempotencyKeyCharsMax,
+      `The Idempotency-Key can have at most ${limits.idempotencyKeyCharsMax} characters.`,
+    )
+    .optional(),
+});
+
+export const sendMessage = operation({
+  access: "member",
+  input: Message,
+  output: z.object({ runId: z.string() }),
+  async run(caller, input) {
+    const { service, person } = caller;
+    refuseIfTooLong(input.text);
+    const { id: threadId, agent } = await visibleThread(caller, input.threadId);
+    requireUsableAgent(person, agent);
+    const { text, masked } = (await currentMask(service))(input.text);
+    const key = input.idempotencyKey && { threadId, personId: person.id, key: input.idempotencyKey };
+    const textSha256 = createHash("sha256").update(text).digest();
+
+    const runId = await postTo(service, threadId, async (tx, post) => {
+      const earlier = key && (await tx.messageKey.findUnique({ where: { threadId_personId_key: key } }));
+      if (earlier && textSha256.equals(earlier.textSha256)) return earlier.runId;
+      if (earlier) throw new ServiceError("conflict", "This Idempotency-Key was already used for another message.");
+
+      const runId = await joinOrQueueRun(tx, post, threadId, person);
+      post({ type: "message.added", runId, person: person.id, text, masked: masked || undefined });
+      if (key) await tx.messageKey.create({ data: { ...key, textSha256, runId } });
+      await tx.$executeRaw`
+        UPDATE threads SET active_at = now(), title = coalesce(title, ${titleFrom(text)}) WHERE id = ${threadId}::uuid`;
+      return runId;
+    });
+    await wakeThread(service, threadId);
+    return { runId };
+  },
+});
+
+function refuseIfTooLong({ length }: string): void {
+  if (length <= limits.messageCharsMax) return;
+  const [has, max] = [length, limits.messageCharsMax].map((count) => count.toLocaleString("en"));
+  throw new ServiceError(
+    "too_large",
+    `The message has ${has} characters, and the limit is ${max}. Attach it as a file instead.`,
+  );
+}
+
+/** The start of the first message, cut at a word where there is one. */
+function titleFrom(text: string): string {
+  const characters = [
+    ...text
+      .trim()
+      .slice(0, limits.titleCharsMax * 2)
+      .replace(/\s+/g, " "),
+  ];
+  const start = characters.slice(0, limits.derivedTitleChars).join("");
+  return storable(characters.length > limits.derivedTitleChars ? `${start.replace(/ \S{0,15}$/, "")}…` : start);
+}

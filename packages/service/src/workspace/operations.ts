@@ -1,0 +1,114 @@
+import { createHash } from "node:crypto";
+import { decodeText, parsePath, workspaceLimits } from "@roundtrip/tools";
+import { z } from "zod";
+import { postTo } from "../journal/post";
+import { limits } from "../limits";
+import { ServiceError } from "../platform/errors";
+import { type Caller, operation } from "../platform/operation";
+import { PageInput, pageOf, readCursor, toPage } from "../platform/paging";
+import { ThreadRef, visibleThread } from "../threads/lookup";
+import { readFile, type StoredFile, saveBlob } from "./blobs";
+import { requireRoom } from "./store";
+
+const FilePath = z.string().transform((input, context) => {
+  const parsed = parsePath(input);
+  if (parsed.ok && parsed.path !== "." && !/[\\/]$/.test(input)) return parsed.path;
+  context.addIssue(parsed.ok ? "The path must name a file, not a folder." : parsed.problem);
+  return z.NEVER;
+});
+
+const FileRef = ThreadRef.extend({ path: FilePath });
+const FileInfo = z.object({ path: z.string(), bytes: z.int(), sha256: z.string() });
+
+export const listFiles = operation({
+  access: "member",
+  input: ThreadRef.extend({
+    cursor: PageInput.shape.cursor,
+    limit: z.number().int().min(1).max(workspaceLimits.filesMax).default(limits.pageItemsMax),
+  }),
+  output: pageOf(FileInfo.extend({ changedAt: z.iso.datetime() })),
+  async run(caller, { threadId, cursor, limit }) {
+    await visibleThread(caller, threadId);
+    const rows = await caller.service.db.file.findMany({
+      where: { threadId, path: { gt: readCursor(cursor, FilePath) ?? undefined } },
+      orderBy: { path: "asc" },
+      take: limit + 1,
+      omit: { threadId: true },
+    });
+    const files = rows.map((row) => ({ ...row, changedAt: row.changedAt.toISOString() }));
+    return toPage(files, limit, ({ path }) => path);
+  },
+});
+
+export const putFile = operation({
+  access: "member",
+  input: FileRef.extend({ content: z.custom<Uint8Array>(ArrayBuffer.isView) }),
+  output: FileInfo,
+  async run(caller, { path, content, ...ref }) {
+    const { service, person } = caller;
+    const { id: threadId } = await visibleThread(caller, ref.threadId);
+    if (content.length > workspaceLimits.fileBytesMax) {
+      throw new ServiceError("too_large", `A file can be at most ${workspaceLimits.fileBytesMax / 2 ** 20} MB.`);
+    }
+    const file = { path, bytes: content.length, sha256: createHash("sha256").update(content).digest("hex") };
+    // The content is saved before the journal is locked, as that can take seconds. So look first, and again under the lock.
+    await requireRoom(service.db, threadId, path);
+    await saveBlob(service, threadId, file.sha256, content);
+    await postTo(service, threadId, async (tx, post) => {
+      await requireRoom(tx, threadId, path);
+      // Written at once, so that it can be read back while its event still waits in the inbox.
+      const row = { ...file, threadId, changedAt: new Date() };
+      await tx.file.upsert({ where: { threadId_path: { threadId, path } }, create: row, update: row });
+      post({ type: "files.changed", runId: null, person: person.id, changes: [file] });
+    });
+    return file;
+  },
+});
+
+export const getFile = operation({
+  access: "member",
+  input: FileRef,
+  run: async (caller, ref) => ({ path: ref.path, ...(await visibleFile(caller, ref)) }),
+});
+
+export const previewFile = operation({
+  access: "member",
+  input: FileRef,
+  async run(caller, ref) {
+    const { content } = await visibleFile(caller, ref);
+    const whole = decodeText(content);
+    const text = whole?.slice(0, limits.previewCharsMax).toWellFormed() ?? null;
+    return { path: ref.path, bytes: content.length, text, cut: (whole?.length ?? 0) > limits.previewCharsMax };
+  },
+});
+
+export const deleteFile = operation({
+  access: "member",
+  input: FileRef,
+  output: z.object({ path: z.string() }),
+  async run(caller, { path, ...ref }) {
+    const { id: threadId } = await visibleThread(caller, ref.threadId);
+    await postTo(caller.service, threadId, async (tx, post) => {
+      const { count } = await tx.file.deleteMany({ where: { threadId, path } });
+      if (count === 0) throw noSuchFile(path);
+      post({
+        type: "files.changed",
+        runId: null,
+        person: caller.person.id,
+        changes: [{ path, sha256: null, bytes: 0 }],
+      });
+    });
+    return { path };
+  },
+});
+
+async function visibleFile(caller: Caller, { threadId, path }: z.output<typeof FileRef>): Promise<StoredFile> {
+  await visibleThread(caller, threadId);
+  const file = await readFile(caller.service, threadId, path);
+  if (!file) throw noSuchFile(path);
+  return file;
+}
+
+function noSuchFile(path: string): ServiceError {
+  return new ServiceError("not_found", `The workspace has no file "${path}".`);
+}
