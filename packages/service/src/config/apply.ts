@@ -29,7 +29,7 @@ export async function applyConfig(
   bytes: Uint8Array,
   { env, dryRun = false }: { env: Environment; dryRun?: boolean },
 ): Promise<ApplyResult> {
-  const { config, locate } = readConfig(bytes, env);
+  const { config, locate, warnings } = readConfig(bytes, env);
   const users = await Promise.all(config.users.map((user) => withHashedPassword(service.db, user)));
 
   const { changes, applied } = await configure(service, async (tx) => {
@@ -41,7 +41,7 @@ export async function applyConfig(
     if (dryRun) await tx.$executeRaw`ROLLBACK TO SAVEPOINT unchanged`;
     return { changes, applied };
   });
-  return { changes, warnings: inLineOrder(warningsFor(config, applied).map(locate)) };
+  return { changes, warnings: inLineOrder([...warnings, ...warningsFor(config, applied).map(locate)]) };
 }
 
 async function storeAll(service: Service, tx: Db, config: Config & { users: HashedUser[] }): Promise<Tally> {

@@ -32,11 +32,11 @@ const Config = z
 export type Config = z.output<typeof Config>;
 
 /** Everything that can be checked without the database. It reports all the problems it finds at once. */
-export function readConfig(bytes: Uint8Array, env: Environment): { config: Config; locate: Source["locate"] } {
-  const { value, locate } = parseSource(bytes);
+export function readConfig(bytes: Uint8Array, env: Environment): Omit<Source, "value"> & { config: Config } {
+  const { value, locate, warnings } = parseSource(bytes);
   const { value: conformed, problems } = conform(value, Config, env);
   const parsed = Config.safeParse(conformed);
-  if (parsed.success && problems.length === 0) return { config: parsed.data, locate };
+  if (parsed.success && problems.length === 0) return { config: parsed.data, locate, warnings };
 
   const keyOf = (path: Path): string => path.join(".");
   const reported = new Set(problems.map(({ path }) => keyOf(path)));

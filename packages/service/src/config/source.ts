@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { decodeText } from "@roundtrip/tools";
 import {
   type Document,
@@ -19,6 +20,7 @@ import { type Located, type Remark, refusal } from "./remarks";
 /** A parsed config file. Every scalar in `value` is null or the text as written: `007` is not 7, nor `true` a boolean. */
 export interface Source {
   value: unknown;
+  warnings: Located[];
   locate(remark: Remark): Located;
 }
 
@@ -38,15 +40,21 @@ const syntaxAdvice: Partial<Record<ErrorCode, string>> = {
 };
 const generalAdvice =
   "This is not valid YAML. Check the indentation, and put quotes around a value that holds punctuation or a variable.";
+const guessedEncoding =
+  "The file is not UTF-8, so its encoding was guessed and letters may be misread. Save it as UTF-8 to be sure.";
 
 export function parseSource(bytes: Uint8Array): Source {
+  const text = decode(bytes);
   const lineCounter = new LineCounter();
-  const document = parseDocument(decode(bytes), { lineCounter, merge: true, prettyErrors: false, logLevel: "error" });
+  const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, logLevel: "error" });
   const lineAt = (offset = 0): number => lineCounter.linePos(offset).line;
 
   // Only the first, because those after it are mostly its echoes.
   const [fault] = [...document.errors, ...document.warnings];
-  if (fault) throw refusal([{ line: lineAt(fault.pos[0]), message: syntaxAdvice[fault.code] ?? generalAdvice }]);
+  if (fault) {
+    const line = lineAt(fault.pos[0]);
+    throw refusal([{ line, message: adviceFor(fault.code, text.split("\n")[line - 1] ?? "") }]);
+  }
 
   const anchors = new Set<string | undefined>();
   visit(document, {
@@ -62,10 +70,21 @@ export function parseSource(bytes: Uint8Array): Source {
       }
     },
   });
+
+  // YAML in UTF-16 always holds zero bytes. Anything else that is not UTF-8 was read by a guess.
+  const isGuessed = !isUtf8(bytes) && !bytes.includes(0);
   return {
     value: expand(document),
+    warnings: isGuessed ? [{ line: lineAt(text.search(/\P{ASCII}/u)), message: guessedEncoding }] : [],
     locate: ({ path, message }) => ({ line: lineAt(offsetOf(document.contents, path)), message }),
   };
+}
+
+/** Two accidents of pasting come first, because the parser's code says nothing about them. */
+function adviceFor(code: ErrorCode, line: string): string {
+  if (line.startsWith("```")) return "This is a Markdown fence, not YAML. Remove it, and the one that closes it.";
+  if (line.includes("\u00a0")) return "This line holds a no-break space. Replace it with an ordinary space.";
+  return syntaxAdvice[code] ?? generalAdvice;
 }
 
 function decode(bytes: Uint8Array): string {

@@ -5,7 +5,7 @@ import { nameKeyOf } from "../agents/schema";
 import type { Provider, Rule, User } from "../platform/generated/client";
 import type { Db } from "../platform/service";
 import { modelsOf, splitModelRef } from "../providers/models";
-import { policyOf } from "../rules/lookup";
+import { type Audience, policyOf } from "../rules/lookup";
 import type { RuleEntry } from "../rules/schema";
 import type { Path } from "./fields";
 import type { Config } from "./read";
@@ -34,11 +34,14 @@ const setNames = toolSets.map((set) => set.name);
 
 /** What the file says that is valid, but will not do what its author expects. */
 export function warningsFor(config: Config, applied: Applied): Remark[] {
+  if (Object.values(config).every((section) => section.length === 0)) {
+    return [{ path: [], message: "The file names no providers, users, agents or rules." }];
+  }
   return [
     ...config.providers.flatMap(({ name }, index) => providerWarnings(name, ["providers", index], applied)),
     ...signInWarnings(config, applied),
     ...config.agents.flatMap(({ name, tools }, index) => missingToolWarnings(name, tools, ["agents", index, "tools"])),
-    ...applied.agents.flatMap((agent) => deniedToolWarnings(agent, config, applied)),
+    ...deniedToolWarnings(config, applied),
     ...config.rules.flatMap((rule, index) => ruleWarnings(rule, ["rules", index], applied)),
   ];
 }
@@ -68,19 +71,24 @@ function missingToolWarnings(agentName: string, patterns: string[], path: Path):
   });
 }
 
-function deniedToolWarnings(agent: DefinedAgent, config: Config, applied: Applied): Remark[] {
-  const index = config.agents.findIndex(({ name }) => nameKeyOf(name) === agent.nameKey);
-  if (index < 0 && config.rules.length === 0) return [];
-  // The newcomer stands for people who are yet to be added, so that a file without users gets no false alarm.
-  const newcomer = { email: "", groups: agent.groups };
-  const people = [newcomer, ...applied.users.filter((user) => mayUse(user, agent))];
-  const denied = selectToolNames(agent.definition.tools).filter((tool) => {
-    const rules = applied.rules.filter((rule) => matchesGlob(rule.tool, tool));
-    return !people.some((person) => judge(policyOf(person, rules), tool).effect === "allow");
+function deniedToolWarnings(config: Config, { agents, rules, users }: Applied): Remark[] {
+  const positions = new Map(config.agents.map(({ name }, index) => [nameKeyOf(name), index]));
+  const rulesByTool = new Map(toolNames.map((tool) => [tool, rules.filter((rule) => matchesGlob(rule.tool, tool))]));
+  const allows = (person: Audience, tool: string): boolean =>
+    judge(policyOf(person, rulesByTool.get(tool) ?? []), tool).effect === "allow";
+
+  return agents.flatMap((agent) => {
+    const index = positions.get(agent.nameKey);
+    if (index === undefined && config.rules.length === 0) return [];
+    // The newcomer stands for people who are yet to be added, so that a file without users gets no false alarm.
+    const newcomer = { email: "", groups: agent.groups };
+    const denied = selectToolNames(agent.definition.tools).filter(
+      (tool) => !allows(newcomer, tool) && !users.some((user) => mayUse(user, agent) && allows(user, tool)),
+    );
+    if (denied.length === 0) return [];
+    const message = `Nobody may use ${denied.join(", ")} with the agent "${agent.name}". Change the rules, or its tools.`;
+    return [{ path: index === undefined ? ["rules"] : ["agents", index, "tools"], message }];
   });
-  if (denied.length === 0) return [];
-  const message = `Nobody may use ${denied.join(", ")} with the agent "${agent.name}". Change the rules, or its tools.`;
-  return [{ path: index < 0 ? ["rules"] : ["agents", index, "tools"], message }];
 }
 
 function ruleWarnings(rule: RuleEntry, path: Path, { users }: Applied): Remark[] {

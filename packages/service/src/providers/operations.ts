@@ -1,10 +1,4 @@
-import {
-  anthropicPricesDate,
-  describeAnthropicModel,
-  listAnthropicModels,
-  type ModelInfo,
-  secretPlaceholder,
-} from "@roundtrip/harness";
+import { anthropicPricesDate, describeAnthropicModel, listAnthropicModels, type ModelInfo } from "@roundtrip/harness";
 import { z } from "zod";
 import { ServiceError } from "../platform/errors";
 import { operation } from "../platform/operation";
@@ -50,9 +44,7 @@ export const discoverModels = operation({
     const apiKey = input.apiKey ?? storedKeyFor(service.settings.secret, stored, baseUrl);
 
     const listing = await listAnthropicModels({ baseUrl, apiKey });
-    // Some gateways quote the key that they refuse.
-    if (!listing.ok)
-      throw new ServiceError("invalid_input", listing.failure.message.replaceAll(apiKey, secretPlaceholder));
+    if (!listing.ok) throw new ServiceError("invalid_input", listing.failure.message);
     const models = listing.models.map(({ id, label, contextTokens }) => {
       const known = describeAnthropicModel({ id });
       return { id, label, contextTokens: contextTokens ?? known.contextTokens, price: known.price };

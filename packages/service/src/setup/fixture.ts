@@ -1,0 +1,60 @@
+import { createTestDatabase } from "@roundtrip/testkit/database";
+import { onTestFinished } from "vitest";
+import { type ApplyResult, applyConfig } from "../config/apply";
+import type { Caller, Person } from "../platform/operation";
+import { openService, type Service } from "../platform/service";
+import { readSettings } from "../platform/settings";
+import { install } from "./install";
+
+export const testSecret = "a secret that only tests use";
+
+export interface Installed {
+  service: Service;
+  stranger: Caller<"anyone">;
+  admin: Caller;
+  member(...groups: string[]): Caller;
+  apply(yaml: string, options?: { env?: Record<string, string>; dryRun?: boolean }): Promise<ApplyResult>;
+  /** Every row of configuration as text, with bytes left readable. */
+  dump(): Promise<string>;
+}
+
+/** For tests: a service on a database of its own, both gone when the test ends. */
+export async function emptyService(): Promise<Service> {
+  const database = await createTestDatabase();
+  onTestFinished(() => database.drop());
+  return serviceOn(database.url);
+}
+
+export async function serviceOn(databaseUrl: string, secret = testSecret): Promise<Service> {
+  const env = { DATABASE_URL: databaseUrl, ROUNDTRIP_SECRET: secret, ROUNDTRIP_LOG_LEVEL: "silent" };
+  const service = await openService(readSettings(env));
+  onTestFinished(() => service.close());
+  return service;
+}
+
+export async function installed(): Promise<Installed> {
+  const service = await emptyService();
+  await install(service);
+  const caller = (role: Person["role"], groups: string[]): Caller => ({
+    service,
+    person: { id: crypto.randomUUID(), email: `${role}@example.com`, role, groups },
+  });
+  return {
+    service,
+    stranger: { service, person: null },
+    admin: caller("admin", []),
+    member: (...groups) => caller("member", groups),
+    apply: (yaml, options) => applyConfig(service, Buffer.from(yaml), { env: {}, ...options }),
+    dump: () => dump(service),
+  };
+}
+
+async function dump({ pool }: Service): Promise<string> {
+  const tables = ["users", "api_tokens", "providers", "agents", "agent_versions", "rules"];
+  const { rows } = await pool.query<{ row: string }>(
+    `${tables.map((table) => `SELECT to_json(t)::text AS row FROM ${table} t`).join(" UNION ALL ")} ORDER BY 1`,
+  );
+  return rows
+    .map(({ row }) => row.replace(/\\\\x([0-9a-f]+)/g, (_, hex: string) => Buffer.from(hex, "hex").toString("latin1")))
+    .join("\n");
+}
