@@ -13,8 +13,10 @@ export function* list(): Script {
 }
 
 export function* search(query: string): Script {
-  const { items, cut } = yield* searchFiles(query);
-  if (items.length === 0 && !cut) return `I found no ${code(query)} in the files. I match exact wording, in any case.`;
+  const { items, cut, unsearched } = yield* searchFiles(query);
+  if (items.length === 0 && !cut) {
+    return paragraphs(`I found no ${code(query)} in the files. I match exact wording, in any case.`, unsearched);
+  }
   const files = new Set(items.map(({ path }) => path)).size;
   return paragraphs(
     `I found ${code(query)} in ${cut ? "at least " : ""}**${count(files, "file")}**:`,
@@ -22,5 +24,6 @@ export function* search(query: string): Script {
       items.map(({ path, line, text }) => code(path) + (line ? `, line ${line}: ${plain(text)}` : ", in its name")),
     ),
     cut && "The results were cut short, so there may be more.",
+    unsearched,
   );
 }

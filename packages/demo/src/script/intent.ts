@@ -22,7 +22,8 @@ type Intent =
   | { kind: "total"; requests: string[] };
 
 const quoted = /["“`]([^"”`]+)["”`]|(?:^|\s)['‘](.+?)['’](?!\p{L})/u;
-const adding = /\b(totals?|sum|add (\w+ ){0,4}up|add (the|all)|tally|how much .*\b(owe|spen[dt]|altogether))\b/i;
+const adding =
+  /\b(totals?|sum(?! (it )?up (?!.*\b(csv|column|amounts?|invoices?|numbers)\b))|add (\w+ ){0,4}up|add (the|all)|tally|how much .*\b(owe|spen[dt]|altogether))\b/i;
 const listing =
   /\b(list|ls|show|see|what|which|how many|find)\b.*\b(files?|workspace|documents|folder|upload\w*)\b|^\W*(ls|list|files)\W*$/i;
 const searching = [
@@ -73,7 +74,8 @@ function recognise(request: string): Intent {
   const unquoted = request.replace(quoted, " ");
   const sought = searching.map((pattern) => pattern.exec(request)?.[1]).find(Boolean);
   // `Search for total` is a search, but `Look for the invoices and add them up` is not.
-  if (sought && !/\b(and|then) (add|total|sum)\b/i.test(unquoted)) return searchFor(sought);
+  const addsToo = /\b(and|then) (add|total|sum)\b/i.test(unquoted);
+  if (sought && !addsToo && !adding.test(request.slice(0, request.lastIndexOf(sought)))) return searchFor(sought);
   if (adding.test(unquoted)) {
     const invoices = /\binvoices?\b/i.test(request) && !/\b(csv|tsv|column)\b/i.test(request);
     return invoices ? { kind: "invoices", request } : { kind: "total", requests: [request] };

@@ -9,9 +9,11 @@ const totalLine = /^\W*total\b[\s:*]*(.*?)[\s*]*$/gim;
 
 /** The task "Add up invoices". */
 export function* addUpInvoices(request: string): Script {
-  const { items, cut } = yield* searchFiles("invoice");
+  const { items, cut, unsearched } = yield* searchFiles("invoice");
   const paths = [...new Set(items.map(({ path }) => path))];
-  if (paths.length === 0) return "I found no invoices: no file has the word in its name or its text.";
+  if (paths.length === 0) {
+    return paragraphs("I found no invoices: no file has the word in its name or its text.", unsearched);
+  }
   if (paths.every(isTable)) return yield* totalIn(paths, [request]);
 
   const { files, problems } = yield* readFiles(paths);
@@ -33,6 +35,7 @@ export function* addUpInvoices(request: string): Script {
     ["| Invoice | Due |", "| --- | ---: |", ...rows, `| **Total** | **${total}** |`].join("\n"),
     leftOut,
     cut && "The search results were cut short, so I may have missed an invoice.",
+    unsearched,
   );
 }
 

@@ -71,31 +71,34 @@ function namedIn<T>(text: string, items: T[], nameFor: (item: T) => string): T[]
 }
 
 function chooseFile(paths: string[], requests: string[]): string {
-  const tables = paths.filter(isTable);
-  let candidates = tables;
+  let candidates = paths.filter(isTable);
   for (const request of requests) {
-    const text = words(request);
-    const exact = [namedIn(text, paths, (path) => path), namedIn(text, paths, nameOf)].find(
-      (named) => named.length > 0,
-    );
-    const missing = !exact && /[^\s"'`“‘]+\.(csv|tsv|xlsx?)\b/i.exec(request)?.[0];
-    if (missing)
-      throw new CannotGoOn(`I found no file named ${code(missing)}. Ask me to list the files to see what is here.`);
-    const named = exact ?? namedIn(text, tables, (path) => nameOf(path).replace(/\.\w+$/, ""));
+    const named = filesNamedIn(request, paths);
     if (named.length === 0) continue;
     candidates = named;
     break;
   }
   const [first, second] = candidates;
-  if (!first)
-    throw new CannotGoOn(
-      "I found no CSV file to total. Drop one into the chat (a spreadsheet can be saved as CSV) and ask again.",
-    );
-  if (second)
-    throw new CannotGoOn(
-      paragraphs("I total one file at a time:", bullets(candidates.map(code)), "Which one do you mean?"),
-    );
-  return first;
+  if (!first) throw new CannotGoOn("I found no CSV file to total. Drop one into the chat and ask again.");
+  if (!second) return first;
+  const choices = bullets(candidates.map(code));
+  throw new CannotGoOn(paragraphs("I total one file at a time:", choices, "Which one do you mean?"));
+}
+
+function filesNamedIn(request: string, paths: string[]): string[] {
+  const text = words(request);
+  // Only the last word of a name with spaces, but enough to tell `old-sales.csv` from `sales.csv`.
+  const written = /[^\s"'`“‘]+\.(csv|tsv)\b/i.exec(request)?.[0];
+  const possible = written ? paths.filter((path) => words(path).endsWith(words(written))) : paths;
+  if (written && possible.length === 0) {
+    throw new CannotGoOn(`I found no file named ${code(written)}. Ask me to list the files to see what is here.`);
+  }
+  const guesses = [
+    namedIn(text, possible, (path) => path),
+    namedIn(text, possible, nameOf),
+    written ? possible : namedIn(text, paths.filter(isTable), (path) => nameOf(path).replace(/\.\w+$/, "")),
+  ];
+  return guesses.find((files) => files.length > 0) ?? [];
 }
 
 function chooseColumns(table: Table, phrases: string[], path: string): number[] {

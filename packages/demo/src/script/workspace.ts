@@ -7,6 +7,8 @@ export type Listed = { path: string; size: string };
 /** A hit without a line is a match on the file's name. */
 export type Hit = { path: string; line: string | undefined; text: string };
 export type Found<T> = { items: T[]; cut: boolean };
+/** `unsearched` is a sentence about the files that are not text. */
+export type Searched = Found<Hit> & { unsearched: string | undefined };
 export type File = { path: string; text: string };
 /** Files read to their end, and a line of Markdown about each of the others. */
 export type Reading = { files: File[]; problems: string[] };
@@ -17,14 +19,24 @@ export function* listFiles(): Script<Found<Listed>> {
   const call = { name: "list_dir", input: { path: "." } };
   const text = yield* need(call, "I'll see which files are here.", "list the files");
   const items = [...text.matchAll(/^(.+) \(([\d,]+ bytes?)\)$/gm)].map(([, path = "", size = ""]) => ({ path, size }));
-  return { items, cut: cutMarker.test(text) };
+  return { items: items.filter(isPersons), cut: cutMarker.test(text) };
 }
 
-export function* searchFiles(query: string): Script<Found<Hit>> {
+export function* searchFiles(query: string): Script<Searched> {
   const call = { name: "search_files", input: { query } };
   const text = yield* need(call, `I'll search the files for ${code(query)}.`, "search the files");
   const hits = text.startsWith("No matches") ? [] : [...text.matchAll(/^(.+?):(?:(\d+): (.*)| \(name matches\))$/gm)];
-  return { items: hits.map(([, path = "", line, text = ""]) => ({ path, line, text })), cut: cutMarker.test(text) };
+  const unsearched = /^Could not search inside .*/m.exec(text)?.[0];
+  return {
+    items: hits.map(([, path = "", line, text = ""]) => ({ path, line, text })).filter(isPersons),
+    cut: cutMarker.test(text) || /^Showing \d+ of \d+ matches/m.test(text),
+    unsearched: unsearched && plain(unsearched),
+  };
+}
+
+/** Long tool results are saved in the workspace too, and would be counted as the person's files. */
+function isPersons({ path }: { path: string }): boolean {
+  return !path.startsWith(".results/");
 }
 
 function* need(call: Call, text: string, purpose: string): Script {
@@ -66,6 +78,7 @@ export function* readFiles(paths: string[]): Script<Reading> {
 /** The whole file, the page to ask for next, or what went wrong. */
 function extend({ path, text, offset }: Page, result: Result | undefined): File | Page | string {
   if (!result || result.isError) return `${code(path)}: ${plain(result?.text ?? "")}`;
+  if (result.text === `The file "${path}" is empty.`) return { path, text: "" };
   const marker = cutMarker.exec(result.text);
   if (!marker) return { path, text: text + result.text };
   const next = Number(/offset (\d+)/.exec(marker[0])?.[1]);

@@ -8,7 +8,8 @@ export type Sum = { amounts: Amount[]; lines: number[]; notes: string[] };
 
 type Entry = { row: Row; amount: Amount };
 
-const noValue = /^(|[-–—]+|#?n\/?a|null|none|nan)$/i;
+/** A lone currency sign is a row of units, or an accountant's "$ -" for nothing. */
+const noValue = /^([-–—\s\p{Sc}]*|#?n\/?a|null|none|nan)$/iu;
 const totalWord = "(grand |sub[- ]?)?(totals?|sum|summe|gesamt|totaal|totale)";
 const totalLabel = new RegExp(`^${totalWord}\\W*$`, "i");
 const mentionsTotal = new RegExp(`\\b${totalWord}\\b`, "i");

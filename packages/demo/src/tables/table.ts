@@ -12,8 +12,8 @@ export function readTable(file: string): Table | string {
   // Excel's `sep=;` line is blanked, not removed, so that line numbers stay true.
   const text = file.replace(/^"?sep=.?"?$/im, "");
   const tables = delimiters.flatMap((delimiter) => tableIn(rowsOf(text, delimiter)) ?? []);
-  const [widest] = tables.filter(({ header }) => header.length > 1).sort((a, b) => fittingRows(b) - fittingRows(a));
-  const table = widest ?? tableIn(rowsOf(text, Papa.UNIT_SEP));
+  const [best] = tables.filter(isSplit).sort((a, b) => fittingRows(b) - fittingRows(a));
+  const table = best ?? singleColumn(text);
   if (!table) return text.trim() ? "I found no row of column names above the numbers. Add one." : "the file is empty.";
   if (table.rows.length === 0) return "it has column names but no rows.";
 
@@ -28,6 +28,16 @@ export function readTable(file: string): Table | string {
 
 export function holdsNumbers({ rows }: Table, column: number): boolean {
   return rows.some(({ cells }) => readAmount(cells[column] ?? "") !== undefined);
+}
+
+/** Nothing is split here, so that `1,50` stays one number. */
+function singleColumn(text: string): Table | undefined {
+  const table = tableIn(rowsOf(text, Papa.UNIT_SEP));
+  return table && (table.rows.length === 0 || holdsNumbers(table, 0)) ? table : undefined;
+}
+
+function isSplit({ header, rows }: Table): boolean {
+  return header.length > 1 && (rows.length === 0 || rows.some(({ cells }) => cells.length > 1));
 }
 
 function fittingRows({ header, rows }: Table): number {
@@ -52,14 +62,22 @@ function rowsOf(text: string, delimiter: string): Row[] {
 function tableIn(rows: Row[]): Table | undefined {
   const usual = commonest(rows.map(filled));
   const firstData = rows.findIndex((row) => filled(row) >= usual && hasFigures(row));
-  const above = (firstData < 0 ? rows : rows.slice(0, firstData)).filter((row) => !hasFigures(row));
-  const [header] = above.sort((a, b) => filled(b) - filled(a));
+  const above = (firstData < 0 ? rows : rows.slice(0, firstData)).filter(couldBeHeader);
+  const most = above.reduce((max, row) => Math.max(max, filled(row)), 0);
+  const fullest = above.filter((row) => filled(row) === most);
+  // Of equally full rows, one before a gap is a title, and one right under another holds units or blanks.
+  const header = fullest.findLast((row, index) => fullest[index - 1]?.line !== row.line - 1);
   if (!header || filled(header) * 2 < usual) return undefined;
   return { header: header.cells, rows: rows.filter(({ line }) => line > header.line) };
 }
 
 function filled({ cells }: Row): number {
   return cells.filter(Boolean).length;
+}
+
+function couldBeHeader(row: Row): boolean {
+  const isComment = filled(row) === 1 && row.cells[0]?.startsWith("# ");
+  return !isComment && !hasFigures(row);
 }
 
 /** Years are common as column names, so they do not count. */
