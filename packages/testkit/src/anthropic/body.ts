@@ -142,11 +142,11 @@ export function nestedBlocks(messages: Message[]): PlacedBlock[] {
 
 export function parseJson(bytes: Buffer): unknown {
   try {
-    return JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes), (key, value: unknown) => {
-      const whole = key.isWellFormed() && (typeof value !== "string" || value.isWellFormed());
-      if (!whole) throw new SyntaxError("no low surrogate in string");
-      return value;
-    });
+    const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    // Checked in the text, because parsing would hide a value whose key is repeated.
+    const unpaired = text.replace(/\\\\|\\ud[89ab]..\\ud[c-f]../gi, "_");
+    if (/\\ud[89a-f]/i.test(unpaired)) throw new SyntaxError("no low surrogate in string");
+    return JSON.parse(text);
   } catch (error) {
     return refuse(`The request body is not valid JSON: ${error instanceof Error ? error.message : error}`);
   }

@@ -99,6 +99,7 @@ test.each([
   ["two TTLs on the last block", { cache_control: { type: "ephemeral" }, ...chat(user(cached("1h"))) }, "must match"],
   ["a breakpoint on empty text", chat(user({ ...cached(), text: "" })), "cannot be set for empty text blocks"],
   ["half an emoji", chat(user(text("\ud83d"))), "not valid JSON: no low surrogate in string"],
+  ["half an emoji under a repeated key", '{"a":"\\ud83d","a":1}', "no low surrogate in string"],
   ["broken JSON", "{", "The request body is not valid JSON"],
   ["too long a prompt", { ...haiku, ...chat(user(text("x".repeat(800_004)))) }, "200001 tokens > 200000 maximum"],
   ["too high a max_tokens", { ...haiku, max_tokens: 64_001 }, "max_tokens: 64001 > 64000"],
