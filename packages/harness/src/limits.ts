@@ -18,6 +18,8 @@ export const limits = {
   retryAfterMsMax: 300_000,
   headersTimeoutMs: 120_000,
   streamIdleTimeoutMs: 300_000,
+  /** How long a response body may stay open after its reply is complete. */
+  streamEndTimeoutMs: 1_000,
   replyBytesMax: 64 * 1024 * 1024,
   providerMessageCharsMax: 500,
 

@@ -11,7 +11,7 @@ const apiVersion = "2026-10-21";
 
 /** An SDK client that takes nothing from the environment, and neither retries nor follows a redirect. */
 export function openClient({ baseUrl, apiKey, fetch: send = fetch }: Connection): Anthropic {
-  return new Anthropic({
+  const client = new Anthropic({
     baseURL: baseUrl,
     // With no key at all, the SDK would go looking for the operator's own.
     apiKey: apiKey || "none",
@@ -21,7 +21,7 @@ export function openClient({ baseUrl, apiKey, fetch: send = fetch }: Connection)
     timeout: limits.headersTimeoutMs,
     logLevel: "off",
     openTelemetry: false,
-    // No option turns off ANTHROPIC_CUSTOM_HEADERS, which can even replace the key, so the headers are set here.
+    // The headers are set here, so that nothing the SDK picks up by itself can add to them or replace the key.
     fetch: (url, init) =>
       send(url, {
         ...init,
@@ -35,4 +35,8 @@ export function openClient({ baseUrl, apiKey, fetch: send = fetch }: Connection)
         },
       }),
   });
+  // No option turns off ANTHROPIC_CUSTOM_HEADERS, and a malformed one would fail every request. The SDK keeps
+  // what it read in a private field, so client.test.ts notices if that moves.
+  Object.assign(Reflect.get(client, "_options") ?? {}, { defaultHeaders: undefined });
+  return client;
 }

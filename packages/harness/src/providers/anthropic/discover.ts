@@ -1,7 +1,7 @@
 import { createMask } from "../../masking/mask";
 import type { Failed } from "../model";
 import { type Connection, openClient } from "./client";
-import { failed, failureOfError, notTheApi } from "./failures";
+import { failed, failureOfConnection, failureOfError, notTheApi } from "./failures";
 
 export interface ListedModel {
   id: string;
@@ -15,6 +15,8 @@ const listTimeoutMs = 20_000;
 export async function listAnthropicModels(
   connection: Connection,
 ): Promise<{ ok: true; models: ListedModel[] } | Failed> {
+  const unusable = failureOfConnection(connection);
+  if (unusable) return unusable;
   try {
     const { data } = await openClient(connection).models.list({ limit: 1000 }, { timeout: listTimeoutMs });
     const models = data

@@ -90,15 +90,16 @@ function encodeReply(block: ReplyBlock): string {
 
 /** The raw text wherever the API takes it. It takes only an object, and no half of a surrogate pair. */
 function encodeArguments(raw: string): string {
-  const parsed = parseObject(raw);
-  if (!parsed.ok) return "{}";
-  const mended = json(parsed.input);
-  return mended === JSON.stringify(parsed.input) && raw.isWellFormed() ? raw : mended;
+  return parseObject(raw).ok ? withWholeCharacters(raw.toWellFormed()) : "{}";
 }
 
-/** `JSON.stringify` escapes a surrogate only when it stands alone, and the API refuses those. */
 function json(value: unknown): string {
-  return JSON.stringify(value).replace(/\\(?:\\|ud[89a-f][0-9a-f]{2})/g, (escaped) =>
-    escaped === "\\\\" ? escaped : "\ufffd",
+  return withWholeCharacters(JSON.stringify(value));
+}
+
+/** Escaped backslashes and whole pairs are matched only to be passed over. */
+function withWholeCharacters(jsonText: string): string {
+  return jsonText.replace(/\\(?:\\|ud[89ab]..\\ud[c-f]..|(ud[89a-f]..))/gi, (escaped, half?: string) =>
+    half ? "\ufffd" : escaped,
   );
 }

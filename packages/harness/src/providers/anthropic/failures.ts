@@ -2,6 +2,7 @@ import { APIConnectionTimeoutError, APIError } from "@anthropic-ai/sdk";
 import type { Failure } from "../../journal/events";
 import { limits } from "../../limits";
 import type { Failed } from "../model";
+import type { Connection } from "./client";
 
 export function failed(kind: Failure["kind"], message: string): Failed {
   return { ok: false, failure: { kind, message } };
@@ -32,6 +33,13 @@ const statusByType: Record<string, number> = {
   overloaded_error: 529,
 };
 
+/** What no retry can mend. Given no address, the SDK would send the key to Anthropic, whoever it was issued by. */
+export function failureOfConnection({ baseUrl, apiKey }: Connection): Failed | undefined {
+  if (!URL.canParse(baseUrl)) return failed("rejected", `The provider has no valid address. ${checkAddress}`);
+  if (/^[ -~]*$/.test(apiKey.trim())) return undefined;
+  return failed("rejected", "The key holds a line break or a character that no key has. Copy it again, in full.");
+}
+
 export function failureOfStreamError({ type = "", message }: { type?: string; message?: string }): Failed {
   return failureOfStatus(Object.hasOwn(statusByType, type) ? (statusByType[type] ?? 500) : 500, message);
 }
@@ -46,7 +54,7 @@ export function failureOfError(error: unknown, baseUrl: string): Failed {
     if (told === "true" && failure.kind === "rejected") failure.kind = "transient";
     return { ok: false, failure, retryAfterMs: retryAfterMs(headers) };
   }
-  const host = URL.canParse(baseUrl) ? new URL(baseUrl).host : baseUrl;
+  const host = new URL(baseUrl).host;
   if (error instanceof APIConnectionTimeoutError)
     return failed("transient", `The provider at ${host} did not answer in time.`);
   return failed(
@@ -56,7 +64,7 @@ export function failureOfError(error: unknown, baseUrl: string): Failed {
 }
 
 function failureOfStatus(status: number, said = ""): Failed {
-  const quoted = said ? ` The provider said: "${String(said).slice(0, limits.providerMessageCharsMax)}".` : "";
+  const quoted = said ? ` The provider said: "${shorten(String(said))}".` : "";
   // Neither of these has an error code, so the wording is all there is to go by.
   if (status === 413 || (status === 400 && /prompt is too long/i.test(said))) {
     return failed("context", `The conversation is too long for this model. Start a new thread.${quoted}`);
@@ -76,12 +84,22 @@ function failureOfStatus(status: number, said = ""): Failed {
   return failed(transient ? "transient" : "rejected", advice + quoted);
 }
 
+/** Never cuts inside a word: the start of a quoted key would get past the mask. */
+function shorten(said: string): string {
+  if (said.length <= limits.providerMessageCharsMax) return said;
+  return `${said
+    .slice(0, limits.providerMessageCharsMax)
+    .replace(/[!-~]*$/, "")
+    .toWellFormed()}…`;
+}
+
 function retryAfterMs(headers: Headers): number | undefined {
   const after = headers.get("retry-after") ?? "";
   return [
     Number.parseFloat(headers.get("retry-after-ms") ?? ""),
     Number.parseFloat(after) * 1000,
-    Math.max(0, Date.parse(after) - Date.now()),
+    // `Date.parse` reads even "-1" as a date.
+    after.endsWith("GMT") ? Math.max(0, Date.parse(after) - Date.now()) : Number.NaN,
   ].find((ms) => Number.isFinite(ms) && ms >= 0);
 }
 

@@ -5,7 +5,7 @@ import type { Body, Exchange, Failed, Model, ModelInfo, Replied, SendOptions } f
 import { describeAnthropicModel } from "./catalog";
 import { type Connection, openClient } from "./client";
 import { encodeRequest } from "./encode";
-import { failed, failureOfError, failureOfStreamError, notTheApi, rootCause } from "./failures";
+import { failed, failureOfConnection, failureOfError, failureOfStreamError, notTheApi, rootCause } from "./failures";
 import { ReplyReader } from "./reply";
 import { Tap } from "./tap";
 
@@ -24,6 +24,8 @@ export function anthropicModel(options: AnthropicModelOptions): Model {
 }
 
 async function exchange(connection: Connection, pieces: Body, { signal, onDelta }: SendOptions): Promise<Exchange> {
+  const unusable = failureOfConnection(connection);
+  if (unusable) return { ...unusable, received: new Uint8Array() };
   const body = pieces.join("");
   const tap = new Tap(body, connection.fetch ?? fetch, signal);
   const reader = new ReplyReader(onDelta);
@@ -33,7 +35,7 @@ async function exchange(connection: Connection, pieces: Body, { signal, onDelta 
     const response = await openClient({ ...connection, fetch: tap.fetch })
       .post("/v1/messages", { body, headers: { "content-type": "application/json" }, stream: true, signal })
       .asResponse();
-    outcome = await readStream(response, reader);
+    outcome = await readStream(response, reader, tap);
   } catch (error) {
     outcome = failureOfError(error, connection.baseUrl);
   }
@@ -50,10 +52,12 @@ async function exchange(connection: Connection, pieces: Body, { signal, onDelta 
 }
 
 /** Reads raw frames, because the SDK's own stream drops unnamed ones and ends quietly when the body is cut short. */
-async function readStream(response: Response, reader: ReplyReader): Promise<Replied | Failed> {
+async function readStream(response: Response, reader: ReplyReader, tap: Tap): Promise<Replied | Failed> {
   try {
     for await (const { data } of Stream.rawEvents(response)) {
-      if (data && !reader.complete) reader.read(data);
+      if (!data || reader.complete) continue;
+      reader.read(data);
+      if (reader.complete) tap.expectEnd();
       if (reader.error) return failureOfStreamError(reader.error);
     }
   } catch (error) {

@@ -13,6 +13,7 @@ export class Tap {
   private bytes = 0;
   private readonly controller = new AbortController();
   private idleTimer: NodeJS.Timeout | undefined;
+  private endTimer: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly recordedBody: string,
@@ -42,9 +43,17 @@ export class Tap {
     return new Response(response.body?.pipeThrough(keep), { status: response.status, headers: response.headers });
   };
 
+  /** The reply is complete. Its connection can be used again if the body ends soon, but some proxies keep it open. */
+  expectEnd(): void {
+    clearTimeout(this.idleTimer);
+    this.idleTimer = undefined;
+    this.endTimer = setTimeout(() => this.controller.abort(), limits.streamEndTimeoutMs);
+  }
+
   /** Returns the response body as received, and drops the connection if it is still in use. */
   close(): Buffer {
     clearTimeout(this.idleTimer);
+    clearTimeout(this.endTimer);
     this.controller.abort();
     return Buffer.concat(this.chunks);
   }
