@@ -3,11 +3,12 @@ import type { Journal } from "../journal/store";
 import { judge } from "../policy/rules";
 import { Attendant } from "./attendant";
 import { runNextCalls } from "./calls";
-import { abandonRequest, commitEnding } from "./ending";
+import { abandonRequest, commitEnding, interruptedFailure } from "./ending";
 import { judgeCalls } from "./gate";
 import { type Ending, type Move, nextMove, type Pause } from "./next-move";
 import { type Ports, systemClock, withDefaults } from "./ports";
 import { makeRequest } from "./request";
+import { planRetry } from "./retry";
 import type { RunState } from "./state";
 import type { Step } from "./step";
 import { LeaseLost, Writer } from "./writer";
@@ -75,7 +76,7 @@ async function perform(step: Step, move: Move): Promise<Outcome | null> {
       if (await step.writer.commit([])) await step.attendant.during((signal) => step.clock.sleep(move.ms, signal));
       return null;
     case "abandon":
-      abandonRequest(step.writer, step.run, "retry");
+      abandonRequest(step.writer, step.run, planRetry(step.thread, step.run, { failure: interruptedFailure }));
       return null;
     case "judge":
       await judgeCalls(step);

@@ -1,7 +1,7 @@
 import type { Draft, DraftOf, Failure } from "../journal/events";
 import type { Ending } from "./next-move";
 import { stoppedNote } from "./notes";
-import { planRetry } from "./retry";
+import type { RetryPlan } from "./retry";
 import { type CallState, openCalls, type RunState } from "./state";
 import type { Writer } from "./writer";
 
@@ -16,7 +16,7 @@ export const unknownOutcomeText =
 
 /** Ends the run and leaves the thread fit to go on: no request stays open, and every call gets its result. */
 export function commitEnding(writer: Writer, run: RunState, ending: Ending): Promise<boolean> {
-  abandonRequest(writer, run, "giveUp");
+  abandonRequest(writer, run, { failure: ending.status === "stopped" ? stoppedFailure : interruptedFailure });
   const drafts: Draft[] = openCalls(writer.thread).map((call) => ({
     type: "call.ended",
     runId: run.id,
@@ -28,9 +28,8 @@ export function commitEnding(writer: Writer, run: RunState, ending: Ending): Pro
 }
 
 /** Closes the request that an earlier worker left open, if there is one. What it cost is unknown, so it counts in full. */
-export function abandonRequest(writer: Writer, run: RunState, next: "retry" | "giveUp"): void {
+export function abandonRequest(writer: Writer, run: RunState, plan: RetryPlan): void {
   if (run.latest?.status !== "open") return;
-  const failure = run.stopping ? stoppedFailure : interruptedFailure;
   const partial = writer.inheritedPartial;
   writer.record({
     type: "request.failed",
@@ -40,7 +39,7 @@ export function abandonRequest(writer: Writer, run: RunState, next: "retry" | "g
     costMicroUsd: run.latest.holdMicroUsd,
     estimated: true,
     partialText: partial?.runId === run.id && partial.request === run.requestCount ? partial.text : "",
-    ...(next === "retry" ? planRetry(writer.thread, run, { failure }) : { failure }),
+    ...plan,
   });
 }
 

@@ -3,16 +3,16 @@ import { limits } from "../limits";
 import type { Failed } from "../providers/model";
 import type { RunState, ThreadState } from "./state";
 
-type Plan = Pick<DraftOf<"request.failed">, "failure" | "retryInMs">;
+export type RetryPlan = Pick<DraftOf<"request.failed">, "failure" | "retryInMs">;
 
 /** Decides whether, and when, a failed request is tried again. The SDK and the queue never retry by themselves. */
-export function planRetry(thread: ThreadState, run: RunState, failed: Omit<Failed, "ok">): Plan {
+export function planRetry(thread: ThreadState, run: RunState, failed: Omit<Failed, "ok">): RetryPlan {
   const { failure, retryAfterMs } = failed;
   // Sending the same thinking again cannot succeed, but sending none can.
   if (failure.kind === "signature") return holdsReasoning(thread) ? { failure, retryInMs: 0 } : { failure };
   if (failure.kind !== "transient" && failure.kind !== "interrupted") return { failure };
 
-  const giveUp = (why: string): Plan => ({ failure: { ...failure, message: `${failure.message} ${why}` } });
+  const giveUp = (why: string): RetryPlan => ({ failure: { ...failure, message: `${failure.message} ${why}` } });
   if (run.failedAttempts + 1 >= limits.attemptsMax) {
     return giveUp(`It failed ${limits.attemptsMax} times in a row. Try again later.`);
   }

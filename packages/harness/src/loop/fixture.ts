@@ -1,0 +1,86 @@
+import { type MockAnthropic, startMockAnthropic } from "@roundtrip/testkit";
+import { expect, onTestFinished } from "vitest";
+import type { EventOf, JournalEvent } from "../journal/events";
+import { type MemoryJournal, memoryJournal } from "../journal/memory";
+import { anthropicModel } from "../providers/anthropic/model";
+import type { Tool } from "../tools/tool";
+import { drive, type Outcome } from "./drive";
+import type { Ports } from "./ports";
+
+export interface TestThread {
+  mock: MockAnthropic;
+  journal: MemoryJournal;
+  /** May be changed between runs. */
+  ports: Ports;
+  /** Every wait that the loop asked for. None of them takes any time. */
+  waits: number[];
+  /** Starts a new run with this message, and drives it. */
+  ask(text: string, shutdown?: AbortSignal): Promise<Outcome>;
+  /** Sends a message to the latest run. */
+  say(text: string): void;
+  stop(): void;
+  resume(): Promise<Outcome>;
+  events<Type extends JournalEvent["type"]>(type: Type): EventOf<Type>[];
+}
+
+/** A thread on the real SDK and the strict mock. The test fails if the mock refuses a request or one is not on record. */
+export async function openThread(overrides: Partial<Ports> = {}): Promise<TestThread> {
+  const mock = await startMockAnthropic();
+  const journal = memoryJournal();
+  const waits: number[] = [];
+  const ports: Ports = {
+    journal,
+    model: anthropicModel({ id: "claude-sonnet-5-6", baseUrl: mock.url, apiKey: mock.apiKey }),
+    agent: { name: "helper", version: 1, instructions: "Help.", limits: { requests: 50, minutes: 30 } },
+    tools: [tool("look", async ({ path }) => ({ text: `contents of ${path}` }))],
+    rules: async () => [{ name: "all", version: 1, tool: "*", effect: "allow" }],
+    clock: {
+      now: () => Date.now() + waits.reduce((sum, ms) => sum + ms, 0),
+      sleep: async (ms) => void waits.push(ms),
+    },
+    ...overrides,
+  };
+  onTestFinished(async () => {
+    await mock.close();
+    expect(mock.refused).toEqual([]);
+    expect(journal.bodies).toEqual(expect.arrayContaining(mock.requests.map(({ bytes }) => bytes.toString())));
+  });
+
+  let runs = 0;
+  const latest = (): { runId: string; person: string } => ({ runId: `run-${runs}`, person: "person" });
+  const say = (text: string): void => journal.post({ type: "message.added", ...latest(), text });
+  return {
+    mock,
+    journal,
+    ports,
+    waits,
+    say,
+    ask(text, shutdown) {
+      runs += 1;
+      journal.post({ type: "run.queued", ...latest() });
+      say(text);
+      return drive(ports, shutdown);
+    },
+    stop: () => journal.post({ type: "run.stopping", ...latest() }),
+    resume() {
+      journal.post({ type: "run.resumed", ...latest() });
+      return drive(ports);
+    },
+    events: <Type extends JournalEvent["type"]>(type: Type) =>
+      journal.events.filter((event): event is EventOf<Type> => event.type === type),
+  };
+}
+
+export function tool(name: string, run: Tool["run"], rest: Partial<Tool> = {}): Tool {
+  const inputSchema = { type: "object", properties: { path: { type: "string" } } };
+  return { name, description: `The ${name} tool.`, inputSchema, effect: "read", run, ...rest };
+}
+
+/** A promise that a test settles when it chooses. */
+export function latch(): { opened: Promise<void>; open(): void } {
+  let open = (): void => {};
+  const opened = new Promise<void>((resolve) => {
+    open = resolve;
+  });
+  return { opened, open };
+}

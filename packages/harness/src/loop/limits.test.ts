@@ -1,0 +1,83 @@
+import { calls, says } from "@roundtrip/testkit";
+import { expect, test } from "vitest";
+import { openThread, tool } from "./fixture";
+
+const agent = (limits) => ({
+  name: "a",
+  version: 1,
+  instructions: "",
+  limits: { requests: 50, minutes: 30, ...limits },
+});
+
+test("the request limit pauses the run, and resuming grants it afresh", async () => {
+  const thread = await openThread({ agent: agent({ requests: 2 }) });
+  thread.mock.script(...[1, 2, 3, 4].map((n) => calls("look", { path: `${n}` })), says("Done."));
+  expect(await thread.ask("Go")).toBe("paused");
+  expect(thread.mock.requests).toHaveLength(2);
+  expect(await thread.resume()).toBe("paused");
+  expect(thread.mock.requests).toHaveLength(4);
+  expect(await thread.resume()).toBe("done");
+  expect(thread.events("run.paused")[0]).toMatchObject({
+    reason: "requests",
+    message: expect.stringContaining("2 requests"),
+  });
+});
+
+test("working time pauses the run, and time spent paused does not count", async () => {
+  const thread = await openThread({ agent: agent({ minutes: 1 }) });
+  thread.ports.tools = [tool("slow", async () => ({ text: `${thread.waits.push(40_000)}` }))];
+  thread.mock.script(calls("slow"), calls("slow"), calls("slow"), says("Done."));
+  expect(await thread.ask("Go")).toBe("paused");
+  expect(thread.events("run.paused")).toMatchObject([{ reason: "minutes" }]);
+  expect(thread.mock.requests).toHaveLength(2);
+  thread.waits.push(3_600_000);
+  expect(await thread.resume()).toBe("done");
+});
+
+test("three identical failing calls earn a note, and five a pause", async () => {
+  const thread = await openThread({ tools: [tool("look", async () => ({ text: "Not found.", isError: true }))] });
+  const spellings = ['{"path":"a","n":1}', '{ "n": 1, "path": "a" }'];
+  thread.mock.respond(() => calls("look", spellings[thread.mock.requests.length % 2]));
+  expect(await thread.ask("Go")).toBe("paused");
+  expect(thread.journal.bodies.map((body) => body.split("has failed 3 times").length - 1)).toEqual([0, 0, 0, 1, 1]);
+  expect(thread.events("run.paused")).toMatchObject([{ reason: "repeating" }]);
+  thread.mock.script(says("I give up."));
+  expect(await thread.resume()).toBe("done");
+});
+
+test("calls that fail with different arguments, or repeat and succeed, earn neither", async () => {
+  const thread = await openThread({
+    tools: [tool("look", async ({ path }) => ({ text: "…", isError: path !== "ok" }))],
+  });
+  thread.mock.script(
+    ...[1, 2, 3, 4, 5].flatMap((n) => [calls("look", { path: `${n}` }), calls("look", { path: "ok" })]),
+    says("Done."),
+  );
+  expect(await thread.ask("Go")).toBe("done");
+  expect(thread.events("note.added").map(({ kind }) => kind)).toEqual(["date"]);
+});
+
+test("a model that is cut off again and again is paused", async () => {
+  const thread = await openThread();
+  thread.mock.respond(() => says("and so on", { stopReason: "max_tokens" }));
+  expect(await thread.ask("Go")).toBe("paused");
+  expect(thread.mock.requests).toHaveLength(5);
+});
+
+test("a limit in dollars lowers max_tokens and then pauses, before the money is spent", async () => {
+  const thread = await openThread({ agent: agent({ usd: 0.3 }) });
+  thread.mock.respond(({ body }) => calls("look", { path: "a" }, { usage: { output_tokens: body.max_tokens } }));
+  expect(await thread.ask("Go")).toBe("paused");
+  expect(thread.events("run.paused")).toMatchObject([{ reason: "usd" }]);
+  expect(thread.mock.requests.map(({ body }) => body.max_tokens < 16_000)).toEqual([false, true]);
+  const spent = thread.events("request.replied").reduce((sum, { costMicroUsd }) => sum + costMicroUsd, 0);
+  expect(spent).toBeGreaterThan(240_000);
+  expect(spent).toBeLessThanOrEqual(300_000);
+});
+
+test("a budget that has no room pauses the run before anything is sent", async () => {
+  const thread = await openThread({ budget: { hold: async () => ({ shortfall: "The week's budget is spent." }) } });
+  expect(await thread.ask("Go")).toBe("paused");
+  expect(thread.events("run.paused")).toMatchObject([{ reason: "budget", message: "The week's budget is spent." }]);
+  expect(thread.mock.requests).toEqual([]);
+});

@@ -1,0 +1,25 @@
+import { expect, test } from "vitest";
+import { createMask, secretPlaceholder } from "./mask";
+
+test("held credentials are masked whole, whatever characters they have", () => {
+  const mask = createMask(["a.b+c(d)$e*f[g]", "a.b+c(d)$e*f[g]-longer", "Bearer bare-token-1234"]);
+  expect(mask("a.b+c(d)$e*f[g]-longer, then bare-token-1234")).toEqual({
+    text: `${secretPlaceholder}, then ${secretPlaceholder}`,
+    masked: 2,
+  });
+});
+
+test.each([
+  `sk-ant-api03-${"aB3_".repeat(20)}`,
+  `ghp_${"aB3".repeat(12)}`,
+  `AKIA${"A1".repeat(8)}`,
+  `rt_${"x".repeat(43)}`,
+  `-----BEGIN RSA PRIVATE KEY-----\n${"QUJD\n".repeat(9)}-----END RSA PRIVATE KEY-----`,
+])("the key shape of %j is masked", (key) => {
+  expect(createMask()(`KEY=${key};`).text).toBe(`KEY=${secretPlaceholder};`);
+});
+
+test("ordinary text, short credentials and placeholders are left alone", () => {
+  const text = `The task-ant-colony-simulation-results use sk-learn, password ${secretPlaceholder}.`;
+  expect(createMask(["password"])(text)).toEqual({ text, masked: 0 });
+});
