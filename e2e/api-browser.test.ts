@@ -1,0 +1,93 @@
+import { expect, test } from "vitest";
+import { clientOf, failure, password, useWorld } from "./api-fixtures";
+
+const world = useWorld();
+
+/** Does what next-auth's client does, and returns where it would go and the cookies that it would hold. */
+async function signIn(email, givenPassword, { site = world.product.url, callbackUrl = "/agents" } = {}) {
+  const cookiesOf = (response) => response.headers.getSetCookie().map((cookie) => cookie.split(";")[0]);
+  const csrf = await fetch(`${site}/api/auth/csrf`);
+  const response = await fetch(`${site}/api/auth/callback/credentials`, {
+    method: "POST",
+    headers: { cookie: cookiesOf(csrf).join("; ") },
+    body: new URLSearchParams({ ...(await csrf.json()), email, password: givenPassword, callbackUrl, json: "true" }),
+  });
+  return { url: (await response.json()).url, cookie: cookiesOf(response).join("; "), headers: response.headers };
+}
+
+async function browser(email, headers = {}) {
+  const { cookie } = await signIn(email, password);
+  return clientOf(world.product.url, { cookie, ...headers });
+}
+
+async function trpcFailure(pending) {
+  const response = await pending;
+  const { error } = await response.json();
+  expect(error.data.stack).toBeUndefined();
+  return `${response.status} ${error.data.code}: ${error.message}`;
+}
+
+test.each(["127.0.0.1", "localhost"])("signing in at %s stays there, and opens both tRPC and REST", async (host) => {
+  const site = world.product.url.replace("127.0.0.1", host);
+  const { url, cookie, headers } = await signIn("Member@Example.com", password, { site });
+  expect(url).toBe(`${site}/agents`);
+  expect(headers.getSetCookie().find((line) => line.startsWith("roundtrip.session"))).toMatch(
+    /HttpOnly; SameSite=Lax/i,
+  );
+  const client = clientOf(site, { cookie, origin: site });
+  expect((await (await client.query("me")).json()).result.data).toMatchObject({ email: "member@example.com" });
+  expect((await client.send("PUT", `/threads/${await client.newThread()}/files/a`, { body: "a" })).status).toBe(200);
+});
+
+test("a wrong password and an unknown email get the same answer, and no sign-in", async () => {
+  const wrong = await signIn("member@example.com", "not the password");
+  expect(wrong.url).toContain("error=CredentialsSignin");
+  expect(wrong.cookie).not.toContain("roundtrip.session");
+  for (const email of ["nobody@example.com", "a\0b"]) expect((await signIn(email, password)).url).toBe(wrong.url);
+});
+
+test("signing in never leads on to another site", async () => {
+  expect((await signIn("member@example.com", password, { callbackUrl: world.mock.url })).url).toBe(world.product.url);
+});
+
+test("a damaged cookie means signed out", async () => {
+  const client = clientOf(world.product.url, { cookie: "roundtrip.session=%zz.damaged" });
+  expect(await trpcFailure(client.query("me"))).toMatch(/^401 UNAUTHORIZED/);
+});
+
+test("a page on another origin cannot write with the cookie", async () => {
+  const threadId = await world.member.newThread();
+  for (const headers of [{ origin: world.mock.url }, { origin: "null" }, { "sec-fetch-site": "same-site" }]) {
+    const client = await browser("member@example.com", headers);
+    expect(await failure(client.send("DELETE", `/threads/${threadId}`))).toMatch(/^403 forbidden/);
+    expect(await trpcFailure(client.mutate("threads.delete", { threadId }))).toMatch(/^403 FORBIDDEN/);
+  }
+  expect(await world.member.json("GET", `/threads/${threadId}`)).toMatchObject({ id: threadId });
+});
+
+test("a changed role counts at once, without signing in again", async () => {
+  await world.product.apply(`users: [{ email: lead@example.com, role: admin, password: ${password} }]`);
+  const client = await browser("lead@example.com");
+  expect((await client.query("providers.list")).status).toBe(200);
+  await world.product.apply("users: [{ email: lead@example.com, role: member }]");
+  expect(await trpcFailure(client.query("providers.list"))).toBe("403 FORBIDDEN: Only an admin can do this.");
+});
+
+test("tRPC refuses what REST refuses, in the same words", async () => {
+  const { member } = world;
+  const threadId = await member.newThread();
+  const rest = await failure(member.send("POST", `/threads/${threadId}/messages`, { body: '{"text": ""}' }));
+  expect(await trpcFailure(member.mutate("threads.send", { threadId, text: "" }))).toBe(
+    rest.replace("invalid_input", "BAD_REQUEST"),
+  );
+  expect(await trpcFailure(member.mutate("threads.send", '{"text'))).toMatch(/^400 BAD_REQUEST/);
+  const huge = { threadId, text: "a".repeat(3_000_000) };
+  expect(await trpcFailure(member.mutate("threads.send", huge))).toMatch(/^413 PAYLOAD_TOO_LARGE.*2 MB/);
+});
+
+test("the sign-in form has a size limit too", async () => {
+  const body = new URLSearchParams({ password: "a".repeat(100_000) });
+  expect(await failure(fetch(`${world.product.url}/api/auth/callback/credentials`, { method: "POST", body }))).toMatch(
+    /^413 /,
+  );
+});
