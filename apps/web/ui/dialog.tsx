@@ -2,14 +2,14 @@
 
 import { X } from "lucide-react";
 import { AlertDialog, Dialog as Radix } from "radix-ui";
-import { type ReactNode, useRef } from "react";
+import { type ReactNode, useLayoutEffect, useRef } from "react";
 import { Button } from "./button";
 import { cn } from "./cn";
 import { Notice } from "./notice";
 
 const overlay = "fixed inset-0 z-40 animate-appear bg-black/35 dark:bg-black/60";
 const panel = "fixed z-40 flex animate-appear flex-col bg-bg shadow-2xl outline-none";
-const floating = "inset-x-3 top-[10dvh] mx-auto max-h-[80dvh] rounded-lg border";
+const floating = "inset-x-3 top-[4dvh] mx-auto max-h-[92dvh] sm:top-[9dvh] sm:max-h-[86dvh] rounded-lg border";
 
 interface OverlayProps {
   open: boolean;
@@ -37,14 +37,14 @@ export function Sheet({ side = "right", className, ...props }: OverlayProps & { 
 }
 
 function Overlay({ open, onOpenChange, title, description, bare, className, children }: OverlayProps): ReactNode {
-  const focusReturn = useFocusReturn();
+  const returnFocus = useFocusReturn(open);
   return (
     <Radix.Root open={open} onOpenChange={onOpenChange}>
       <Radix.Portal>
         <Radix.Overlay className={overlay} />
         <Radix.Content
           className={cn(panel, className)}
-          {...focusReturn}
+          onCloseAutoFocus={returnFocus}
           {...(!description && { "aria-describedby": undefined })}
         >
           <header className={bare ? "sr-only" : "flex shrink-0 flex-col gap-1 px-5 pt-4 pr-12 pb-3"}>
@@ -81,14 +81,14 @@ interface ConfirmDialogProps {
 
 /** Asks before something that cannot be undone. */
 export function ConfirmDialog(props: ConfirmDialogProps): ReactNode {
-  const focusReturn = useFocusReturn();
+  const returnFocus = useFocusReturn(props.open);
   return (
     <AlertDialog.Root open={props.open} onOpenChange={props.onOpenChange}>
       <AlertDialog.Portal>
         <AlertDialog.Overlay className={overlay} />
         <AlertDialog.Content
-          className={cn(panel, floating, "top-[24dvh] max-w-sm gap-2 p-5 wrap-anywhere")}
-          {...focusReturn}
+          className={cn(panel, floating, "top-[24dvh] sm:top-[24dvh] max-w-sm gap-2 p-5 wrap-anywhere")}
+          onCloseAutoFocus={returnFocus}
         >
           <AlertDialog.Title className="font-semibold text-reading">{props.title}</AlertDialog.Title>
           <AlertDialog.Description className="text-text-2">{props.description}</AlertDialog.Description>
@@ -108,14 +108,12 @@ export function ConfirmDialog(props: ConfirmDialogProps): ReactNode {
 }
 
 /** Radix hands the focus back only to its own Trigger, and these dialogs are opened by state. */
-function useFocusReturn(): { onOpenAutoFocus(): void; onCloseAutoFocus(): void } {
+function useFocusReturn(open: boolean): () => void {
   const opener = useRef<Element | null>(null);
-  return {
-    onOpenAutoFocus() {
-      opener.current = document.activeElement;
-    },
-    onCloseAutoFocus() {
-      if (opener.current instanceof HTMLElement && document.activeElement === document.body) opener.current.focus();
-    },
+  useLayoutEffect(() => {
+    if (open) opener.current = document.activeElement;
+  }, [open]);
+  return () => {
+    if (opener.current instanceof HTMLElement && document.activeElement === document.body) opener.current.focus();
   };
 }

@@ -71,7 +71,7 @@ function LoadedAgent({ agent, version }: { agent: Agent; version: number }): Rea
             )}
           </div>
         </PaneHeader>
-        {!agent.usable && (
+        {!agent.usable && !old && (
           <div className="mx-auto w-full max-w-reading px-4 pt-4">
             <Notice>You cannot chat with this agent, because you are in none of its groups.</Notice>
           </div>

@@ -104,7 +104,7 @@ function SaveBar({ state: { edits, conflict }, isNew, saving, onDiscard }: SaveB
   return (
     <div className="flex items-center gap-2">
       <p role="status" className="min-w-0 flex-1 text-meta text-text-3">
-        {dirty ? `Unsaved: ${edits.join(", ")}` : "Earlier versions are kept."}
+        {dirty ? `Unsaved: ${edits.join(", ")}` : !isNew && "Earlier versions are kept."}
       </p>
       <Button disabled={!dirty || saving} onClick={onDiscard}>
         Discard

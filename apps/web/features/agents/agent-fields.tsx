@@ -38,7 +38,7 @@ export function AgentFields({ agent, options }: { agent: Agent | undefined; opti
       <ToolsField toolSets={options.toolSets} />
       <fieldset className="min-w-0">
         <legend className="font-medium">Limits for each run</legend>
-        <p className="mb-2.5 text-meta text-text-3">A run pauses at a limit, until its person presses Continue.</p>
+        <p className="mb-2.5 text-meta text-text-3">A run that reaches one pauses, and Continue resumes it.</p>
         <div className="grid grid-cols-3 gap-3 tabular-nums [&_label]:font-normal [&_label]:text-text-2">
           <Field label="Requests" error={errors.requests?.message}>
             <Input inputMode="numeric" autoComplete="off" {...register("requests")} />
@@ -93,7 +93,9 @@ function ToolsField({ toolSets }: Pick<AgentOptions, "toolSets">): ReactNode {
   return (
     <fieldset className="min-w-0">
       <legend className="font-medium">Tools</legend>
-      <p className="mb-2.5 text-meta text-text-3">The rules still decide each call.</p>
+      <p className="mb-2.5 text-meta text-text-3">
+        What the model may ask for. The permission rules still decide each call.
+      </p>
       <div className="divide-y overflow-hidden rounded-md border">
         {rows.map(({ name, description, tools }) => (
           <label key={name} className="flex cursor-pointer gap-3 px-3 py-2.5 hover:bg-subtle">

@@ -67,6 +67,7 @@ export function ConnectForm({ provider, takenNames = [], onConnected }: ConnectF
   function forgetTest(): void {
     discover.reset();
     connect.reset();
+    form.setValue("model", "");
   }
 
   function submit(event: FormEvent): void {
@@ -85,7 +86,7 @@ export function ConnectForm({ provider, takenNames = [], onConnected }: ConnectF
           type="submit"
           variant={tested && !listed ? "secondary" : "primary"}
           size="lg"
-          className="mt-1"
+          className="sticky bottom-0 mt-1"
           disabled={!hydrated}
           loading={discover.isPending || connect.isPending || connect.isSuccess}
         >

@@ -46,7 +46,8 @@ export function CredentialFields({ provider, asksName, onChange }: CredentialFie
       >
         <SecretInput
           autoComplete="off"
-          placeholder="sk-ant-…"
+          autoFocus={!provider && !asksName}
+          placeholder={provider ? "The stored key" : "sk-ant-…"}
           {...register("apiKey", { onChange: () => changed("apiKey") })}
         />
       </Field>

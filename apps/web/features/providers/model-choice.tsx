@@ -20,7 +20,8 @@ const dollars = new Intl.NumberFormat("en-US", {
 });
 
 export function ModelChoice({ models, pricesDate }: Discovery): ReactNode {
-  const { register } = useFormContext<Connection>();
+  const { register, watch } = useFormContext<Connection>();
+  const chosen = watch("model");
   return (
     <div role="radiogroup" aria-label="Model" className="flex flex-col gap-1.5">
       <div className="flex items-center justify-between">
@@ -34,12 +35,13 @@ export function ModelChoice({ models, pricesDate }: Discovery): ReactNode {
         {models.map(({ id, label, contextTokens, price }) => (
           <label
             key={id}
+            ref={id === chosen ? reveal : undefined}
             className="flex cursor-pointer items-center gap-3 px-3 py-1.5 hover:bg-subtle has-checked:bg-selected"
           >
             <input type="radio" value={id} className="size-3.5 shrink-0" {...register("model")} />
             <span className="flex min-w-0 flex-1 flex-col">
               <span className="truncate font-medium">{label}</span>
-              <span className="truncate font-mono text-meta text-text-3">{id}</span>
+              {id !== label && <span className="truncate font-mono text-meta text-text-3">{id}</span>}
             </span>
             <span className="flex shrink-0 flex-col text-right tabular-nums">
               <span className="text-text-2">
@@ -55,6 +57,10 @@ export function ModelChoice({ models, pricesDate }: Discovery): ReactNode {
       <p className="text-meta text-text-3">Prices are per million tokens in / out, as of {pricesDate}.</p>
     </div>
   );
+}
+
+function reveal(row: HTMLElement | null): void {
+  row?.scrollIntoView({ block: "nearest" });
 }
 
 /** For when nothing was listed: some gateways serve requests but have no list of models. */
