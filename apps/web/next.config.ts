@@ -10,6 +10,8 @@ const config: NextConfig = {
   poweredByHeader: false,
   // Clients turn `DELETE /threads/ID/files/..` into `/threads/ID/`, which a redirect would make a thread deletion.
   skipTrailingSlashRedirect: true,
+  // Next answers 500 to a broken escape in a route's parameters. Sent here it decodes none, and the API can answer 400.
+  rewrites: async () => [{ source: "/api/v1/:address(.*%.*)", destination: "/api" }],
   agentRules: false,
   devIndicators: false,
   allowedDevOrigins: ["127.0.0.1"],
