@@ -32,10 +32,7 @@ app.use(async ({ req }, next) => {
 });
 
 app.get("/api/health", async ({ env: { service } }) => {
-  await checkHealth(service).catch((err: unknown) => {
-    service.log.warn({ err }, "The health check failed");
-    throw new ServiceError("unavailable", "The database or the queue does not answer.");
-  });
+  await checkHealth(service);
   return Response.json({ status: "ok" });
 });
 

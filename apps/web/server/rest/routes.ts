@@ -24,7 +24,7 @@ export const routes: Route[] = [
   { method: "get", path: run, id: "getRun", operation: op.getRun, summary: "Get a run" },
   { method: "post", path: `${run}/stop`, id: "stopRun", operation: op.stopRun, summary: "Stop a run" },
   { method: "post", path: `${run}/resume`, id: "resumeRun", operation: op.resumeRun, summary: "Resume a paused run, with its limits afresh" },
-  { method: "post", path: `${run}/retry`, id: "retryRun", operation: op.retryRun, summary: "Try a failed run again" },
+  { method: "post", path: `${run}/retry`, id: "retryRun", operation: op.retryRun, summary: "Start a new run from where a failed one ended" },
   { method: "get", path: `${run}/requests/{n}/body`, id: "getRequestBody", operation: op.getRequestBody, reply: "bytes", summary: "Get the exact bytes of a run's nth request" },
   { method: "get", path: `${run}/requests/{n}/reply`, id: "getRequestReply", operation: op.getRequestReply, reply: "bytes", summary: "Get the provider's reply to it, as received" },
 ];
