@@ -1,0 +1,94 @@
+import type { Frame, JournalEvent, Ports } from "@roundtrip/harness";
+import { type MockAnthropic, startMockAnthropic } from "@roundtrip/testkit";
+import { expect, onTestFinished } from "vitest";
+import { readEvents } from "../journal/read";
+import type { Caller } from "../platform/operation";
+import { openService, type Service } from "../platform/service";
+import { type Installed, installed } from "../setup/fixture";
+import { sendMessage } from "../threads/messages";
+import { createThread, watchThread } from "../threads/operations";
+import { putFile } from "../workspace/operations";
+import { getRun } from "./operations";
+import { startWorker, type Worker } from "./worker";
+
+type RunReport = Awaited<ReturnType<typeof getRun.call>>;
+
+export interface World extends Pick<Installed, "service" | "apply"> {
+  mock: MockAnthropic;
+  owner: Caller;
+  other: Caller;
+  threadId: string;
+  /** A worker with connections of its own, as it has in its own process. */
+  startWorker(adapt?: (ports: Ports) => Ports): Promise<Worker>;
+  send(text: string): Promise<string>;
+  upload(path: string, content: string): Promise<unknown>;
+  run(runId: string): Promise<RunReport>;
+  /** Waits until the run has ended or paused. */
+  settled(runId: string): Promise<RunReport>;
+  events(): Promise<JournalEvent[]>;
+  /** Resolves, once the reader has caught up, with a list that goes on growing. */
+  watch(after?: number): Promise<Frame[]>;
+}
+
+/** One thread of an agent on the strict mock, with no worker yet. The test fails if the mock refuses a request. */
+export async function openWorld({ requests = 50 } = {}): Promise<World> {
+  const { service, apply } = await installed();
+  const mock = await startMockAnthropic({ apiKey: "a-dummy-key-of-no-known-shape" });
+  onTestFinished(async () => {
+    await mock.close();
+    expect(mock.refused).toEqual([]);
+  });
+  await apply(`
+    providers: [{ name: mock, kind: anthropic, baseUrl: "${mock.url}", apiKey: ${mock.apiKey}, models: [{ id: claude-sonnet-5-6 }] }]
+    users: [{ email: owner@example.com, role: member }, { email: other@example.com, role: admin }]
+    agents: [{ name: helper, model: mock/claude-sonnet-5-6, instructions: Help., tools: [files], limits: { requests: ${requests} } }]`);
+  const caller = async (email: string): Promise<Caller> => ({
+    service,
+    person: await service.db.user.findUniqueOrThrow({ where: { email } }),
+  });
+  const owner = await caller("owner@example.com");
+  const { id: threadId } = await createThread.call(owner, { agent: "helper" });
+  const run = (runId: string): Promise<RunReport> => getRun.call(owner, { runId });
+
+  return {
+    ...{ service, apply, mock, owner, threadId, run },
+    other: await caller("other@example.com"),
+    startWorker: (adapt) => workerBeside(service, adapt),
+    send: async (text) => (await sendMessage.call(owner, { threadId, text })).runId,
+    upload: (path, content) => putFile.call(owner, { threadId, path, content: Buffer.from(content) }),
+    async settled(runId) {
+      await expect.poll(async () => (await run(runId)).status, { timeout: 150_000 }).not.toMatch(/queued|running/);
+      return run(runId);
+    },
+    events: () => readEvents(service.db, threadId, 0, 2 ** 31 - 1),
+    watch: (after) => collectFrames(owner, threadId, after),
+  };
+}
+
+async function workerBeside({ settings }: Service, adapt?: (ports: Ports) => Ports): Promise<Worker> {
+  const service = await openService({ ...settings, logLevel: "error" });
+  const worker = await startWorker(service, adapt);
+  let closed: Promise<void> | undefined;
+  const close = (): Promise<void> => (closed ??= worker.close().then(service.close));
+  onTestFinished(close);
+  return { close };
+}
+
+async function collectFrames(caller: Caller, threadId: string, after?: number): Promise<Frame[]> {
+  const frames: Frame[] = [];
+  const controller = new AbortController();
+  const stream = await watchThread.call(caller, { threadId, after });
+  return new Promise((caughtUp, failed) => {
+    async function read(): Promise<void> {
+      for await (const batch of stream(controller.signal)) {
+        frames.push(...batch);
+        if (batch.length === 0) caughtUp(frames);
+      }
+    }
+    const reading = read().catch(failed);
+    onTestFinished(() => {
+      controller.abort();
+      return reading;
+    });
+  });
+}

@@ -1,0 +1,75 @@
+import { calls, says } from "@roundtrip/testkit";
+import { expect, test } from "vitest";
+import { takeLease } from "../journal/lease";
+import { openWorld } from "../runs/fixture";
+import { createThread, deleteThread } from "../threads/operations";
+import { deleteFile, getFile, listFiles, previewFile, putFile } from "./operations";
+
+const read = async ({ owner, threadId }, path) => (await getFile.call(owner, { threadId, path })).content.toString();
+const paths = async ({ owner, threadId }) => (await listFiles.call(owner, { threadId })).items.map(({ path }) => path);
+
+test.each(["../x", "a/../../x", "/etc/passwd", ".", "a/", "", "a\u0000b"])(
+  "the path %j is refused, and nothing is saved",
+  async (path) => {
+    const world = await openWorld();
+    await expect(world.upload(path, "x")).rejects.toMatchObject({ code: "invalid_input" });
+    expect([await world.events(), await world.service.db.blob.count()]).toEqual([[], 0]);
+  },
+);
+
+test("a file and a folder cannot share a name", async () => {
+  const world = await openWorld();
+  await world.upload("a/b", "x");
+  await expect(world.upload("a", "y")).rejects.toThrow('"a" is a folder');
+  await expect(world.upload("a/b/c", "y")).rejects.toThrow('"a/b" is a file');
+  await world.upload("a/b2", "x");
+  expect([await paths(world), await world.service.db.blob.count()]).toEqual([["a/b", "a/b2"], 1]);
+});
+
+test("a change can be read back at once, while its event still waits for the lease holder", async () => {
+  const world = await openWorld();
+  await world.upload("old.txt", "Old");
+  await takeLease(world.service, world.threadId);
+  await world.upload("new.txt", "New");
+  await deleteFile.call(world.owner, { threadId: world.threadId, path: "old.txt" });
+  expect([await paths(world), await read(world, "./new.txt")]).toEqual([["new.txt"], "New"]);
+  expect(await world.events()).toHaveLength(1);
+});
+
+test("the tools' writes, edits, moves and deletions reach the workspace", async () => {
+  const world = await openWorld();
+  await world.startWorker();
+  await world.upload("gone.txt", "x");
+  world.mock.script(
+    calls("write_file", { path: "a.txt", content: "one" }),
+    calls("edit_file", { path: "a.txt", old_text: "one", new_text: "two" }),
+    calls("move_file", { from: "a.txt", to: "done/b.txt" }),
+    calls("delete_file", { path: "gone.txt" }),
+    says("Done."),
+  );
+  await world.settled(await world.send("Go"));
+  expect([await paths(world), await read(world, "done/b.txt")]).toEqual([["done/b.txt"], "two"]);
+});
+
+test("content that two threads share lives until the last of them is deleted", async () => {
+  const world = await openWorld();
+  const { owner } = world;
+  const { id: threadId } = await createThread.call(owner, { agent: "helper" });
+  await world.upload("a.txt", "Shared");
+  await putFile.call(owner, { threadId, path: "b.txt", content: Buffer.from("Shared") });
+  await deleteThread.call(owner, { threadId: world.threadId });
+  expect(await read({ owner, threadId }, "b.txt")).toBe("Shared");
+  await deleteThread.call(owner, { threadId });
+  expect(await world.service.db.blob.count()).toBe(0);
+});
+
+test("a preview decodes text and does not try with anything else", async () => {
+  const { owner, threadId } = await openWorld();
+  async function preview(content) {
+    await putFile.call(owner, { threadId, path: "f", content });
+    return previewFile.call(owner, { threadId, path: "f" });
+  }
+  expect(await preview(Buffer.from("\ufeffGrüße", "utf16le"))).toMatchObject({ text: "Grüße", cut: false });
+  expect(await preview(Buffer.from("89504e470d0a1a0a0000000d49484452", "hex"))).toMatchObject({ text: null });
+  expect(await preview(Buffer.alloc(200_001, "x"))).toMatchObject({ bytes: 200_001, cut: true });
+});
