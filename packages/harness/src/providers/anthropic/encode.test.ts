@@ -7,7 +7,7 @@ import { anthropicModel } from "./model";
 
 const tools = [{ name: "look", description: "Looks.", inputSchema: { type: "object" } }];
 const adaptive = { type: "adaptive", display: "summarized" };
-const budgeted = { type: "enabled", budget_tokens: 4000 };
+const budgeted = { type: "enabled", budget_tokens: 2048 };
 
 /** The conversation so far: the greeting, the reply, and a result for each of its calls. */
 function after({ blocks }, result = "Found.") {
@@ -41,7 +41,7 @@ test.each([
   ["claude-opus-4-6", 16_000, adaptive],
   ["claude-haiku-4-5", 16_000, budgeted],
   ["claude-haiku-4-5-20251001", 4096, budgeted],
-  ["claude-haiku-4-5", 4000, undefined],
+  ["claude-haiku-4-5", 2048, undefined],
   ["house-model", 16_000, undefined],
 ])("%s with max_tokens %i is asked to think as %j", async (id, maxTokens, expected) => {
   const { send, mock } = await startProvider({ models: { "house-model": { thinking: [] } } });

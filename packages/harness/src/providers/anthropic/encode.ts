@@ -7,8 +7,8 @@ import { knownAnthropicModel } from "./catalog";
 export const nativeFormat = "anthropic";
 
 const cacheMark = { type: "ephemeral" };
-/** Below the lowest `max_tokens` that a spending limit can set, so that it stays the same and the cache holds. */
-const thinkingBudgetTokens = 4_000;
+/** Half the lowest `max_tokens` that a spending limit can set: it never has to change, and leaves room to answer. */
+const thinkingBudgetTokens = 2_048;
 
 // Turns never change, so each is written out once however many requests hold it.
 const encodedTurns = new WeakMap<Turn, string>();

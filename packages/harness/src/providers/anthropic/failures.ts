@@ -12,9 +12,9 @@ const checkAddress = "Check the provider's address, which should not end in /v1.
 export const notTheApi = failed("rejected", `The address did not answer like Anthropic's API. ${checkAddress}`);
 
 const adviceByStatus: Record<number, string> = {
-  401: "The key was refused. Ask an admin to enter a valid key for this provider.",
-  402: "The provider reports a billing problem. Ask an admin to check the account's credit.",
-  403: "The key may not use this model. Ask an admin to check its permissions with the provider.",
+  401: "The key was refused. An admin must connect the model with a valid key.",
+  402: "The provider reports a billing problem. Its account may be out of credit.",
+  403: "The key may not use this model. Check its permissions with the provider.",
   404: `The provider does not know this model or address. Check the model's id. ${checkAddress}`,
   408: "The provider timed out.",
   429: "The provider's rate limit was reached.",
