@@ -2,7 +2,7 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { useSearchParams } from "next/navigation";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
 import { DropZone } from "@/features/files/drop-zone";
 import type { PickedFile } from "@/features/files/picked";
@@ -10,6 +10,7 @@ import { useUploadQueue } from "@/features/files/uploads";
 import { messageOf } from "@/ui/errors";
 import { Select } from "@/ui/field";
 import { Notice } from "@/ui/notice";
+import { newThreadPath } from "@/ui/paths";
 import { ErrorState, ListSkeleton } from "@/ui/states";
 import { type Outputs, useTRPC } from "@/ui/trpc";
 import { ThreadsButton } from "./chat-shell";
@@ -32,37 +33,54 @@ export function NewThreadScreen(): ReactNode {
         <div className="mx-auto flex max-w-reading flex-col gap-8 pb-8 sm:pt-[12dvh]">
           {agents.isPending && <ListSkeleton label="Loading agents" className="p-0" />}
           {agents.isLoadingError && <ErrorState error={agents.error} onRetry={agents.refetch} />}
-          {agents.data && <Choices agents={agents.data} />}
+          {agents.data && <Choices agents={agents.data.filter(({ usable }) => usable)} />}
         </div>
       </div>
     </div>
   );
 }
 
+/** The router takes a moment to follow the address, and a message sent meanwhile must go to the agent just chosen. */
+function useAgentName(): [name: string | null, choose: (name: string) => void] {
+  const search = useSearchParams();
+  const [choice, setChoice] = useState<{ name: string; madeAt: typeof search } | null>(null);
+  function choose(name: string): void {
+    setChoice({ name, madeAt: search });
+    history.replaceState(null, "", newThreadPath(name));
+  }
+  return [choice?.madeAt === search ? choice.name : search.get("agent"), choose];
+}
+
 function Choices({ agents }: { agents: Agent[] }): ReactNode {
-  const asked = useSearchParams().get("agent");
-  const realAgent = agents.find(({ usable, isDemo }) => usable && !isDemo);
-  const agent =
-    agents.find(({ name }) => name === asked) ?? realAgent ?? agents.find(({ usable }) => usable) ?? agents[0];
+  const [asked, ask] = useAgentName();
+  const realAgent = agents.find(({ isDemo }) => !isDemo);
+  const agent = agents.find(({ name }) => name === asked) ?? realAgent ?? agents[0];
   if (!agent) return <NoModelNotice>There is no agent to talk to yet.</NoModelNotice>;
 
   return (
     <>
       <div className="flex flex-col gap-3">
-        <Heading agent={agent} agents={agents} />
-        {asked && asked !== agent.name && <Notice tone="waiting">There is no agent named “{asked}”.</Notice>}
-        {!agent.usable && <NoModelNotice>This agent's model is not connected.</NoModelNotice>}
+        <Heading agent={agent} agents={agents} onChoose={ask} />
+        {asked && asked !== agent.name && <Notice tone="waiting">No agent named “{asked}” is open to you.</Notice>}
         <FirstMessage agent={agent} />
       </div>
       {agents.some(({ isDemo }) => isDemo) && <DemoTasks />}
-      {!realAgent && agent.usable && (
+      {!realAgent && (
         <NoModelNotice>The demo's script knows only a few tricks. Your own questions need a real model.</NoModelNotice>
       )}
     </>
   );
 }
 
-function Heading({ agent, agents }: { agent: Agent; agents: Agent[] }): ReactNode {
+function Heading({
+  agent,
+  agents,
+  onChoose,
+}: {
+  agent: Agent;
+  agents: Agent[];
+  onChoose(name: string): void;
+}): ReactNode {
   return (
     <div className="flex flex-wrap items-end justify-between gap-x-6 gap-y-3">
       <div className="min-w-0 grow basis-72">
@@ -74,7 +92,7 @@ function Heading({ agent, agents }: { agent: Agent; agents: Agent[] }): ReactNod
       <Select
         aria-label="Agent"
         value={agent.name}
-        onChange={({ target }) => history.replaceState(null, "", `/?${new URLSearchParams({ agent: target.value })}`)}
+        onChange={({ target }) => onChoose(target.value)}
         className="w-48 max-sm:w-full"
       >
         {agents.map(({ name }) => (

@@ -27,7 +27,7 @@ export function ThreadHeader({ thread, run }: ThreadHeaderProps): ReactNode {
   }, [title]);
 
   return (
-    <header className="flex h-12 shrink-0 items-center gap-2 border-b pr-2.5 pl-4 sm:pl-6">
+    <header className="flex h-12 shrink-0 items-center gap-2 border-b pr-2.5 pl-4 sm:pl-[max(1.5rem,(100cqw-var(--container-reading))/2)]">
       <ThreadsButton />
       {title ? <h1 className="truncate font-semibold text-heading">{title}</h1> : <Skeleton className="w-48" />}
       {look && (

@@ -10,13 +10,13 @@ import type { PickedFile } from "@/features/files/picked";
 import { useUploadQueue } from "@/features/files/uploads";
 import { Button } from "@/ui/button";
 import { statusOf } from "@/ui/errors";
+import { Notice } from "@/ui/notice";
 import { Spinner } from "@/ui/spinner";
 import { EmptyState, ErrorState, ListSkeleton } from "@/ui/states";
 import { type Outputs, useTRPC } from "@/ui/trpc";
 import { Composer } from "./composer/composer";
 import { useSend } from "./composer/use-send";
 import { Conversation } from "./conversation/conversation";
-import { NoModelNotice } from "./no-model-notice";
 import { SidePanel } from "./side-panel";
 import { ThreadHeader } from "./thread-header";
 import { useStickToBottom } from "./use-stick-to-bottom";
@@ -32,7 +32,7 @@ export function ThreadScreen({ threadId }: { threadId: string }): ReactNode {
   if (thread.isLoadingError) return <ErrorState error={thread.error} onRetry={thread.refetch} className="flex-1" />;
   return (
     <>
-      <div className="flex min-w-0 flex-1 flex-col">
+      <div className="@container flex min-w-0 flex-1 flex-col">
         <ThreadHeader thread={thread.data} run={run} />
         {connection === "reconnecting" && (
           <p
@@ -91,7 +91,9 @@ function Chat({ threadId, agent, view }: ChatProps): ReactNode {
               Latest
             </Button>
           )}
-          {agent?.usable === false && <NoModelNotice>This agent's model is not connected.</NoModelNotice>}
+          {agent?.usable === false && (
+            <Notice>This agent was removed or is no longer open to you. You can still read the thread.</Notice>
+          )}
           {agent && (
             <Composer
               draftKey={threadId}

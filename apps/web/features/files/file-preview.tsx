@@ -13,7 +13,7 @@ import { type Outputs, useTRPC } from "@/ui/trpc";
 import { fileUrl } from "./transfer";
 
 /** SVG is shown as its text. */
-const imageExtensions = ["png", "jpg", "jpeg", "gif", "webp", "avif"];
+const imageExtensions = ["png", "jpg", "jpeg", "gif", "webp"];
 
 export function FilePreview({
   threadId,

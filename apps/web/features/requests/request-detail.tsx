@@ -16,14 +16,14 @@ export function RequestDetail({ request }: { request: RequestView }): ReactNode 
       {outcome?.type === "request.failed" && outcome.failure.kind !== "stopped" && (
         <p className="text-wrong wrap-anywhere">{outcome.failure.message}</p>
       )}
-      <MakeupTable size={sizeOf(request)} />
-      <Facts facts={usageFacts(request)} />
-      <Facts facts={exchangeFacts(request)} />
       <Button onClick={() => setIsViewing(true)}>
         <Braces />
         View exact bytes
         <span className="font-normal text-text-3">{formatBytes(started.bytes)}</span>
       </Button>
+      <MakeupTable size={sizeOf(request)} />
+      <Facts facts={usageFacts(request)} />
+      <Facts facts={exchangeFacts(request)} />
       {isViewing && <RequestViewer request={request} onClose={() => setIsViewing(false)} />}
     </div>
   );

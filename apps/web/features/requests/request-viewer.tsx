@@ -83,7 +83,7 @@ function Proof({ sha256, bytes }: { sha256: string; bytes: number }): ReactNode 
         <ShieldCheck aria-hidden className="size-3.5" />
         SHA-256 verified
       </span>
-      <span className="min-w-0 flex-1 select-all truncate font-mono">{sha256}</span>
+      <span className="min-w-0 flex-1 select-all truncate font-mono max-sm:order-last max-sm:basis-full">{sha256}</span>
       <span className="tabular-nums">{formatCount(bytes, "byte")}, saved before sending</span>
     </>
   );

@@ -1,5 +1,6 @@
 export type { CallView, ChatItem, ItemOf } from "./items";
 export * from "./json";
-export { answerOf, isWorking, type PendingRetry, pendingRetryOf, type RequestView, type RunView } from "./runs";
+export { promptTokens, type RequestSize, type RequestView, sizeOf } from "./requests";
+export { answerOf, isWorking, type PendingRetry, pendingRetryOf, type RunView } from "./runs";
 export * from "./thread";
 export * from "./totals";

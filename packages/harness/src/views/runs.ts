@@ -1,12 +1,7 @@
 import { type EventOf, type FileChange, type JournalEvent, type RunStatus, textOf } from "../journal";
 import { mergeChanges } from "./files";
 import { updateLast } from "./lists";
-
-export interface RequestView {
-  started: EventOf<"request.started">;
-  /** Null while the request is under way. */
-  outcome: EventOf<"request.replied" | "request.failed"> | null;
-}
+import { type RequestView, startRequest } from "./requests";
 
 export interface RunView {
   id: string;
@@ -29,7 +24,7 @@ export function foldRuns(runs: readonly RunView[], event: JournalEvent): readonl
   return updateLast(
     runs,
     (run) => run.id === event.runId,
-    (run) => foldRun(run, event),
+    (run) => foldRun(run, event, runs),
   );
 }
 
@@ -47,7 +42,7 @@ function queued(event: EventOf<"run.queued">): RunView {
   };
 }
 
-function foldRun(run: RunView, event: JournalEvent): RunView {
+function foldRun(run: RunView, event: JournalEvent, runs: readonly RunView[]): RunView {
   switch (event.type) {
     case "run.started":
       return { ...run, status: "running", setup: event };
@@ -60,7 +55,7 @@ function foldRun(run: RunView, event: JournalEvent): RunView {
     case "run.ended":
       return { ...rested(run, event.at), status: event.status, stopping: false, message: event.message ?? null };
     case "request.started":
-      return { ...run, requests: [...run.requests, { started: event, outcome: null }] };
+      return { ...run, requests: [...run.requests, startRequest(event, latestRequest(runs))] };
     case "request.replied":
     case "request.failed":
       return { ...run, requests: settle(run.requests, event) };
@@ -69,6 +64,10 @@ function foldRun(run: RunView, event: JournalEvent): RunView {
     default:
       return run;
   }
+}
+
+function latestRequest(runs: readonly RunView[]): RequestView | undefined {
+  return runs.findLast((run) => run.requests.length > 0)?.requests.at(-1);
 }
 
 function rested(run: RunView, at: number): RunView {

@@ -148,3 +148,16 @@ test("a request's shares add up to the tokens that the provider reported", () =>
     shares: { instructions: 33, tools: 34, people: 33, replies: 0, results: 0 },
   });
 });
+
+test("instructions and tools keep their size while the thread grows", () => {
+  const longer = event("request.started", { request: 2, makeup: { ...makeup, results: 100 } });
+  expect(sizeOf(viewOf(replied(1, []), longer).runs[0].requests[1])).toMatchObject({ tokens: 125, reported: false });
+  const { runs } = viewOf(replied(1, []), longer, replied(2, [], { usage: { ...usage, input: 77 } }));
+  expect(sizeOf(runs[0].requests[1]).shares).toEqual({
+    instructions: 33,
+    tools: 34,
+    people: 50,
+    replies: 0,
+    results: 50,
+  });
+});

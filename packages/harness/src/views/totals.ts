@@ -1,8 +1,5 @@
-import type { Makeup, Usage } from "../journal";
-import type { RequestView, RunView } from "./runs";
-
-/** A rule of thumb, used only until the provider reports a count. */
-const charsPerToken = 4;
+import { promptTokens, type RequestView } from "./requests";
+import type { RunView } from "./runs";
 
 export interface Totals {
   requests: number;
@@ -11,10 +8,6 @@ export interface Totals {
   /** Some tokens went to a model that has no price, so the cost leaves them out. */
   unpriced: boolean;
   estimated: boolean;
-}
-
-export function promptTokens(usage: Usage): number {
-  return usage.input + usage.cacheRead + usage.cacheWrite;
 }
 
 export function totalsOf(requests: readonly RequestView[]): Totals {
@@ -27,38 +20,6 @@ export function totalsOf(requests: readonly RequestView[]): Totals {
     totals.costMicroUsd += outcome.costMicroUsd ?? 0;
   }
   return totals;
-}
-
-export interface RequestSize {
-  tokens: number;
-  /** False when `tokens` is a guess from the request's length. */
-  reported: boolean;
-  /** `tokens`, shared out by each kind's characters. Approximate, but the shares add up. */
-  shares: Makeup;
-}
-
-export function sizeOf({ started, outcome }: RequestView): RequestSize {
-  const { makeup } = started;
-  const chars = Object.values(makeup).reduce((sum, count) => sum + count, 0);
-  const reportedTokens = outcome?.usage ? promptTokens(outcome.usage) : 0;
-  const tokens = reportedTokens || Math.ceil(chars / charsPerToken);
-
-  // Rounding the running total, not each share, keeps the sum exact.
-  let charsSoFar = 0;
-  const tokensSoFar = () => Math.round((charsSoFar / Math.max(chars, 1)) * tokens);
-  const share = (kindChars: number) => {
-    const before = tokensSoFar();
-    charsSoFar += kindChars;
-    return tokensSoFar() - before;
-  };
-  const shares = {
-    instructions: share(makeup.instructions),
-    tools: share(makeup.tools),
-    people: share(makeup.people),
-    replies: share(makeup.replies),
-    results: share(makeup.results),
-  };
-  return { tokens, reported: reportedTokens > 0, shares };
 }
 
 export interface ContextUse {

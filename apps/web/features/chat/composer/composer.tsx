@@ -5,6 +5,7 @@ import { FilePicker } from "@/features/files/file-picker";
 import { fromFileList, type PickedFile } from "@/features/files/picked";
 import { UploadStatus } from "@/features/files/upload-status";
 import { Button, IconButton } from "@/ui/button";
+import { cn } from "@/ui/cn";
 import { messageOf } from "@/ui/errors";
 import { Notice } from "@/ui/notice";
 import { ContextMeter } from "./context-meter";
@@ -83,7 +84,9 @@ export function Composer({ draftKey, agent, sender, onFiles, workingRun, context
             </IconButton>
           </FilePicker>
           <ModelLabel agent={agent} />
-          <div className="ml-auto pr-1">{contextUse && <ContextMeter use={contextUse} />}</div>
+          <div className={cn("ml-auto pr-1", workingRun && hasText && "@max-md:*:hidden")}>
+            {contextUse && <ContextMeter use={contextUse} />}
+          </div>
           {workingRun && <StopButton run={workingRun} isPrimary={!hasText} />}
           {(hasText || !workingRun) && (
             <Button variant="primary" disabled={!hasText} loading={sender.isSending} onClick={send}>

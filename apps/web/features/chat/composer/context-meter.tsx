@@ -10,8 +10,8 @@ export function ContextMeter({ use: { tokens, tokensMax } }: { use: ContextUse }
   const isNearlyFull = share >= limits.contextWarningShare;
   return (
     <Tooltip content={`The context holds ${formatTokens(tokens)} of ${formatTokens(tokensMax)} tokens.`}>
-      <p className="flex shrink-0 items-center gap-2 text-meta text-text-3 tabular-nums">
-        <span className="@max-md:sr-only">Context</span>
+      <p className="flex items-center gap-1 whitespace-nowrap @md:gap-2 text-meta text-text-3 tabular-nums">
+        Context
         <span aria-hidden className="h-1 w-12 overflow-hidden rounded-full bg-line @max-md:hidden">
           <span
             className={cn("block h-full min-w-0.5", isNearlyFull ? "bg-waiting" : "bg-text-2")}
@@ -19,7 +19,7 @@ export function ContextMeter({ use: { tokens, tokensMax } }: { use: ContextUse }
           />
         </span>
         <span className={isNearlyFull ? "text-waiting" : "text-text-2"}>
-          {share < 0.01 ? "<1" : Math.round(share * 100)}% used
+          {share < 0.01 ? "<1" : Math.round(share * 100)}%<span className="@max-md:hidden"> used</span>
         </span>
       </p>
     </Tooltip>

@@ -43,7 +43,7 @@ const Item = memo(function Item({ item, ended, isLatest }: ItemProps): ReactNode
     case "calls":
       return <Calls calls={item.calls} />;
     case "files":
-      return <FileChips label="Your files" changes={item.changes} className="justify-end [&+article]:-mt-2" />;
+      return <FileChips label="Your files" changes={item.changes} className="justify-end not-first:mt-4" />;
     case "note":
       return (
         <p className="flex items-center gap-1.5 text-meta text-text-3">

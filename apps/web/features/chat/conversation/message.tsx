@@ -10,7 +10,7 @@ export function Message({ message }: { message: ItemOf<"message"> }): ReactNode 
   const { text } = message;
   const isLong = text.length > limits.messageShownCharsMax;
   return (
-    <article aria-label="Your message" className="flex flex-col items-end gap-1.5 not-first:mt-4">
+    <article aria-label="Your message" className="flex flex-col items-end gap-1.5 [:not(ul)+&]:mt-4">
       <p
         dir="auto"
         className="max-w-[85%] whitespace-pre-wrap rounded-lg bg-selected px-3.5 py-1.5 text-reading wrap-anywhere"

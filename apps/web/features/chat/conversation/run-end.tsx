@@ -39,7 +39,7 @@ function Failure({ run, canRetry }: { run: RunView; canRetry: boolean }): ReactN
     </Button>
   );
   return (
-    <Notice tone="wrong" action={action}>
+    <Notice tone={canRetry ? "wrong" : "neutral"} action={action}>
       <span className="font-medium">The run failed.</span> {run.message}
     </Notice>
   );

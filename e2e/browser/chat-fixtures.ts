@@ -1,0 +1,100 @@
+import { test as base, expect, type Locator, type Page } from "@playwright/test";
+import { type MockAnthropic, startMockAnthropic } from "@roundtrip/testkit";
+import { type Product, startProduct } from "@roundtrip/testkit/product";
+
+const person = { email: "admin@example.com", password: "a long password" };
+const model = "mock/claude-sonnet-5-6";
+
+/** The parts of the Chat screen, as a person finds them. */
+export class Chat {
+  readonly box: Locator;
+  readonly log: Locator;
+  readonly panel: Locator;
+  readonly threads: Locator;
+  readonly dialog: Locator;
+
+  constructor(readonly page: Page) {
+    this.box = page.getByRole("textbox", { name: "Message" });
+    this.log = page.getByRole("log", { name: "Conversation" });
+    this.panel = page.getByRole("complementary", { name: "Requests and files" });
+    this.threads = page.getByRole("navigation", { name: "Threads" });
+    this.dialog = page.getByRole("dialog");
+  }
+
+  button(name: string): Locator {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  async send(text: string): Promise<void> {
+    await this.box.fill(text);
+    await this.box.press("Enter");
+    await expect(this.log).toContainText(text.slice(0, 20));
+  }
+
+  async choose(what: "files" | "a folder", files: Parameters<Locator["setInputFiles"]>[0]): Promise<void> {
+    const chooser = this.page.waitForEvent("filechooser");
+    await this.button("Add files").click();
+    await this.page.getByRole("menuitem", { name: `Choose ${what}` }).click();
+    await (await chooser).setFiles(files);
+  }
+}
+
+export function textFile(name: string, text: string): { name: string; mimeType: string; buffer: Buffer } {
+  return { name, mimeType: "text/plain", buffer: Buffer.from(text) };
+}
+
+/** Holds a mock reply in mid-stream until `open` is called. */
+export function gate(): { opened: Promise<void>; open(): void } {
+  let open = () => {};
+  const opened = new Promise<void>((resolve) => {
+    open = resolve;
+  });
+  return { opened, open };
+}
+
+/** `chat` is a new thread, signed in. Its agents talk to the test's own `mock`, which must refuse nothing. */
+export const test = base.extend<{ mock: MockAnthropic; chat: Chat }, { product: Product }>({
+  viewport: { width: 1440, height: 900 },
+
+  product: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+    async ({}, use) => {
+      const product = await startProduct();
+      await use(product);
+      await product.stop();
+    },
+    { scope: "worker" },
+  ],
+
+  // biome-ignore lint/correctness/noEmptyPattern: as above
+  async mock({}, use) {
+    const mock = await startMockAnthropic();
+    await use(mock);
+    await mock.close();
+    expect(mock.refused).toEqual([]);
+  },
+
+  async chat({ page, product, mock }, use) {
+    const config = {
+      providers: [{ name: "mock", baseUrl: mock.url, apiKey: mock.apiKey, models: [{ id: "claude-sonnet-5-6" }] }],
+      users: [{ ...person, role: "admin" }],
+      agents: [
+        { name: "helper", model, tools: ["files"] },
+        { name: "hasty", model, tools: ["files"], limits: { requests: 1 } },
+      ],
+    };
+    await product.apply(JSON.stringify(config));
+    const crashes: Error[] = [];
+    page.on("pageerror", (error) => crashes.push(error));
+
+    await page.goto(`${product.url}/sign-in`);
+    await expect(page.getByRole("button", { name: "Sign in" })).toBeEnabled();
+    await page.getByLabel("Email").fill(person.email);
+    await page.getByLabel("Password").fill(person.password);
+    await page.getByLabel("Password").press("Enter");
+    await page.getByRole("combobox", { name: "Agent" }).selectOption("helper");
+
+    await use(new Chat(page));
+    expect(crashes).toEqual([]);
+  },
+});

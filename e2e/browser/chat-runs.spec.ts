@@ -1,0 +1,152 @@
+import { expect } from "@playwright/test";
+import { calls, fails, replies, says, text, thinking } from "@roundtrip/testkit";
+import { Chat, gate, test } from "./chat-fixtures";
+
+const words = Array.from({ length: 100 }, (_, index) => `w${`${index}`.padStart(2, "0")} `);
+const heldAtFifty = (next: Promise<void>) => says(words.join(""), { chunkChars: 4, fault: { after: 50, next } });
+
+test("an empty reply is said to be empty, and the thread goes on", async ({ chat, mock }) => {
+  mock.script(says("\n"), says("Here I am."));
+  await chat.send("Hello?");
+  await expect(chat.log).toContainText("The model's reply was empty.");
+  await chat.send("Anyone there?");
+  await expect(chat.log).toContainText("Here I am.");
+});
+
+test("thinking starts folded, and a secret is masked", async ({ chat, mock }) => {
+  mock.script(replies([thinking("A key, it seems."), text("Please keep that private.")]));
+  await chat.send(`Here is the key that I use: ${mock.apiKey}`);
+  await expect(chat.log).toContainText("1 request");
+  await expect(chat.log).toContainText("A secret was masked");
+  await expect(chat.log).not.toContainText(mock.apiKey);
+  await expect(chat.log).not.toContainText("A key, it seems.");
+  await chat.button("Thinking").click();
+  await expect(chat.log).toContainText("A key, it seems.");
+});
+
+test("a run pauses at its limit, and Continue resumes it", async ({ chat, page, mock }) => {
+  mock.script(calls("list_dir", { path: "." }), says("Nothing there."));
+  await page.getByRole("combobox", { name: "Agent" }).selectOption("hasty");
+  await chat.send("What is there?");
+  await expect(chat.log).toContainText(/Paused\..*request/);
+  await expect(chat.threads.getByRole("link", { name: "What is there?" })).toContainText("Paused · request limit");
+  await chat.button("Continue").click();
+  await expect(chat.log).toContainText("Nothing there.");
+});
+
+test("a failure says what to do, and Retry goes on without repeating the message", async ({ chat, mock }) => {
+  mock.script(fails(401), says("Back again."));
+  await chat.send("Hello");
+  await expect(chat.log.getByRole("alert")).toContainText(/key was refused/i);
+  await chat.button("Retry").click();
+  await expect(chat.log).toContainText("Back again.");
+  await expect(chat.log.getByRole("article", { name: "Your message" })).toHaveCount(1);
+  await expect(chat.button("Retry")).toBeHidden();
+});
+
+test("a retry replaces the text that broke off, and a long wait counts down", async ({ chat, mock }) => {
+  mock.script(
+    says("A false start", { chunkChars: 7, fault: { after: 1, next: "reset" } }),
+    says("The real answer."),
+    fails(429, { headers: { "retry-after": "200" } }),
+  );
+  await chat.send("Hello");
+  await expect(chat.log).toContainText("2 requests");
+  await expect(chat.log.getByRole("article", { name: "Reply" })).toHaveText(["The real answer."]);
+  await chat.send("More");
+  await expect(chat.log).toContainText(/Trying again in \d+ s/);
+  await chat.button("Stop").click();
+  await expect(chat.log).toContainText("Stopped");
+});
+
+test("a reload at word 50 of 100 shows every word once", async ({ chat, page, mock }) => {
+  const rest = gate();
+  mock.script(heldAtFifty(rest.opened));
+  await chat.send("Count");
+  const reply = chat.log.getByRole("article", { name: "Reply" });
+  await expect(reply).toHaveText(words.slice(0, 50).join(""));
+  await page.reload();
+  await expect(reply).toHaveText(words.slice(0, 50).join(""));
+  rest.open();
+  await expect(reply).toHaveText(words.join(""));
+});
+
+test("closing the tab does not end the run", async ({ chat, page, context, mock }) => {
+  const rest = gate();
+  mock.script(heldAtFifty(rest.opened));
+  await chat.send("Count");
+  await expect(chat.log).toContainText("w49");
+  const url = page.url();
+  await page.close();
+  rest.open();
+  await (await mock.received(1)).closed;
+
+  const reopened = new Chat(await context.newPage());
+  await reopened.page.goto(url);
+  await expect(reopened.log).toContainText(/w99\s*1 request/);
+});
+
+test("a hidden tab lets go of its stream, says when it is reconnecting, and catches up", async ({
+  chat,
+  page,
+  mock,
+}) => {
+  const setVisibility = (value: string) =>
+    page.evaluate((state) => {
+      Object.defineProperty(document, "visibilityState", { value: state, configurable: true });
+      document.dispatchEvent(new Event("visibilitychange"));
+    }, value);
+  const rest = gate();
+  mock.script(heldAtFifty(rest.opened));
+  await chat.send("Count");
+  await expect(chat.log).toContainText("w49");
+
+  const released = page.waitForEvent("requestfailed", (request) => request.url().includes("threads.events"));
+  await setVisibility("hidden");
+  await released;
+  rest.open();
+  await page.route(/threads\.events/, (route) => route.fulfill({ status: 502 }));
+  await setVisibility("visible");
+  await expect(page.getByText("Reconnecting.")).toBeVisible();
+  await page.unrouteAll();
+  await expect(chat.log.getByRole("article", { name: "Reply" })).toHaveText(words.join(""));
+  await expect(page.getByText("Reconnecting.")).toBeHidden();
+});
+
+test("what people and models write stays text, and loads nothing", async ({ chat, page, mock }) => {
+  const markup = `<img src="${mock.url}/tag.png"><b>bold</b>`;
+  const markdown = [
+    markup,
+    `![chart](${mock.url}/chart.png)`,
+    "[press](javascript:void(0))",
+    "```js\nlet a = '<i>';\n```",
+  ];
+  mock.script(says(markdown.join("\n\n")));
+  const foreign: string[] = [];
+  page.on("request", (request) => request.url().startsWith(mock.url) && foreign.push(request.url()));
+
+  await chat.send(markup);
+  await expect(chat.log).toContainText("1 request");
+  const reply = chat.log.getByRole("article", { name: "Reply" });
+  await expect(reply).toContainText(markup);
+  await expect(reply).toContainText("Image not loaded: chart");
+  await expect(reply.locator("pre")).toHaveText("let a = '<i>';");
+  await expect(chat.log.locator("img, b, i, a")).toHaveCount(0);
+  expect(foreign).toEqual([]);
+});
+
+test("the conversation follows a long reply until the reader scrolls up", async ({ chat, page, mock }) => {
+  const rest = gate();
+  const lines = words.map((word) => `${word}\n\n`).join("");
+  mock.script(says(lines, { chunkChars: 6, fault: { after: 50, next: rest.opened } }));
+  await chat.send("Count");
+  await expect(chat.log.getByText("w49")).toBeInViewport();
+  await chat.log.getByText("w49").hover();
+  await page.mouse.wheel(0, -5_000);
+  await expect(chat.log.getByText("w00")).toBeInViewport();
+  rest.open();
+  await expect(chat.log).toContainText("1 request");
+  await expect(chat.log.getByText("w00")).toBeInViewport();
+  await chat.button("Latest").click();
+  await expect(chat.log.getByText("w99")).toBeInViewport();
+});

@@ -1,0 +1,52 @@
+import { expect } from "@playwright/test";
+import { says } from "@roundtrip/testkit";
+import { test } from "./chat-fixtures";
+
+test("a thread is renamed, then deleted", async ({ chat, page, mock }) => {
+  mock.script(says("Noted."));
+  await chat.send("A passing thought");
+  const url = page.url();
+  await chat.threads.getByRole("button", { name: "Actions for A passing thought" }).click();
+  await page.getByRole("menuitem", { name: "Rename" }).click();
+  await page.getByLabel("Title").fill("<Plans> & more");
+  await page.getByLabel("Title").press("Enter");
+  await expect(page.getByRole("heading", { name: "<Plans> & more" })).toBeVisible();
+  await expect(page).toHaveTitle("<Plans> & more · Roundtrip");
+
+  await chat.button("Thread actions").click();
+  await page.getByRole("menuitem", { name: "Delete" }).click();
+  await chat.button("Delete").click();
+  await expect(page.getByRole("heading", { name: "New thread" })).toBeVisible();
+  await expect(chat.threads).not.toContainText("<Plans>");
+  await page.goto(url);
+  await expect(page.getByText("There is no such thread")).toBeVisible();
+});
+
+for (const { card, answer, callCount } of [
+  { card: "Find the note", answer: "19 March", callCount: 4 },
+  { card: "Add up invoices", answer: "1,919.75", callCount: 4 },
+]) {
+  test(`the demo card “${card}” runs with one click`, async ({ chat, page }) => {
+    await page.getByRole("button", { name: card }).click();
+    await expect(chat.log).toContainText("3 requests");
+    await expect(chat.log.getByRole("article", { name: "Reply" }).last()).toContainText(answer);
+    await expect(chat.log.getByRole("button", { name: /Allow/ })).toHaveCount(callCount);
+    await expect(page.getByText("Demo model (script)")).toBeVisible();
+  });
+}
+
+test("at 390 px nothing overflows, and the threads and requests open as sheets", async ({ chat, page, mock }) => {
+  await page.setViewportSize({ width: 390, height: 780 });
+  mock.script(says(`${"wide".repeat(60)}\n\n\`\`\`\n${"code ".repeat(60)}\n\`\`\``));
+  await chat.send("On a phone");
+  await expect(chat.log).toContainText("1 request");
+  expect(await chat.log.evaluate((log) => log.scrollWidth)).toBeLessThan(390);
+  await expect(chat.button("Send")).toBeInViewport({ ratio: 1 });
+
+  await chat.button("Show requests and files").click();
+  await expect(chat.dialog.getByRole("button", { name: /^Request 1/ })).toBeInViewport({ ratio: 1 });
+  await chat.button("Close panel").click();
+  await chat.button("Show threads").click();
+  await chat.dialog.getByRole("link", { name: "New thread", exact: true }).click();
+  await expect(page.getByRole("heading", { name: "New thread" })).toBeVisible();
+});
