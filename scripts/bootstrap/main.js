@@ -39,7 +39,10 @@ const tasks = {
   },
 };
 
-/** npm passes on the signals it can catch. If it is killed outright, nothing else would stop what it started. */
+/**
+ * npm passes on the signals that it can catch; `exec` in package.json keeps a shell from swallowing them.
+ * If npm is killed outright, nothing else would stop what it started.
+ */
 function endWithParent() {
   const parent = process.ppid;
   const check = () => process.ppid !== parent && process.kill(process.pid, "SIGTERM");
