@@ -20,6 +20,7 @@ export const limits = {
   streamIdleTimeoutMs: 300_000,
   /** How long a response body may stay open after its reply is complete. */
   streamEndTimeoutMs: 1_000,
+  replyMsMax: 3_600_000,
   replyBytesMax: 64 * 1024 * 1024,
   providerMessageCharsMax: 500,
 

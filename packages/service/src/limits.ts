@@ -11,6 +11,7 @@ export const limits = {
 
   // Live streams
   eventsPerRead: 200,
+  eventsPerBackwardRead: 6,
   deltaBatchMs: 25,
   /** NOTIFY takes under 8,000 bytes, and JSON can spend six on one character. */
   deltaCharsMax: 1_200,
@@ -57,6 +58,9 @@ export const limits = {
   poolConnectionsMax: 12,
   queueConnectionsMax: 4,
   busReconnectMs: 1_000,
+  connectMs: 10_000,
+  /** Only there to end the wait on a connection that has died without a word. */
+  queryMs: 120_000,
   transactionWaitMs: 60_000,
   transactionMs: 30_000,
 } as const;

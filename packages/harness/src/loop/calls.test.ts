@@ -202,3 +202,17 @@ test("a secret is masked before the cut, so that not even its start gets through
   expect(JSON.stringify(thread.journal.events) + thread.journal.bodies).not.toContain("hunter2");
   expect(thread.events("call.ended")).toMatchObject([{ masked: 1, text: expect.stringContaining(secretPlaceholder) }]);
 });
+
+test("a write does not replace a file that a person changed while the model was replying", async () => {
+  const write = async ({ path }) => ({ text: "Written.", changes: [{ path, sha256: "tool", bytes: 1 }] });
+  const thread = await openThread({ tools: [tool("write", write, { effect: "write" })] });
+  thread.mock.respond(() => {
+    thread.journal.post({ type: "files.changed", runId: null, changes: [{ path: "a", sha256: "person", bytes: 1 }] });
+    thread.mock.script(calls("write", { path: "a" }), says("Done."));
+    return replies([call("write", { path: "a" }), call("write", { path: "b" })]);
+  });
+  await thread.ask("Go");
+  expect(thread.events("call.ended").map(({ status }) => status)).toEqual(["error", "ok", "ok"]);
+  const changes = thread.events("files.changed").map(({ changes: [{ path, sha256 }] }) => `${path} ${sha256}`);
+  expect(changes).toEqual(["a person", "b tool", "a tool"]);
+});

@@ -59,6 +59,9 @@ function applyToRun(thread: ThreadState, run: RunState, event: RunEvent): void {
       thread.unsent.push(...run.held.splice(0));
       run.status = "running";
       run.limits = event.limits;
+      // Models count tokens differently.
+      if (thread.modelId !== event.model.id) thread.measured = null;
+      thread.modelId = event.model.id;
       break;
     case "run.paused":
       run.status = "paused";
@@ -148,10 +151,12 @@ function takeFailure(thread: ThreadState, run: RunState, event: EventOf<"request
   const { failure, retryInMs, partialText } = event;
   // The person has read this much, so the model should know that it said it.
   if (failure.kind === "stopped" && partialText.trim()) addReply(thread, [{ type: "text", text: partialText }]);
+  // Thinking streams only as a summary, so an estimate can be far too low. Against the limit, the worst case counts.
+  const worstCase = event.estimated && run.latest?.status === "open" ? run.latest.holdMicroUsd : null;
+  run.used.microUsd += worstCase ?? event.costMicroUsd ?? 0;
   run.latest = { status: "failed", failure, retryAt: retryInMs === undefined ? null : event.at + retryInMs };
   run.failedAttempts += 1;
   run.used.workedMs += event.durationMs + (retryInMs ?? 0);
-  run.used.microUsd += event.costMicroUsd ?? 0;
 }
 
 function addReply(thread: ThreadState, blocks: ReplyBlock[]): void {

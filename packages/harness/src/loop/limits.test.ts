@@ -1,5 +1,6 @@
-import { calls, says } from "@roundtrip/testkit";
+import { calls, fails, replays, says } from "@roundtrip/testkit";
 import { expect, test } from "vitest";
+import { drive } from "./drive";
 import { openThread, tool } from "./fixture";
 
 const agent = (limits) => ({
@@ -80,4 +81,36 @@ test("a budget that has no room pauses the run before anything is sent", async (
   expect(await thread.ask("Go")).toBe("paused");
   expect(thread.events("run.paused")).toMatchObject([{ reason: "budget", message: "The week's budget is spent." }]);
   expect(thread.mock.requests).toEqual([]);
+});
+
+test.each([
+  ["breaks off", says("Half of it", { fault: { after: 1, next: "reset" } })],
+  ["never begins", replays("")],
+])("a reply that %s counts against the dollar limit at its worst case", async (_, step) => {
+  const thread = await openThread({ agent: agent({ usd: 0.2 }) });
+  thread.mock.respond(() => step);
+  expect(await thread.ask("Go")).toBe("paused");
+  expect(thread.events("request.failed")).toMatchObject([{ estimated: true }]);
+});
+
+test("a request that the provider turns down costs nothing against the dollar limit", async () => {
+  const thread = await openThread({ agent: agent({ usd: 0.2 }) });
+  thread.mock.script(fails(529), fails(529), says("Done."));
+  expect(await thread.ask("Go")).toBe("done");
+});
+
+test("a hold whose request is overtaken by a message is released", async () => {
+  const log = [];
+  const thread = await openThread();
+  await thread.ask("Warm up", AbortSignal.abort());
+  thread.mock.script(says("Done."));
+  thread.ports.budget = {
+    async hold(need, { request }) {
+      if (log.push(`hold ${request}`) === 1) thread.say("One more thing");
+      return need;
+    },
+    release: async ({ request }) => void log.push(`release ${request}`),
+  };
+  expect(await drive(thread.ports)).toBe("done");
+  expect(log).toEqual(["hold 1", "release 1", "hold 1"]);
 });

@@ -40,7 +40,7 @@ export async function makeRequest(step: Step): Promise<Pause | null> {
     ],
     { attachment: { kind: "body", body }, partial: { ...partial } },
   );
-  if (saved) await send(step, body, partial);
+  await (saved ? send(step, body, partial) : step.budget.release({ runId: run.id, request: partial.request }));
   return null;
 }
 
@@ -48,8 +48,11 @@ export async function makeRequest(step: Step): Promise<Pause | null> {
 async function afford({ run, budget }: Step, need: Need): Promise<Need | Pause> {
   const usd = run.limits?.usd;
   const fitted = usd === undefined ? need : fitWithin(need, Math.round(usd * 1e6) - run.used.microUsd);
-  if ("shortfall" in fitted) return { reason: "usd", message: `The run's limit is $${usd}. ${fitted.shortfall}` };
-  const held = await budget.hold(fitted);
+  if ("shortfall" in fitted) {
+    const hopeless = run.used.microUsd === 0 ? " It can go on only once an admin has changed that for the agent." : "";
+    return { reason: "usd", message: `${fitted.shortfall} The run's limit is $${usd}.${hopeless}` };
+  }
+  const held = await budget.hold(fitted, { runId: run.id, request: run.requestCount + 1 });
   return "shortfall" in held ? { reason: "budget", message: held.shortfall } : held;
 }
 

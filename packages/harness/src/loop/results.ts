@@ -9,7 +9,8 @@ import type { Step } from "./step";
 export type Result = Omit<ToolOutput, "isError"> & Pick<DraftOf<"call.ended">, "status" | "durationMs">;
 
 /** Every result enters the journal here: masked, then cut to size, and together with the files that it wrote. */
-export function recordResult({ thread, run, writer, mask, overflow }: Step, call: CallBlock, result: Result): void {
+export function recordResult({ thread, run, writer, mask, overflow }: Step, call: CallBlock, given: Result): void {
+  const result = unlessOvertaken(thread, given);
   const { status, summary, durationMs, paging } = result;
   const whole = mask(result.text).text.toWellFormed();
   const kept = keepStart(whole, roomFor(thread));
@@ -40,6 +41,14 @@ export function recordResult({ thread, run, writer, mask, overflow }: Step, call
     // Counted in the text, because a tool may have masked it already.
     masked: kept.split(secretPlaceholder).length - 1 || undefined,
   });
+}
+
+/** A write must not replace what a person has put there since the model last heard of the workspace. */
+function unlessOvertaken({ uploads }: ThreadState, result: Result): Result {
+  const overtaken = result.changes?.find(({ path }) => uploads.has(path));
+  if (!overtaken) return result;
+  const text = `The person has just changed ${JSON.stringify(overtaken.path)}, so this call changed nothing. Look at it again first.`;
+  return { status: "error", text, summary: "File changed meanwhile", durationMs: result.durationMs };
 }
 
 /** What the reply's finished calls have left over, less a little for each call that is still to come. */

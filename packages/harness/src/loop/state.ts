@@ -8,6 +8,7 @@ export interface ThreadState {
   /** The unfinished runs in order. Only the first one moves. */
   runs: RunState[];
   setup: { instructions: string; tools: ToolSpec[] } | null;
+  modelId: string | null;
   /** The history so far. It only grows, except that a boundary takes the reasoning out of it. */
   turns: Turn[];
   /** The calls of the latest reply, until their results have been sent. */
@@ -70,6 +71,7 @@ export function emptyThread(): ThreadState {
     seq: 0,
     runs: [],
     setup: null,
+    modelId: null,
     turns: [],
     calls: [],
     unsent: [],

@@ -16,7 +16,9 @@ test.each([
   `rt_${"x".repeat(43)}`,
   `-----BEGIN RSA PRIVATE KEY-----\n${"QUJD\n".repeat(9)}-----END RSA PRIVATE KEY-----`,
 ])("the key shape of %j is masked", (key) => {
-  expect(createMask()(`KEY=${key};`).text).toBe(`KEY=${secretPlaceholder};`);
+  for (const before of ["", "KEY=", "key:\\n", "Bearer%20", "KEY_"]) {
+    expect(createMask()(`${before}${key};`).text).toBe(`${before}${secretPlaceholder};`);
+  }
 });
 
 test("ordinary text, short credentials and placeholders are left alone", () => {

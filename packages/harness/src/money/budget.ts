@@ -13,12 +13,20 @@ export interface Shortfall {
   shortfall: string;
 }
 
-/** Asked before every request. It grants the need, perhaps with a lower `maxTokens`, or pauses the run. */
+/** Money that is shared with other runs. */
 export interface Budget {
-  hold(need: Need): Promise<Need | Shortfall>;
+  /**
+   * Grants the need, perhaps with a lower `maxTokens`, or pauses the run. A hold becomes a charge when the journal
+   * commits its request's outcome, which carries the cost.
+   */
+  hold(need: Need, request: RequestRef): Promise<Need | Shortfall>;
+  /** The request did not start after all, because a message or a stop came in first. */
+  release(request: RequestRef): Promise<void>;
 }
 
-export const noBudget: Budget = { hold: async (need) => need };
+type RequestRef = { runId: string; request: number };
+
+export const noBudget: Budget = { hold: async (need) => need, release: async () => {} };
 
 /** A token is at least one byte, so what has been added since the last measured request can be bounded by its size. */
 export function inputTokensAtMost(bodyBytes: number, measured: { bytes: number; tokens: number } | null): number {

@@ -1,4 +1,5 @@
 import pg from "pg";
+import { connectionTo } from "../platform/connection";
 import type { Service } from "../platform/service";
 import { type Lease, renewLeases } from "./lease";
 
@@ -12,7 +13,7 @@ export interface LeaseKeeper {
 export function openLeaseKeeper({ settings, pool, log }: Service): LeaseKeeper {
   const { databaseUrl, leaseSeconds } = settings;
   const complain = (err: unknown): void => log.warn({ err }, "Leases could not be renewed");
-  const own = new pg.Pool({ connectionString: databaseUrl, max: 1 }).on("error", complain);
+  const own = new pg.Pool({ ...connectionTo(databaseUrl), max: 1 }).on("error", complain);
   const held = new Set<Lease>();
 
   async function renew(): Promise<void> {

@@ -1,6 +1,7 @@
 import pg from "pg";
 import type { Logger } from "pino";
 import { limits } from "../limits";
+import { connectionTo } from "./connection";
 
 /**
  * Fast, lossy messages between processes, by topic. Nothing depends on a message arriving: whatever it announces is
@@ -38,7 +39,7 @@ export function openBus(databaseUrl: string, pool: pg.Pool, log: Logger): Bus {
   }
 
   async function listen(): Promise<pg.Client | null> {
-    const client = new pg.Client({ connectionString: databaseUrl, keepAlive: true });
+    const client = new pg.Client(connectionTo(databaseUrl));
     client.on("notification", deliver).on("error", (error) => reconnect(client, error));
     try {
       await client.connect();

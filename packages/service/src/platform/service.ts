@@ -3,6 +3,7 @@ import pg from "pg";
 import { type Logger, pino } from "pino";
 import { limits } from "../limits";
 import { type Bus, openBus } from "./bus";
+import { connectionTo } from "./connection";
 import { type Prisma, PrismaClient } from "./generated/client";
 import { openQueue, type RunQueue } from "./queue";
 import type { Settings } from "./settings";
@@ -25,8 +26,9 @@ export interface Service {
 export async function openService(settings: Settings): Promise<Service> {
   const log = pino({ level: settings.logLevel }, process.stderr);
   const pool = new pg.Pool({
-    connectionString: settings.databaseUrl,
+    ...connectionTo(settings.databaseUrl),
     max: limits.poolConnectionsMax,
+    // In a pool this also bounds the wait for a free connection, which a burst of uploads can make long.
     connectionTimeoutMillis: limits.transactionWaitMs,
     // Below the lease time, so that a frozen process cannot keep a journal locked against its successor.
     idle_in_transaction_session_timeout: settings.leaseSeconds * 900,

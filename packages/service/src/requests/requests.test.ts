@@ -12,7 +12,10 @@ const page = (n) => createHash("shake256", { outputLength: 1820 }).update(`${n}`
 
 test.each([
   ["stays the same", undefined],
-  ["changes on every request", { hold: async (need) => ({ ...need, maxTokens: 16_000 - (need.inputTokens % 9_973) }) }],
+  [
+    "changes on every request",
+    { hold: async (need) => ({ ...need, maxTokens: 16_000 - (need.inputTokens % 9_973) }), release: async () => {} },
+  ],
 ])(
   "200 requests read back exactly and take under 4 times the transcript when max_tokens %s",
   async (label, budget) => {

@@ -1,13 +1,11 @@
-import { CallStatus, RunStatus, textOf } from "@roundtrip/harness";
+import { CallStatus, RunStatus } from "@roundtrip/harness";
 import { z } from "zod";
 import { postTo } from "../journal/post";
-import { readEvents } from "../journal/read";
 import { ServiceError } from "../platform/errors";
-import type { Run } from "../platform/generated/client";
 import { type Caller, operation } from "../platform/operation";
-import type { Db } from "../platform/service";
 import { requireUsableAgent, visibleThread } from "../threads/lookup";
 import { advance } from "./advance";
+import { answerOf } from "./answer";
 import { RunRef, visibleRun } from "./lookup";
 import { queueRun, requestStop, resume } from "./transitions";
 import { wakeThread } from "./wake";
@@ -18,7 +16,7 @@ const RunReport = z.object({
   status: RunStatus,
   reason: z.string().nullable().describe("Why the run paused or failed, as a code."),
   message: z.string().nullable().describe("The same for people, with what to do about it."),
-  answer: z.string().nullable().describe("The text of the final reply, once the run is done."),
+  answer: z.string().nullable().describe("The text of the final reply, whole, once the run is done."),
   requestCount: z.int(),
   costMicroUsd: z.int(),
   calls: z.array(z.object({ id: z.string(), tool: z.string(), status: CallStatus })),
@@ -91,10 +89,4 @@ async function report(caller: Caller, runId: string): Promise<RunReport> {
   const { id, threadId, status, reason, message, requestCount } = run;
   const answer = await answerOf(db, run);
   return { id, threadId, status, reason, message, answer, requestCount, costMicroUsd: Number(run.costMicroUsd), calls };
-}
-
-async function answerOf(db: Db, { threadId, status, replySeq }: Run): Promise<string | null> {
-  if (status !== "done" || replySeq === null) return null;
-  const [reply] = await readEvents(db, threadId, replySeq - 1, replySeq);
-  return reply?.type === "request.replied" ? textOf(reply.blocks) : null;
 }

@@ -21,12 +21,13 @@ export async function portsFor(service: Service, run: Run): Promise<Omit<Ports, 
   ]);
   requireUsableAgent(person, agent);
 
-  // A run keeps the version that it started with, through pauses and changes of worker.
+  // A run keeps the version that it started with, except for its limits: raising those is how it gets past a pause.
   const version = run.agentVersion ?? agent.version;
   const definition = await agentDefinition(db, agent.id, version);
+  const { limits } = version === agent.version ? definition : await agentDefinition(db, agent.id, agent.version);
   const tools = builtInTools(definition.tools, { workspace: threadWorkspace(service, run.threadId) });
   return {
-    agent: { name: agent.name, version, instructions: definition.instructions, limits: definition.limits },
+    agent: { name: agent.name, version, instructions: definition.instructions, limits },
     model: await openModel(service, definition.model),
     tools,
     rules: async () => rulesFor(db, await readPerson()),

@@ -158,6 +158,7 @@ test("a paused run holds no lease, goes on by resume or by a message, and keeps 
     model: "mock/claude-sonnet-5-6",
     instructions: "Other.",
     tools: [],
+    limits: { requests: 1 },
   });
   await resumeRun.call(world.owner, { runId });
   expect(await world.settled(runId)).toMatchObject({ status: "paused", requestCount: 2 });
@@ -207,4 +208,37 @@ test("deleting a thread ends its run and leaves none of its rows", async () => {
   expect(
     await Promise.all([event, run, call, requests, requestPiece, file, blob].map((table) => table.count())),
   ).toEqual(Array(7).fill(0));
+});
+
+test("a run that its dollar limit can never let through says so, and goes on once the limit is raised", async () => {
+  const world = await openWorld();
+  await world.startWorker();
+  const limitTo = (usd) =>
+    saveAgent.call(world.other, { name: "helper", model: "mock/claude-sonnet-5-6", tools: [], limits: { usd } });
+  await limitTo(0.02);
+  const runId = await world.send("Go");
+  expect(await world.settled(runId)).toMatchObject({
+    reason: "usd",
+    requestCount: 0,
+    message: expect.stringContaining("admin"),
+  });
+  await limitTo(50);
+  world.mock.script(says("Done."));
+  await resumeRun.call(world.owner, { runId });
+  expect(await world.settled(runId)).toMatchObject({ status: "done" });
+});
+
+test("an answer that was cut off and continued is reported whole, without what was said before it", async () => {
+  const world = await openWorld();
+  await world.startWorker();
+  const cut = (words) => says(words, { stopReason: "max_tokens" });
+  world.mock.script(
+    cut("Let me "),
+    calls("list_dir", { path: "." }),
+    cut("One, "),
+    cut("two, "),
+    cut("three, "),
+    says("four."),
+  );
+  expect(await world.settled(await world.send("Count"))).toMatchObject({ answer: "One, two, three, four." });
 });

@@ -108,3 +108,7 @@ export function rootCause(error: unknown): string {
   if (error.cause) return rootCause(error.cause);
   return "code" in error && typeof error.code === "string" ? error.code : error.message.slice(0, 200);
 }
+
+export function neverConnected(error: unknown): boolean {
+  return /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E\w+UNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT|TLS|SSL/.test(rootCause(error));
+}

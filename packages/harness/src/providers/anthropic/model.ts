@@ -5,7 +5,15 @@ import type { Body, Exchange, Failed, Model, ModelInfo, Replied, SendOptions } f
 import { describeAnthropicModel } from "./catalog";
 import { type Connection, openClient } from "./client";
 import { encodeRequest } from "./encode";
-import { failed, failureOfConnection, failureOfError, failureOfStreamError, notTheApi, rootCause } from "./failures";
+import {
+  failed,
+  failureOfConnection,
+  failureOfError,
+  failureOfStreamError,
+  neverConnected,
+  notTheApi,
+  rootCause,
+} from "./failures";
 import { ReplyReader } from "./reply";
 import { Tap } from "./tap";
 
@@ -13,6 +21,12 @@ export type AnthropicModelOptions = Connection & Pick<ModelInfo, "id"> & Partial
 
 /** For a stream that broke off before its usage was reported. Low, so that the estimate errs on the dear side. */
 const charsPerToken = 3;
+
+const cutOffs = {
+  idle: failed("transient", "The provider went silent in the middle of its reply."),
+  overdue: failed("transient", `The reply was still not complete after ${limits.replyMsMax / 60_000} minutes.`),
+  tooLong: failed("rejected", `The reply was over ${limits.replyBytesMax / 2 ** 20} MB.`),
+};
 
 export function anthropicModel(options: AnthropicModelOptions): Model {
   return {
@@ -31,23 +45,25 @@ async function exchange(connection: Connection, pieces: Body, { signal, onDelta 
   const reader = new ReplyReader(onDelta);
 
   let outcome: Replied | Failed;
+  /** The provider may have taken the request on, and may bill it, without ever saying so. */
+  let unanswered = true;
   try {
     const response = await openClient({ ...connection, fetch: tap.fetch })
       .post("/v1/messages", { body, headers: { "content-type": "application/json" }, stream: true, signal })
       .asResponse();
     outcome = await readStream(response, reader, tap);
+    unanswered = outcome !== notTheApi;
   } catch (error) {
     outcome = failureOfError(error, connection.baseUrl);
+    unanswered = tap.httpStatus === undefined && !neverConnected(error);
   }
   const received = tap.close();
 
   if (!outcome.ok && signal.aborted) outcome = failed("stopped", "The request was aborted.");
-  else if (tap.cutOff === "idle") outcome = failed("transient", "The provider went silent in the middle of its reply.");
-  else if (tap.cutOff === "tooLong")
-    outcome = failed("rejected", `The reply was over ${limits.replyBytesMax / 2 ** 20} MB.`);
+  else if (tap.cutOff) outcome = cutOffs[tap.cutOff];
 
   const { httpStatus, providerRequestId, firstByteMs } = tap;
-  const result = { ...outcome, ...usageOf(reader), received, httpStatus, providerRequestId, firstByteMs };
+  const result = { ...outcome, ...usageOf(reader, unanswered), received, httpStatus, providerRequestId, firstByteMs };
   return result.ok ? result : withoutKey(result, connection.apiKey);
 }
 
@@ -84,7 +100,9 @@ function outcomeOfStop(reader: ReplyReader): Replied | Failed {
       return replied("unfinished");
     case "refusal": {
       const category = reader.refusalCategory ? ` (category: ${reader.refusalCategory})` : "";
-      return failed("refusal", `The model declined to answer${category}. Reword the request, or use another model.`);
+      const advice =
+        "Reword the request. If it declines again, start a new thread: this one still holds the first wording.";
+      return failed("refusal", `The model declined to answer${category}. ${advice}`);
     }
     case "schema_enforcement_failed":
     case "server_timeout":
@@ -97,7 +115,9 @@ function outcomeOfStop(reader: ReplyReader): Replied | Failed {
   }
 }
 
-function usageOf({ usage, stopReason, streamedChars }: ReplyReader): Pick<Exchange, "usage" | "estimated"> {
+function usageOf(reader: ReplyReader, unanswered: boolean): Pick<Exchange, "usage" | "estimated"> {
+  const { usage, stopReason, streamedChars } = reader;
+  if (!usage && unanswered) return { usage, estimated: true };
   if (!usage || stopReason) return { usage };
   return {
     usage: { ...usage, output: Math.max(usage.output, Math.ceil(streamedChars / charsPerToken)) },

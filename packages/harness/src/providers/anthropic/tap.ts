@@ -1,13 +1,15 @@
 import assert from "node:assert/strict";
 import { limits } from "../../limits";
 
+type CutOff = "idle" | "overdue" | "tooLong";
+
 /** Sits at the client's `fetch` for one request. It lets only the recorded body out, and keeps what comes back. */
 export class Tap {
   httpStatus: number | undefined;
   providerRequestId: string | undefined;
   firstByteMs: number | undefined;
   /** Why the tap cut the response off, if it did. */
-  cutOff: "idle" | "tooLong" | undefined;
+  cutOff: CutOff | undefined;
 
   private readonly chunks: Uint8Array[] = [];
   private bytes = 0;
@@ -37,6 +39,8 @@ export class Tap {
         this.chunks.push(chunk);
         this.bytes += chunk.length;
         if (this.bytes > limits.replyBytesMax) this.cut("tooLong");
+        // Pings keep a stream from ever counting as idle.
+        if (performance.now() - startedAt > limits.replyMsMax) this.cut("overdue");
         next.enqueue(chunk);
       },
     });
@@ -58,7 +62,7 @@ export class Tap {
     return Buffer.concat(this.chunks);
   }
 
-  private cut(why: "idle" | "tooLong"): void {
+  private cut(why: CutOff): void {
     this.cutOff = why;
     this.controller.abort();
   }
