@@ -12,7 +12,9 @@ const config: NextConfig = {
   skipTrailingSlashRedirect: true,
   // Next answers 500 to a broken escape in a route's parameters. Sent here it decodes none, and the API can answer 400.
   rewrites: async () => [{ source: "/api/v1/:address(.*%.*)", destination: "/api" }],
+  // Or `next dev` writes files of its own into the sources.
   agentRules: false,
+  experimental: { agentUpgrade: false },
   devIndicators: false,
   allowedDevOrigins: ["127.0.0.1"],
   images: { unoptimized: true },

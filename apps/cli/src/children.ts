@@ -61,7 +61,8 @@ export function workerProgram(context: Context, service: Variables): Program {
     async launch() {
       const { worker } = context.installation;
       const child = spawn(process.execPath, worker, { env, stdio: ["ignore", "inherit", "inherit", "ipc"] });
-      let ready = false;
+      // In development the child is a file watcher, which passes no message on.
+      let ready = context.installation.mode === "development";
       child.on("message", (message) => {
         ready ||= message === "ready";
       });
