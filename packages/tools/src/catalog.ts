@@ -5,6 +5,7 @@ import { listDir } from "./files/list-dir";
 import { moveFile } from "./files/move-file";
 import { readFile } from "./files/read-file";
 import { searchFiles } from "./files/search-files";
+import { textsOf } from "./files/texts";
 import { writeFile } from "./files/write-file";
 import type { Workspace } from "./workspace/workspace";
 
@@ -38,7 +39,9 @@ export function selectToolNames(patterns: readonly string[]): string[] {
   );
 }
 
+/** The tools for one run. They remember text that they have masked, so a run with another mask needs its own. */
 export function builtInTools(patterns: readonly string[], { workspace }: ToolPorts): Tool[] {
   const selected = selectToolNames(patterns);
-  return fileTools.filter(({ name }) => selected.includes(name)).map((tool) => tool.on(workspace));
+  const ports = { workspace, texts: textsOf(workspace) };
+  return fileTools.filter(({ name }) => selected.includes(name)).map((tool) => tool.on(ports));
 }

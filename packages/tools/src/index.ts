@@ -1,5 +1,5 @@
 export { builtInTools, selectToolNames, type ToolPorts, type ToolSet, toolSets } from "./catalog";
-export { overflowToWorkspace } from "./files/overflow";
+export { isSavedResult, overflowToWorkspace, resultsFolder } from "./files/overflow";
 export { limits as workspaceLimits } from "./limits";
 export { decodeText } from "./text/decode";
 export { type MemoryWorkspace, memoryWorkspace } from "./workspace/memory";

@@ -1,7 +1,20 @@
 export const limits = {
   fileBytesMax: 50 * 1024 * 1024,
+  /** For uploads. Every stored version counts, because the journal refers to it. */
+  storedBytesMax: 2 * 1024 ** 3,
   filesMax: 10_000,
   pathBytesMax: 1_024,
+
+  /** A process works on one file of this size at a time. */
+  largeFileBytesMin: 1024 * 1024,
+  /** How much is worked on in one turn of the event loop. */
+  sliceChars: 256 * 1024,
+  sliceBytes: 1024 * 1024,
+  /** More than a mask must see of a secret to know it. A private key is the longest, at about 17,000. */
+  secretReachChars: 32 * 1024,
+  /** For all the runs of a process together. */
+  cachedCharsMax: 128 * 1024 * 1024,
+  cachedIdleMs: 120_000,
 
   queryCharsMax: 1_000,
   searchMatchesMax: 1_000,

@@ -121,6 +121,8 @@ export const deleteThread = operation({
     const { id } = await visibleThread(caller, threadId);
     await db.$transaction(async (tx) => {
       await lockJournal(tx, id);
+      // Waits for an upload that is saving its content, so that its reference is among those read next.
+      await tx.$executeRaw`SELECT FROM threads WHERE id = ${id}::uuid FOR UPDATE`;
       const blobs = await tx.threadBlob.findMany({ where: { threadId: id }, select: { sha256: true } });
       await tx.thread.delete({ where: { id } });
       await collectBlobs(

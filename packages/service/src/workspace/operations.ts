@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { decodeText, parsePath, workspaceLimits } from "@roundtrip/tools";
+import { decodeText, isSavedResult, parsePath, resultsFolder, workspaceLimits } from "@roundtrip/tools";
 import { z } from "zod";
 import { postTo } from "../journal/post";
 import { limits } from "../limits";
@@ -7,8 +7,8 @@ import { ServiceError } from "../platform/errors";
 import { type Caller, operation } from "../platform/operation";
 import { PageInput, pageOf, readCursor, toPage } from "../platform/paging";
 import { ThreadRef, visibleThread } from "../threads/lookup";
-import { readFile, type StoredFile, saveBlob } from "./blobs";
-import { requireRoom } from "./store";
+import { saveBlob } from "./blobs";
+import { requireRoom, threadWorkspace } from "./store";
 
 const FilePath = z.string().transform((input, context) => {
   const parsed = parsePath(input);
@@ -16,6 +16,16 @@ const FilePath = z.string().transform((input, context) => {
   context.addIssue(parsed.ok ? "The path must name a file, not a folder." : parsed.problem);
   return z.NEVER;
 });
+
+const UploadPath = FilePath.refine(
+  (path) => !isSavedResult(path),
+  `"${resultsFolder}" is kept for long tool results. Choose another path.`,
+);
+
+interface StoredFile {
+  sha256: string;
+  content: Uint8Array;
+}
 
 const FileRef = ThreadRef.extend({ path: FilePath });
 const FileInfo = z.object({ path: z.string(), bytes: z.int(), sha256: z.string() });
@@ -42,7 +52,7 @@ export const listFiles = operation({
 
 export const putFile = operation({
   access: "member",
-  input: FileRef.extend({ content: z.custom<Uint8Array>(ArrayBuffer.isView) }),
+  input: ThreadRef.extend({ path: UploadPath, content: z.custom<Uint8Array>(ArrayBuffer.isView) }),
   output: FileInfo,
   async run(caller, { path, content, ...ref }) {
     const { service, person } = caller;
@@ -76,7 +86,8 @@ export const previewFile = operation({
   input: FileRef,
   async run(caller, ref) {
     const { content } = await visibleFile(caller, ref);
-    const whole = decodeText(content);
+    // A character takes at most four bytes, and so does a byte order mark. One more shows whether the text goes on.
+    const whole = decodeText(content, 4 * (limits.previewCharsMax + 2));
     const text = whole?.slice(0, limits.previewCharsMax).toWellFormed() ?? null;
     return { path: ref.path, bytes: content.length, text, cut: (whole?.length ?? 0) > limits.previewCharsMax };
   },
@@ -104,9 +115,10 @@ export const deleteFile = operation({
 
 async function visibleFile(caller: Caller, { threadId, path }: z.output<typeof FileRef>): Promise<StoredFile> {
   await visibleThread(caller, threadId);
-  const file = await readFile(caller.service, threadId, path);
+  const workspace = threadWorkspace(caller.service, threadId);
+  const file = await workspace.find(path);
   if (!file) throw noSuchFile(path);
-  return file;
+  return { sha256: file.sha256, content: await workspace.read(file) };
 }
 
 function noSuchFile(path: string): ServiceError {

@@ -1,13 +1,16 @@
 import { type Workspace, workspaceLimits } from "@roundtrip/tools";
 import { ServiceError } from "../platform/errors";
 import type { Db, Service } from "../platform/service";
-import { readFile } from "./blobs";
+import { readBlob } from "./blobs";
 
 /** The tools' view of a thread's files. */
 export function threadWorkspace(service: Service, threadId: string): Workspace {
+  const { file } = service.db;
+  const select = { path: true, sha256: true, bytes: true } as const;
   return {
-    list: () => service.db.file.findMany({ where: { threadId }, select: { path: true, sha256: true, bytes: true } }),
-    read: async (path) => (await readFile(service, threadId, path))?.content ?? null,
+    list: () => file.findMany({ where: { threadId }, select }),
+    find: (path) => file.findFirst({ where: { threadId, path }, select }),
+    read: ({ sha256 }) => readBlob(service, sha256),
   };
 }
 

@@ -1,21 +1,32 @@
+import { randomBytes } from "node:crypto";
 import { calls, says } from "@roundtrip/testkit";
+import { fileWrite, workspaceLimits } from "@roundtrip/tools";
 import { expect, test } from "vitest";
 import { takeLease } from "../journal/lease";
 import { openWorld } from "../runs/fixture";
 import { createThread, deleteThread } from "../threads/operations";
+import { saveBlob } from "./blobs";
 import { deleteFile, getFile, listFiles, previewFile, putFile } from "./operations";
 
 const read = async ({ owner, threadId }, path) => (await getFile.call(owner, { threadId, path })).content.toString();
 const paths = async ({ owner, threadId }) => (await listFiles.call(owner, { threadId })).items.map(({ path }) => path);
 
-test.each(["../x", "a/../../x", "/etc/passwd", ".", "a/", "", "a\u0000b"])(
-  "the path %j is refused, and nothing is saved",
-  async (path) => {
-    const world = await openWorld();
-    await expect(world.upload(path, "x")).rejects.toMatchObject({ code: "invalid_input" });
-    expect([await world.events(), await world.service.db.blob.count()]).toEqual([[], 0]);
-  },
-);
+test.each([
+  "../x",
+  "a/../../x",
+  "/etc/passwd",
+  ".",
+  "a/",
+  "",
+  "a\u0000b",
+  ".results",
+  "./.results/x",
+  "a/../.results\\x",
+])("the path %j is refused, and nothing is saved", async (path) => {
+  const world = await openWorld();
+  await expect(world.upload(path, "x")).rejects.toMatchObject({ code: "invalid_input" });
+  expect([await world.events(), await world.service.db.blob.count()]).toEqual([[], 0]);
+});
 
 test("a file and a folder cannot share a name", async () => {
   const world = await openWorld();
@@ -72,4 +83,61 @@ test("a preview decodes text and does not try with anything else", async () => {
   expect(await preview(Buffer.from("\ufeffGrüße", "utf16le"))).toMatchObject({ text: "Grüße", cut: false });
   expect(await preview(Buffer.from("89504e470d0a1a0a0000000d49484452", "hex"))).toMatchObject({ text: null });
   expect(await preview(Buffer.alloc(200_001, "x"))).toMatchObject({ bytes: 200_001, cut: true });
+});
+
+test("a saved result can be read and deleted", async () => {
+  const world = await openWorld();
+  const { owner, threadId, service } = world;
+  await world.upload(".results-old", "Saved");
+  await service.db.file.updateMany({ data: { path: ".results/1.txt" } });
+  expect(await read(world, ".results/1.txt")).toBe("Saved");
+  await deleteFile.call(owner, { threadId, path: ".results/1.txt" });
+  expect(await paths(world)).toEqual([]);
+});
+
+test("content comes back whole, wherever its slices end", async () => {
+  const { owner, threadId } = await openWorld();
+  for (const bytes of [0, workspaceLimits.sliceBytes, 2 * workspaceLimits.sliceBytes + 1]) {
+    const content = randomBytes(bytes);
+    await putFile.call(owner, { threadId, path: "f", content });
+    expect(content.equals((await getFile.call(owner, { threadId, path: "f" })).content)).toBe(true);
+  }
+});
+
+test("old versions count towards a workspace's room, and uploads at once cannot overfill it", async () => {
+  const world = await openWorld();
+  const { service, threadId } = world;
+  function save(text) {
+    const { sha256, content } = fileWrite("f", Buffer.from(text));
+    return saveBlob(service, threadId, sha256, content, 12);
+  }
+  await world.upload("f", "old!");
+  await world.upload("f", "new!");
+  const results = await Promise.allSettled(["aaaa", "bbbb", "cccc", "dddd"].map(save));
+  expect(results.flatMap(({ reason }) => reason?.code ?? [])).toEqual(["too_large", "too_large", "too_large"]);
+  await save("old!");
+  expect(await service.db.blob.count()).toBe(3);
+});
+
+test("deleting a thread during an upload leaves no content behind", async () => {
+  const world = await openWorld();
+  const { owner, threadId, service } = world;
+  async function waiting() {
+    const sql = "SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
+    return (await service.pool.query(sql)).rowCount;
+  }
+  // An open insert of the same hash holds the upload in the middle of its statement.
+  const blocker = await service.pool.connect();
+  await blocker.query("BEGIN");
+  await blocker.query("INSERT INTO blobs (sha256, content) VALUES ($1, 'x')", [
+    fileWrite("f", Buffer.from("x")).sha256,
+  ]);
+  const upload = world.upload("f", "x").catch((error) => error.code);
+  await expect.poll(waiting).toBe(1);
+  const deletion = deleteThread.call(owner, { threadId });
+  await expect.poll(waiting).toBe(2);
+  await blocker.query("ROLLBACK");
+  blocker.release();
+  await deletion;
+  expect([await upload, await service.db.blob.count()]).toEqual(["not_found", 0]);
 });

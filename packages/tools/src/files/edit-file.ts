@@ -1,11 +1,22 @@
-import { secretPlaceholder, type ToolOutput } from "@roundtrip/harness";
+import { secretPlaceholder, type ToolContext, type ToolOutput } from "@roundtrip/harness";
 import { z } from "zod";
-import { decodeText, encode } from "../text/decode";
+import { decodeInSlices, encodeInSlices, encodingOf } from "../text/decode";
+import { maskInSlices } from "../text/mask";
+import { mapLineSlices, matchSlices } from "../text/slices";
 import { counted, lineEnd, withLf } from "../text/strings";
 import { fileWrite } from "../workspace/workspace";
 import { fileTool, pathInput, refusal, refusePlaceholder } from "./file-tool";
-import { openText, type TextFile } from "./find";
+import { notAFile, notText } from "./find";
 import { refuseSize } from "./room";
+import { loadText, type TextFile } from "./texts";
+
+interface Edit {
+  path: string;
+  /** Both with LF line ends. */
+  oldText: string;
+  newText: string;
+  all: boolean;
+}
 
 export const editFile = fileTool({
   name: "edit_file",
@@ -20,36 +31,56 @@ export const editFile = fileTool({
     new_text: z.string().describe("What to put in its place. Empty to delete it."),
     replace_all: z.boolean().optional().describe("Replace every occurrence."),
   }),
-  async run({ path, old_text, new_text, replace_all = false }, { workspace, mask }) {
-    const file = await openText(workspace, path);
-    if ("refused" in file) return file.refused;
+  async run({ path, old_text, new_text, replace_all = false }, context) {
+    const { workspace, texts, signal } = context;
+    const file = await workspace.find(path);
+    if (!file) return notAFile(workspace, path);
     const oldText = withLf(old_text.toWellFormed());
     const newText = withLf(new_text.toWellFormed());
-    const kept = withLf(file.text).split(oldText);
-    const count = kept.length - 1;
-    const refused =
-      refusePlaceholder(oldText) ??
-      refusePlaceholder(newText) ??
-      refuseDamage(file, path) ??
-      refuseMatches({ count, visible: countVisible(mask(file.text), oldText), all: replace_all }) ??
-      refuseSize(file.text.length + count * (newText.length - oldText.length));
+    const refused = refusePlaceholder(oldText) ?? refusePlaceholder(newText);
     if (refused) return refused;
 
-    const { content, note } = encodeLike(file, splice(file.text, kept, oldText.length, newText));
-    const replacements = counted(count, "replacement");
-    return (
-      refuseSize(content.byteLength) ?? {
-        text: `Edited ${path}: ${replacements}.${note}`,
-        summary: replacements,
-        changes: [fileWrite(path, content)],
-      }
-    );
+    return texts.inTurn(file, signal, async () => {
+      const loaded = await loadText(workspace, file, signal);
+      if ("format" in loaded) return notText(file, loaded);
+      return applyEdit(loaded, { path, oldText, newText, all: replace_all }, context);
+    });
   },
 });
 
-function countVisible(maskedText: string, oldText: string): number {
-  const stretches = withLf(maskedText).split(secretPlaceholder);
-  return stretches.reduce((total, stretch) => total + stretch.split(oldText).length - 1, 0);
+async function applyEdit(file: TextFile, edit: Edit, context: ToolContext): Promise<ToolOutput> {
+  const { path, oldText, newText, all } = edit;
+  const { signal } = context;
+  const lfText = file.text.includes("\r") ? await mapLineSlices(file.text, withLf, signal) : file.text;
+  const count = await countMatches(lfText, oldText, signal);
+  const refused =
+    (await refuseDamage(file, path, signal)) ??
+    refuseMatches({ count, visible: await countVisible(file.text, oldText, context), all }) ??
+    refuseSize(file.text.length + count * (newText.length - oldText.length));
+  if (refused) return refused;
+
+  const { content, note } = await encodeLike(file, await splice(file.text, lfText, edit, signal), signal);
+  const replacements = counted(count, "replacement");
+  return (
+    refuseSize(content.byteLength) ?? {
+      text: `Edited ${path}: ${replacements}.${note}`,
+      summary: replacements,
+      changes: [fileWrite(path, content)],
+    }
+  );
+}
+
+async function countMatches(text: string, needle: string, signal: AbortSignal): Promise<number> {
+  let count = 0;
+  for await (const { matches } of matchSlices(text, needle, signal)) count += matches.length;
+  return count;
+}
+
+async function countVisible(text: string, oldText: string, context: ToolContext): Promise<number> {
+  // A carriage return stands in for each secret, because `oldText` has none and so cannot match any part of it.
+  const hide = (slice: string): string => withLf(slice).replaceAll(secretPlaceholder, "\r");
+  const visible = await mapLineSlices(await maskInSlices(text, context), hide, context.signal);
+  return countMatches(visible, oldText, context.signal);
 }
 
 function refuseMatches({
@@ -80,31 +111,54 @@ function refuseMatches({
   return undefined;
 }
 
-function refuseDamage({ bytes, encoding, text }: TextFile, path: string): ToolOutput | undefined {
-  if (!text.includes("\ufffd") || Buffer.compare(encode(text, encoding), bytes) === 0) return undefined;
+async function refuseDamage(
+  { bytes, encoding, text }: TextFile,
+  path: string,
+  signal: AbortSignal,
+): Promise<ToolOutput | undefined> {
+  if (!text.includes("\ufffd")) return undefined;
+  if (Buffer.compare(await encodeInSlices(text, encoding, signal), bytes) === 0) return undefined;
   const advice = `"${path}" holds bytes that are not valid ${encoding.name}, which an edit would lose. Use write_file to make a new file.`;
   return refusal("Damaged text", advice);
 }
 
-/** Joins the `kept` pieces of the LF text with `newText`, taking each from the original with its own line ends. */
-function splice(original: string, kept: readonly string[], oldChars: number, newText: string): string {
+/** Finds the matches in the LF text, and takes what lies between them from the original, with its own line ends. */
+async function splice(original: string, lfText: string, edit: Edit, signal: AbortSignal): Promise<string> {
+  const replacement = edit.newText.split("\n").join(lineEnd.exec(original)?.[0] ?? "\n");
   let position = 0;
-  function take(lfChars: number): string {
+  let crlfsTaken = 0;
+  let nextCrlf = original.indexOf("\r\n");
+  function takeUpTo(lfPosition: number): string {
     const start = position;
-    for (let taken = 0; taken < lfChars; taken += 1) position += original.startsWith("\r\n", position) ? 2 : 1;
+    while (nextCrlf >= 0 && nextCrlf < lfPosition + crlfsTaken) {
+      crlfsTaken += 1;
+      nextCrlf = original.indexOf("\r\n", nextCrlf + 2);
+    }
+    position = lfPosition + crlfsTaken;
     return original.slice(start, position);
   }
-  const pieces = kept.map((piece, index) => {
-    if (index > 0) take(oldChars);
-    return take(piece.length);
-  });
-  return pieces.join(newText.split("\n").join(lineEnd.exec(original)?.[0] ?? "\n"));
+  const slices: string[] = [];
+  for await (const { matches, end } of matchSlices(lfText, edit.oldText, signal)) {
+    const kept = matches.map((match) => {
+      const before = takeUpTo(match);
+      takeUpTo(match + edit.oldText.length);
+      return before;
+    });
+    slices.push([...kept, takeUpTo(end)].join(replacement));
+  }
+  return slices.join("");
 }
 
-function encodeLike({ encoding }: TextFile, text: string): { content: Uint8Array; note: string } {
-  const content = encode(text, encoding);
-  if (encoding.name === "utf-8" || decodeText(content) === text) return { content, note: "" };
+async function encodeLike(
+  { encoding }: TextFile,
+  text: string,
+  signal: AbortSignal,
+): Promise<{ content: Uint8Array; note: string }> {
+  const content = await encodeInSlices(text, encoding, signal);
+  if (encoding.name === "utf-8") return { content, note: "" };
+  const readAs = encodingOf(content);
+  if (readAs && (await decodeInSlices(content, readAs, signal)) === text) return { content, note: "" };
   // With a mark, because the programs that write legacy encodings, such as Excel, need one to recognise UTF-8.
   const note = ` The file is now UTF-8, because the new text would not read back correctly as ${encoding.name}.`;
-  return { content: encode(text, { name: "utf-8", bom: true }), note };
+  return { content: await encodeInSlices(text, { name: "utf-8", bom: true }, signal), note };
 }

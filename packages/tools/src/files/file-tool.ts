@@ -2,14 +2,18 @@ import { secretPlaceholder, type Tool, type ToolContext, type ToolOutput } from 
 import { z } from "zod";
 import { parsePath } from "../workspace/path";
 import type { Workspace } from "../workspace/workspace";
+import type { Texts } from "./texts";
 
-export interface FileToolContext extends ToolContext {
+interface FilePorts {
   workspace: Workspace;
+  texts: Texts;
 }
+
+export type FileToolContext = ToolContext & FilePorts;
 
 export interface FileTool {
   name: string;
-  on(workspace: Workspace): Tool;
+  on(ports: FilePorts): Tool;
 }
 
 /** A tool from one zod schema, which both tells the model what to send and normalises what it sent. */
@@ -24,12 +28,12 @@ export function fileTool<Input extends z.ZodObject>(definition: {
   const { $schema: _dialect, ...inputSchema } = z.toJSONSchema(input, { io: "input" });
   return {
     name: definition.name,
-    on: (workspace) => ({
+    on: (ports) => ({
       ...described,
       inputSchema,
       async run(raw, context) {
         const parsed = input.safeParse(raw);
-        if (parsed.success) return run(parsed.data, { ...context, workspace });
+        if (parsed.success) return run(parsed.data, { ...context, ...ports });
         const problems = parsed.error.issues.map(({ path, message }) => [...path, message].join(": "));
         return refusal("Invalid arguments", problems.join("\n"));
       },

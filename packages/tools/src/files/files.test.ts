@@ -19,7 +19,9 @@ function open(files = {}) {
     },
     async contents() {
       const paths = (await workspace.list()).map(({ path }) => path);
-      return Object.fromEntries(await Promise.all(paths.map(async (p) => [p, decodeText(await workspace.read(p))])));
+      return Object.fromEntries(
+        await Promise.all(paths.map(async (p) => [p, decodeText(await workspace.read(await workspace.find(p)))])),
+      );
     },
   };
 }
@@ -182,7 +184,7 @@ describe("edit_file", () => {
     const { call, workspace } = open({ a: iconv.encode("café\r\none\r\ntwo\nend\r", encoding, { addBOM }) });
     await call("edit_file", { path: "a", old_text: "one\ntwo", new_text: "$& 1\n2" });
     const expected = iconv.encode("café\r\n$& 1\r\n2\nend\r", encoding, { addBOM });
-    expect(Buffer.from(await workspace.read("a"))).toEqual(expected);
+    expect(Buffer.from(await workspace.read(await workspace.find("a")))).toEqual(expected);
   });
 
   test("moves to UTF-8, and says so, when the file's encoding cannot hold the new text", async () => {

@@ -2,18 +2,11 @@ import { posix } from "node:path";
 import type { ToolOutput } from "@roundtrip/harness";
 import { distance } from "fastest-levenshtein";
 import { limits } from "../limits";
-import { decode, type Encoding, encodingOf } from "../text/decode";
-import { binaryFormatOf } from "../text/formats";
 import { foldersOf, isInside, rootPath } from "../workspace/path";
 import type { Workspace, WorkspaceFile } from "../workspace/workspace";
 import { refusal } from "./file-tool";
 import { isSavedResult } from "./overflow";
-
-export interface TextFile {
-  bytes: Uint8Array;
-  encoding: Encoding;
-  text: string;
-}
+import type { BinaryFile } from "./texts";
 
 /** The file at `path`, or every file in that folder, in path order. The root leaves out saved results. */
 export function filesAt(files: readonly WorkspaceFile[], path: string): WorkspaceFile[] {
@@ -22,20 +15,19 @@ export function filesAt(files: readonly WorkspaceFile[], path: string): Workspac
     .sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
-export async function openText(workspace: Workspace, path: string): Promise<TextFile | { refused: ToolOutput }> {
-  const bytes = await workspace.read(path);
-  if (!bytes) {
-    const files = await workspace.list();
-    const isFolder = path === rootPath || files.some((file) => isInside(file.path, path));
-    const advice = `"${path}" is a folder. Call list_dir to see the files in it.`;
-    return { refused: isFolder ? refusal("That is a folder", advice) : notFound(files, path) };
-  }
-  const encoding = encodingOf(bytes);
-  if (encoding) return { bytes, encoding, text: decode(bytes, encoding) };
+/** Says why there is no file at `path`. */
+export async function notAFile(workspace: Workspace, path: string): Promise<ToolOutput> {
+  const files = await workspace.list();
+  const isFolder = path === rootPath || files.some((file) => isInside(file.path, path));
+  const advice = `"${path}" is a folder. Call list_dir to see the files in it.`;
+  return isFolder ? refusal("That is a folder", advice) : notFound(files, path);
+}
+
+export function notText({ path, bytes }: WorkspaceFile, { format }: BinaryFile): ToolOutput {
   const advice =
-    `"${path}" is ${binaryFormatOf(bytes, path) ?? "a binary file"} (${bytes.byteLength} bytes), and this tool ` +
-    "handles only text. Do not guess what it holds: tell the person, who can upload it as plain text or CSV.";
-  return { refused: refusal("Not a text file", advice) };
+    `"${path}" is ${format} (${bytes} bytes), and this tool handles only text. ` +
+    "Do not guess what it holds: tell the person, who can upload it as plain text or CSV.";
+  return refusal("Not a text file", advice);
 }
 
 export function notFound(files: readonly WorkspaceFile[], path: string): ToolOutput {

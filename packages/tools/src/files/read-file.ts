@@ -1,8 +1,9 @@
 import { harnessLimits } from "@roundtrip/harness";
 import { z } from "zod";
-import { characterStart, counted, countLines, withLf } from "../text/strings";
+import { characterStart, counted } from "../text/strings";
 import { fileTool, pathInput, refusal } from "./file-tool";
-import { openText } from "./find";
+import { notAFile, notText } from "./find";
+import type { VisibleText } from "./texts";
 
 export const readFile = fileTool({
   name: "read_file",
@@ -16,37 +17,53 @@ export const readFile = fileTool({
     offset: z.int().min(0).optional().describe("How many characters of the file to skip. Overrides line."),
     line: z.int().min(1).optional().describe("The line to start at, counted from 1 as search_files does."),
   }),
-  async run({ path, offset = 0, line = 1 }, { workspace, mask }) {
-    const file = await openText(workspace, path);
-    if ("refused" in file) return file.refused;
-    // Masked whole, or a page that starts inside a secret would show the rest of it.
-    const whole = withLf(mask(file.text));
-    if (whole === "") return { text: `The file "${path}" is empty.`, summary: "Empty file" };
+  async run({ path, offset = 0, line = 1 }, context) {
+    const file = await context.workspace.find(path);
+    if (!file) return notAFile(context.workspace, path);
+    const whole = await context.texts.visible(file, context);
+    if ("format" in whole) return notText(file, whole);
+    if (whole.chars === 0) return { text: `The file "${path}" is empty.`, summary: "Empty file" };
 
-    const lines = counted(countLines(whole), "line");
-    const start = offset > 0 ? characterStart(whole, offset) : startOfLine(whole, line);
-    if (start >= whole.length) {
-      return refusal("Past the end", `That is past the end: "${path}" has ${whole.length} characters in ${lines}.`);
+    const lines = counted(whole.lines, "line");
+    const { start, text } = pageAt(whole, offset > 0 ? offset : startOfLine(whole, line));
+    if (start >= whole.chars) {
+      return refusal("Past the end", `That is past the end: "${path}" has ${whole.chars} characters in ${lines}.`);
     }
-    const text = whole.slice(start, characterStart(whole, start + harnessLimits.resultCharsMax));
     // A legacy encoding is a guess, and a short file can mislead it, so people get to see which one was made.
-    const guess = file.encoding.name.toLowerCase().startsWith("utf") ? "" : `, read as ${file.encoding.name}`;
+    const guess = whole.encoding.name.toLowerCase().startsWith("utf") ? "" : `, read as ${whole.encoding.name}`;
     return {
       text,
-      summary: `${text.length === whole.length ? "" : "Part of "}${lines}${guess}`,
+      summary: `${text.length === whole.chars ? "" : "Part of "}${lines}${guess}`,
       paging: {
-        totalChars: whole.length - start,
+        totalChars: whole.chars - start,
         advice: (keptChars) => `Call read_file with offset ${start + keptChars} for the rest.`,
       },
     };
   },
 });
 
-function startOfLine(text: string, line: number): number {
+function pageAt({ sections }: VisibleText, offset: number): { start: number; text: string } {
+  const { resultCharsMax } = harnessLimits;
+  // With one character more on each side, to see whether an edge falls inside an emoji.
+  const from = Math.max(0, offset - 1);
+  const to = offset + resultCharsMax + 1;
+  const around = sections
+    .filter((section) => section.offset < to)
+    .map((section) => section.text.slice(Math.max(0, from - section.offset), to - section.offset))
+    .join("");
+  const start = characterStart(around, offset - from);
+  // Copied, because a slice of a string keeps the whole of it in memory.
+  const text = structuredClone(around.slice(start, characterStart(around, start + resultCharsMax)));
+  return { start: from + start, text };
+}
+
+function startOfLine({ sections, chars }: VisibleText, line: number): number {
+  const section = sections.findLast((candidate) => candidate.line <= line);
+  if (!section) return chars;
   let start = 0;
-  for (let current = 1; current < line; current += 1) {
-    start = text.indexOf("\n", start) + 1;
-    if (start === 0) return text.length;
+  for (let current = section.line; current < line; current += 1) {
+    start = section.text.indexOf("\n", start) + 1;
+    if (start === 0) return chars;
   }
-  return start;
+  return section.offset + start;
 }

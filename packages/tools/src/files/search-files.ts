@@ -1,12 +1,12 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
 import type { ToolOutput } from "@roundtrip/harness";
 import { z } from "zod";
 import { limits } from "../limits";
-import { decodeText } from "../text/decode";
+import { giveWay } from "../text/slices";
 import { characterStart, counted, escapeRegExp, lineEnd } from "../text/strings";
 import { rootPath } from "../workspace/path";
 import { fileTool, pathInput, refusal } from "./file-tool";
 import { filesAt, nameSome, notFound } from "./find";
+import type { VisibleText } from "./texts";
 
 interface Findings {
   shown: string[];
@@ -27,7 +27,8 @@ export const searchFiles = fileTool({
     query: z.string().min(1).max(limits.queryCharsMax).describe("The exact text to look for."),
     path: pathInput("A folder or file to search in. By default, the whole workspace.").optional(),
   }),
-  async run({ query, path = rootPath }, { workspace, mask, signal }) {
+  async run({ query, path = rootPath }, context) {
+    const { workspace, texts, signal } = context;
     if (lineEnd.test(query)) return refusal("Invalid query", "A match cannot span lines. Search for one of the lines.");
     const all = await workspace.list();
     const files = filesAt(all, path);
@@ -36,32 +37,36 @@ export const searchFiles = fileTool({
     const pattern = new RegExp(escapeRegExp(query.normalize("NFC")), "iu");
     const findings: Findings = { shown: [], total: 0, notShown: new Set(), notSearched: [] };
     for (const file of files) {
-      // Other runs share this process, and a stop can only arrive between turns of the event loop.
-      await nextTurn();
-      signal.throwIfAborted();
-      const bytes = await workspace.read(file.path);
-      const text = bytes && decodeText(bytes);
-      if (text === null) findings.notSearched.push(file.path);
-      // Masked before matching, or the model could spell a secret out by searching for it letter by letter.
-      for (const match of matchesIn(file.path, mask(text ?? ""), pattern)) {
-        findings.total += 1;
-        if (findings.shown.length < limits.searchMatchesMax) findings.shown.push(match);
-        else findings.notShown.add(file.path);
-      }
+      await giveWay(signal);
+      const visible = await texts.visible(file, context);
+      if ("format" in visible) findings.notSearched.push(file.path);
+      const sections = "format" in visible ? [] : visible.sections;
+      const before = findings.total;
+      await texts.inTurn(file, signal, async () => {
+        for (const section of sections) {
+          if (section.offset > 0) await giveWay(signal);
+          for (const match of matchesIn(section, pattern)) record(findings, file.path, match);
+        }
+      });
+      if (findings.total === before && pattern.test(file.path)) record(findings, file.path, " (name matches)");
     }
     return report(query, files.length, findings);
   },
 });
 
-function* matchesIn(path: string, text: string, pattern: RegExp): Generator<string> {
-  const normalized = text.normalize("NFC");
-  if (!pattern.test(normalized)) {
-    if (pattern.test(path)) yield `${path}: (name matches)`;
-    return;
-  }
-  for (const [index, line] of normalized.split(lineEnd).entries()) {
+function record(findings: Findings, path: string, match: string): void {
+  findings.total += 1;
+  // Copied, because a slice of a string keeps the whole of it in memory.
+  if (findings.shown.length < limits.searchMatchesMax) findings.shown.push(structuredClone(`${path}:${match}`));
+  else findings.notShown.add(path);
+}
+
+function* matchesIn(section: VisibleText["sections"][number], pattern: RegExp): Generator<string> {
+  const normalized = section.text.normalize("NFC");
+  if (!pattern.test(normalized)) return;
+  for (const [index, line] of normalized.split("\n").entries()) {
     const column = line.search(pattern);
-    if (column >= 0) yield `${path}:${index + 1}: ${around(line, column)}`;
+    if (column >= 0) yield `${section.line + index}: ${around(line, column)}`;
   }
 }
 

@@ -1,8 +1,9 @@
-import { isUtf8 } from "node:buffer";
+import { isAscii, isUtf8 } from "node:buffer";
 import { analyse, type Match } from "chardet";
 import iconv from "iconv-lite";
 import { limits } from "../limits";
 import { binaryFormatOf } from "./formats";
+import { giveWay, lineSlices } from "./slices";
 
 export interface Encoding {
   name: string;
@@ -19,13 +20,27 @@ const byteOrderMarks = [
 ];
 
 /** The text of a file in any common encoding, without its byte order mark. Null when the file is not text. */
-export function decodeText(bytes: Uint8Array): string | null {
+export function decodeText(bytes: Uint8Array, bytesMax = bytes.length): string | null {
   const encoding = encodingOf(bytes);
-  return encoding && decode(bytes, encoding);
+  return encoding && iconv.decode(bytes.subarray(0, bytesMax), encoding.name);
 }
 
-export function decode(bytes: Uint8Array, { name }: Encoding): string {
-  return iconv.decode(bytes, name);
+export async function decodeInSlices(bytes: Uint8Array, { name }: Encoding, signal: AbortSignal): Promise<string> {
+  const decoder = iconv.getDecoder(name);
+  const slices: string[] = [];
+  for (let start = 0; start < bytes.length; start += limits.sliceBytes) {
+    if (start > 0) await giveWay(signal);
+    slices.push(decoder.write(Buffer.from(bytes.subarray(start, start + limits.sliceBytes))));
+  }
+  return [...slices, decoder.end() ?? ""].join("");
+}
+
+export async function encodeInSlices(text: string, { name, bom }: Encoding, signal: AbortSignal): Promise<Uint8Array> {
+  const encoder = iconv.getEncoder(name, { addBOM: bom });
+  // The first write adds the mark, which an empty text keeps too.
+  const slices = [encoder.write("")];
+  for await (const slice of lineSlices(text, signal)) slices.push(encoder.write(slice));
+  return Buffer.concat([...slices, encoder.end() ?? Buffer.alloc(0)]);
 }
 
 export function encode(text: string, { name, bom }: Encoding): Uint8Array {
@@ -74,7 +89,7 @@ function count(bytes: Uint8Array, test: (byte: number, index: number) => boolean
 
 function legacyEncodingOf(bytes: Uint8Array): string {
   // Sampled from where the ASCII ends, which says nothing about the encoding and can be most of a CSV file.
-  const firstHigh = bytes.findIndex((byte) => byte >= 0x80);
+  const firstHigh = firstHighByte(bytes);
   const from = Math.max(bytes.lastIndexOf(0x0a, firstHigh) + 1, firstHigh - limits.encodingSampleBytes / 2);
   const sample = bytes.subarray(from, from + limits.encodingSampleBytes);
   // From a lone pound sign or accent chardet guesses at random, where Western European is by far the likeliest.
@@ -82,6 +97,12 @@ function legacyEncodingOf(bytes: Uint8Array): string {
   const best = isTelling ? analyse(sample).find((match) => isPlausible(match, sample)) : undefined;
   // Files that claim ISO-8859-1 are in its Windows superset, as browsers also assume.
   return !best || best.name === "ISO-8859-1" ? "windows-1252" : best.name;
+}
+
+function firstHighByte(bytes: Uint8Array): number {
+  let start = 0;
+  while (start < bytes.length && isAscii(bytes.subarray(start, start + limits.sliceBytes))) start += limits.sliceBytes;
+  return start + bytes.subarray(start).findIndex((byte) => byte >= 0x80);
 }
 
 /** What a wrong encoding leaves: undecodable bytes, control characters and box drawings. */

@@ -31,9 +31,13 @@ export function memoryWorkspace(initial: Record<string, string | Uint8Array> = {
     async list() {
       return [...files.values()];
     },
-    async read(path) {
-      const file = files.get(path);
-      return (file && blobs.get(file.sha256)) ?? null;
+    async find(path) {
+      return files.get(path) ?? null;
+    },
+    async read({ path, sha256 }) {
+      const content = blobs.get(sha256);
+      if (!content) throw new Error(`The content of "${path}" was never saved.`);
+      return content;
     },
   };
 }

@@ -13,7 +13,9 @@ export interface WorkspaceFile {
  */
 export interface Workspace {
   list(): Promise<WorkspaceFile[]>;
-  read(path: string): Promise<Uint8Array | null>;
+  find(path: string): Promise<WorkspaceFile | null>;
+  /** The content of that version, even if the file has changed since. */
+  read(file: WorkspaceFile): Promise<Uint8Array>;
 }
 
 export function fileWrite(path: string, content: Uint8Array): FileWrite & WorkspaceFile & { content: Uint8Array } {

@@ -1,0 +1,35 @@
+import type { ToolContext } from "@roundtrip/harness";
+import { limits } from "../limits";
+import { giveWay } from "./slices";
+
+/**
+ * What `mask(text)` gives, worked out in slices. Each slice is masked together with what follows it, and is cut only
+ * where masking afresh from the cut gives the same ending, which it does not inside a secret.
+ */
+export async function maskInSlices(text: string, { mask, signal }: ToolContext): Promise<string> {
+  const slices: string[] = [];
+  let start = 0;
+  let extra = 0;
+  while (start + limits.sliceChars + extra < text.length) {
+    const cut = start + limits.sliceChars + extra;
+    // Looks twice as far each time, so that an endless key is crossed in a few tries.
+    const end = cut + limits.secretReachChars + extra;
+    const masked = mask(text.slice(start, end));
+    const ending = mask(text.slice(cut, end));
+    if (masked.endsWith(ending)) {
+      slices.push(masked.slice(0, masked.length - ending.length));
+      [start, extra] = [cut, 0];
+    } else {
+      // What differs is the rest of the secret.
+      extra += ending.length - sharedEndChars(masked, ending);
+    }
+    await giveWay(signal);
+  }
+  return [...slices, mask(text.slice(start))].join("");
+}
+
+function sharedEndChars(a: string, b: string): number {
+  let chars = 0;
+  while (chars < b.length && a.at(-1 - chars) === b.at(-1 - chars)) chars += 1;
+  return chars;
+}
