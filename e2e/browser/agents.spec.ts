@@ -33,12 +33,16 @@ function apply(config: object) {
   return product.apply(JSON.stringify(config));
 }
 
-async function openAs(page: Page, who: "admin" | "member", path: string) {
-  await page.goto(product.url + path);
+async function signIn(page: Page, who: "admin" | "member") {
   await expect(page.getByRole("button", { name: "Sign in" })).toBeEnabled();
   await page.getByLabel("Email").fill(`${who}@example.com`);
   await page.getByLabel("Password").fill(password);
   await page.getByRole("button", { name: "Sign in" }).click();
+}
+
+async function openAs(page: Page, who: "admin" | "member", path: string) {
+  await page.goto(product.url + path);
+  await signIn(page, who);
   await expect(page).toHaveURL(product.url + path);
 }
 
@@ -129,6 +133,30 @@ test("replacing a key opens a chat with the Assistant, and the key never comes b
   await expect(page.getByLabel("API key")).toBeEmpty();
   await button(page, "Test key").click();
   await expect(page.getByText("The key works")).toBeVisible();
+});
+
+test("a gateway that lists no models is connected by a typed id", async ({ page }) => {
+  await openAs(page, "admin", "/agents?connect=1");
+  const dialog = page.getByRole("dialog");
+  await dialog.getByRole("combobox", { name: "Provider" }).selectOption("Add another provider…");
+  await dialog.getByLabel("Name").fill("gateway");
+  await dialog.getByLabel("Address").fill(`${mock.url}/unlisted`);
+  await dialog.getByLabel("API key").fill(mock.apiKey);
+  await button(page, "Test key").click();
+  await dialog.getByLabel("Model id").fill("house-model");
+  await button(page, "Connect anyway").click();
+  await expect(page).toHaveURL(/\/\?agent=Assistant/);
+  await page.getByRole("link", { name: "Agents", exact: true }).click();
+  await expect(agentList(page)).toContainText("gateway/house-model");
+});
+
+test("edits outlast a sign-in that expires before they are saved", async ({ page, context }) => {
+  await openAs(page, "admin", "/agents?agent=drafted");
+  await page.getByLabel("Description").fill("Typed before lunch");
+  await context.clearCookies();
+  await button(page, "Save").click();
+  await signIn(page, "admin");
+  await expect(page.getByLabel("Description")).toHaveValue("Typed before lunch");
 });
 
 test("a member reads the agents open to them and starts a chat from the keyboard", async ({ page }) => {

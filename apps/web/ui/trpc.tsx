@@ -12,6 +12,7 @@ import {
 import type { inferRouterInputs, inferRouterOutputs } from "@trpc/server";
 import { tap } from "@trpc/server/observable";
 import { createTRPCContext } from "@trpc/tanstack-react-query";
+import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import type { AppRouter } from "@/server/trpc/router";
 import { statusOf } from "./errors";
@@ -21,13 +22,17 @@ import { signInPath } from "./paths";
 export type Inputs = inferRouterInputs<AppRouter>;
 export type Outputs = inferRouterOutputs<AppRouter>;
 
+type Navigate = (path: string) => void;
+
 const { TRPCProvider, useTRPC, useTRPCClient } = createTRPCContext<AppRouter>();
 
 export { useTRPC, useTRPCClient };
 
 export function ApiProvider({ children }: { children: ReactNode }): ReactNode {
   const [queryClient] = useState(createQueryClient);
-  const [trpcClient] = useState(createClient);
+  const router = useRouter();
+  // Not a page load, which would set off the warning about unsaved edits once for each refused call.
+  const [trpcClient] = useState(() => createClient((path) => router.replace(path)));
   return (
     <QueryClientProvider client={queryClient}>
       <TRPCProvider trpcClient={trpcClient} queryClient={queryClient}>
@@ -57,11 +62,11 @@ function isWorthRetrying(failures: number, error: unknown): boolean {
   return failures < limits.queryRetriesMax && (status === undefined || status >= 500);
 }
 
-function createClient(): TRPCClient<AppRouter> {
+function createClient(navigate: Navigate): TRPCClient<AppRouter> {
   const url = "/api/trpc";
   return createTRPCClient<AppRouter>({
     links: [
-      signInLink,
+      signInLink(navigate),
       splitLink({
         condition: (operation) => operation.type === "subscription",
         true: httpSubscriptionLink({ url }),
@@ -72,13 +77,12 @@ function createClient(): TRPCClient<AppRouter> {
 }
 
 /** A link rather than a query-cache hook, so that subscriptions and direct calls are covered too. */
-const signInLink: TRPCLink<AppRouter> =
-  () =>
-  ({ op, next }) =>
-    next(op).pipe(tap({ error: leaveIfSignedOut }));
-
-function leaveIfSignedOut(error: unknown): void {
-  const { pathname, search } = window.location;
-  if (statusOf(error) !== 401 || pathname === "/sign-in" || pathname === "/setup") return;
-  window.location.assign(signInPath(pathname + search));
+function signInLink(navigate: Navigate): TRPCLink<AppRouter> {
+  function leaveIfSignedOut(error: unknown): void {
+    const { pathname, search } = window.location;
+    if (statusOf(error) === 401 && pathname !== "/sign-in") navigate(signInPath(pathname + search));
+  }
+  return () =>
+    ({ op, next }) =>
+      next(op).pipe(tap({ error: leaveIfSignedOut }));
 }
