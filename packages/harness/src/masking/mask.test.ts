@@ -25,3 +25,8 @@ test("ordinary text, short credentials and placeholders are left alone", () => {
   const text = `The task-ant-colony-simulation-results use sk-learn, password ${secretPlaceholder}.`;
   expect(createMask(["password"])(text)).toEqual({ text, masked: 0 });
 });
+
+test("a private key is masked whatever comes before it", () => {
+  const key = "-----BEGIN PRIVATE KEY-----\nQUJD\n-----END PRIVATE KEY-----";
+  expect(createMask()(`x${key}`).text).toBe(`x${secretPlaceholder}`);
+});

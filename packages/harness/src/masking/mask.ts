@@ -20,8 +20,8 @@ const keyShapes = [
   /xox[abprs]-[A-Za-z0-9-]{20,}/, // Slack
   /AIza[\w-]{35}/, // Google
   /rt_[\w-]{43}(?![\w-])/, // Roundtrip's own API tokens
-  /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\s\S]{1,16384}?-----END [A-Z ]{0,20}PRIVATE KEY-----/,
 ];
+const privateKey = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\s\S]{1,16384}?-----END [A-Z ]{0,20}PRIVATE KEY-----/;
 const anyKeyShape = `${wordStart}(?:${keyShapes.map((shape) => shape.source).join("|")})`;
 
 /** Replaces the given credentials, and anything shaped like a well-known key, by a placeholder. */
@@ -32,7 +32,7 @@ export function createMask(credentials: readonly string[] = []): Mask {
     // Longest first, or a credential that starts with another would keep its tail.
     .sort((a, b) => b.length - a.length)
     .map((credential) => credential.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
-  const pattern = new RegExp([...known, anyKeyShape].join("|"), "g");
+  const pattern = new RegExp([...known, anyKeyShape, privateKey.source].join("|"), "g");
 
   return (input) => {
     let masked = 0;
