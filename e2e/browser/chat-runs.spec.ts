@@ -150,3 +150,18 @@ test("the conversation follows a long reply until the reader scrolls up", async 
   await chat.button("Latest").click();
   await expect(chat.log.getByText("w99")).toBeInViewport();
 });
+
+test("a reply nested too deeply to parse is shown plain", async ({ chat, mock }) => {
+  mock.script(says(`${">".repeat(5_000)} The bottom.`, { chunkChars: 6_000 }));
+  await chat.send("Go deep");
+  await expect(chat.log).toContainText(/The bottom\.\s*1 request/);
+});
+
+test("a request too long to lay out at once is still shown to the byte", async ({ chat, mock }) => {
+  mock.script(says("Read."));
+  await chat.send("ab🙂c".repeat(30_000));
+  await chat.log.getByRole("button", { name: "1 request" }).click();
+  await chat.panel.getByRole("button", { name: "View exact bytes" }).click();
+  await chat.dialog.getByRole("tab", { name: "Raw" }).click();
+  await expect.poll(() => chat.dialog.locator("pre").textContent()).toBe(mock.requests[0]?.bytes.toString());
+});

@@ -1,5 +1,5 @@
 import { ImageOff } from "lucide-react";
-import { Component, type ComponentProps, memo, type ReactNode } from "react";
+import { Component, type ComponentProps, memo, type ReactNode, useState } from "react";
 import { type Components, defaultRehypePlugins, type ExtraProps, Streamdown } from "streamdown/core";
 import { cn } from "@/ui/cn";
 import { CopyButton } from "@/ui/copy-button";
@@ -87,10 +87,12 @@ interface MarkdownProps {
 }
 
 export const Markdown = memo(function Markdown({ text, isStreaming = false, className }: MarkdownProps): ReactNode {
+  // Changing mode when the reply ends would draw it all again, and drop the reader's selection.
+  const [mode] = useState<"streaming" | "static">(isStreaming ? "streaming" : "static");
   return (
     <PlainOnError text={text}>
       <Streamdown
-        mode={isStreaming ? "streaming" : "static"}
+        mode={mode}
         parseIncompleteMarkdown={isStreaming}
         components={components}
         rehypePlugins={rehypePlugins}
