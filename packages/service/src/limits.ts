@@ -57,6 +57,7 @@ export const limits = {
   // Connections
   poolConnectionsMax: 12,
   queueConnectionsMax: 4,
+  outageRetryMs: 200,
   busReconnectMs: 1_000,
   connectMs: 10_000,
   /** Only there to end the wait on a connection that has died without a word. */

@@ -1,4 +1,5 @@
 import type { Commit, CommitResult, Journal } from "@roundtrip/harness";
+import { despiteOutage } from "../platform/outage";
 import { packJson } from "../platform/packing";
 import type { Service } from "../platform/service";
 import { loadHashes, type Precedent, storeBody } from "../requests/bodies";
@@ -8,7 +9,8 @@ import { readEvents, readInbox, readPartial } from "./read";
 import { framesTopic, inboxTopic, journalGrew } from "./topics";
 
 /** The harness's journal port, over Postgres, for as long as `lease` holds. */
-export function leasedJournal({ db, pool, bus }: Service, lease: Lease): Journal {
+export function leasedJournal(service: Service, lease: Lease): Journal {
+  const { db, pool, bus } = service;
   const { threadId, epoch } = lease;
   const head: Head = { ...lease };
   let precedent: Precedent | undefined;
@@ -20,12 +22,17 @@ export function leasedJournal({ db, pool, bus }: Service, lease: Lease): Journal
 
     const values = commitValues(head, { entries, body, partialReply: partial && packJson(partial), release });
     const { rowCount } = await pool.query({ name: "commit", text: commitSql, values });
-    if (rowCount === 0) return whyRefused();
+    if (rowCount === 0 && !(await landedEarlier(entries.length))) return whyRefused();
 
     head.seq += entries.length;
     precedent = body ?? precedent;
     if (entries.length > 0) void bus.publish(framesTopic(threadId), journalGrew);
     return { kind: "saved" };
+  }
+
+  /** A commit that is tried again may have been saved the first time, with only its answer lost. */
+  async function landedEarlier(count: number): Promise<boolean> {
+    return count > 0 && (await db.journal.count({ where: { threadId, epoch, seq: head.seq + count } })) === 1;
   }
 
   async function whyRefused(): Promise<CommitResult> {
@@ -42,7 +49,7 @@ export function leasedJournal({ db, pool, bus }: Service, lease: Lease): Journal
       events: await readEvents(db, threadId, 0, lease.seq),
       partial: readPartial(lease.partialReply),
     }),
-    commit,
+    commit: (request) => despiteOutage(service, () => commit(request)),
     onInbox: (listener) => bus.subscribe(inboxTopic(threadId), listener),
   };
 }

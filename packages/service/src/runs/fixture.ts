@@ -3,7 +3,8 @@ import { type MockAnthropic, startMockAnthropic } from "@roundtrip/testkit";
 import { expect, onTestFinished } from "vitest";
 import { readEvents } from "../journal/read";
 import type { Caller } from "../platform/operation";
-import { openService, type Service } from "../platform/service";
+import { openService } from "../platform/service";
+import type { Settings } from "../platform/settings";
 import { type Installed, installed } from "../setup/fixture";
 import { sendMessage } from "../threads/messages";
 import { createThread, watchThread } from "../threads/operations";
@@ -19,7 +20,7 @@ export interface World extends Pick<Installed, "service" | "apply"> {
   other: Caller;
   threadId: string;
   /** A worker with connections of its own, as it has in its own process. */
-  startWorker(adapt?: (ports: Ports) => Ports): Promise<Worker>;
+  startWorker(adapt?: (ports: Ports) => Ports, settings?: Partial<Settings>): Promise<Worker>;
   send(text: string): Promise<string>;
   upload(path: string, content: string): Promise<unknown>;
   run(runId: string): Promise<RunReport>;
@@ -53,7 +54,7 @@ export async function openWorld({ requests = 50 } = {}): Promise<World> {
   return {
     ...{ service, apply, mock, owner, threadId, run },
     other: await caller("other@example.com"),
-    startWorker: (adapt) => workerBeside(service, adapt),
+    startWorker: (adapt, settings) => workerOn({ ...service.settings, logLevel: "error", ...settings }, adapt),
     send: async (text) => (await sendMessage.call(owner, { threadId, text })).runId,
     upload: (path, content) => putFile.call(owner, { threadId, path, content: Buffer.from(content) }),
     async settled(runId) {
@@ -65,8 +66,8 @@ export async function openWorld({ requests = 50 } = {}): Promise<World> {
   };
 }
 
-async function workerBeside({ settings }: Service, adapt?: (ports: Ports) => Ports): Promise<Worker> {
-  const service = await openService({ ...settings, logLevel: "error" });
+async function workerOn(settings: Settings, adapt?: (ports: Ports) => Ports): Promise<Worker> {
+  const service = await openService(settings);
   const worker = await startWorker(service, adapt);
   let closed: Promise<void> | undefined;
   const close = (): Promise<void> => (closed ??= worker.close().then(service.close));

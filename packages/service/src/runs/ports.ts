@@ -3,6 +3,7 @@ import { builtInTools, overflowToWorkspace } from "@roundtrip/tools";
 import { agentDefinition } from "../agents/lookup";
 import { deltaPublisher } from "../journal/delta-publisher";
 import type { Run } from "../platform/generated/client";
+import { despiteOutage } from "../platform/outage";
 import type { Service } from "../platform/service";
 import { currentMask } from "../providers/mask";
 import { openModel } from "../providers/open-model";
@@ -30,7 +31,7 @@ export async function portsFor(service: Service, run: Run): Promise<Omit<Ports, 
     agent: { name: agent.name, version, instructions: definition.instructions, limits },
     model: await openModel(service, definition.model),
     tools,
-    rules: async () => rulesFor(db, await readPerson()),
+    rules: () => despiteOutage(service, async () => rulesFor(db, await readPerson())),
     mask,
     overflow: tools.some(({ name }) => name === "read_file") ? overflowToWorkspace : null,
     onDelta: deltaPublisher(bus, run.threadId),

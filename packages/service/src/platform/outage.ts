@@ -1,0 +1,38 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { limits } from "../limits";
+import type { Service } from "./service";
+
+// Node's codes, Postgres's for "connection exception" and "shutting down or starting up", and Prisma's own.
+const outageCode =
+  /^(ECONNREFUSED|ECONNRESET|EPIPE|ETIMEDOUT|EAI_AGAIN|E\w+UNREACH|08\w{3}|57P0[123]|P100[128]|P1017)$/;
+// `pg` gives these no code.
+const outageMessage = /^(Connection terminated|Query read timeout|Client has encountered a connection error)/;
+
+/** Whether the error says that the database is away, rather than that something is wrong with the query. */
+export function isOutage(error: unknown): boolean {
+  if (typeof error !== "object" || error === null) return false;
+  const { code, originalCode, message, kind, cause, meta, driverAdapterError } = error as Record<string, unknown>;
+  return (
+    [code, originalCode].some((value) => outageCode.test(String(value))) ||
+    outageMessage.test(String(message)) ||
+    kind === "DatabaseNotReachable" ||
+    kind === "ConnectionClosed" ||
+    [cause, meta, driverAdapterError].some(isOutage)
+  );
+}
+
+/**
+ * Tries `work` again while the database is away, so that a restart of it does not cost a reply that is being paid for.
+ * It gives up after the lease time, as by then another worker may have the run.
+ */
+export async function despiteOutage<T>({ settings }: Service, work: () => Promise<T>): Promise<T> {
+  const deadline = Date.now() + settings.leaseSeconds * 1000;
+  for (;;) {
+    try {
+      return await work();
+    } catch (error) {
+      if (!isOutage(error) || Date.now() > deadline) throw error;
+      await sleep(limits.outageRetryMs);
+    }
+  }
+}
