@@ -70,7 +70,9 @@ WITH head AS (
   INSERT INTO blobs (sha256, content) SELECT b.* FROM head, unnest($11::text[], $12::bytea[]) AS b ORDER BY 1
   ON CONFLICT (sha256) DO UPDATE SET content = excluded.content WHERE false
 ), blob_references AS (
-  INSERT INTO thread_blobs (thread_id, sha256) SELECT thread_id, unnest($11::text[]) FROM head ON CONFLICT DO NOTHING
+  INSERT INTO thread_blobs (thread_id, sha256, bytes)
+  SELECT thread_id, sha256, octet_length(content) FROM head, unnest($11::text[], $12::bytea[]) AS b (sha256, content)
+  ON CONFLICT DO NOTHING
 ), new_pieces AS (
   INSERT INTO request_pieces (thread_id, sha256, payload)
   SELECT thread_id, p.* FROM head, unnest($13::bytea[], $14::bytea[]) AS p ON CONFLICT DO NOTHING

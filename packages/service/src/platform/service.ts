@@ -7,6 +7,7 @@ import { connectionTo } from "./connection";
 import { type Prisma, PrismaClient } from "./generated/client";
 import { openQueue, type RunQueue } from "./queue";
 import type { Settings } from "./settings";
+import { type Turns, takingTurns } from "./turns";
 
 /** Prisma's client, inside a transaction or not. */
 export type Db = Prisma.TransactionClient;
@@ -20,6 +21,8 @@ export interface Service {
   bus: Bus;
   queue: RunQueue;
   log: Logger;
+  /** For work that would queue for a database lock. Waiting here instead leaves the connections to everyone else. */
+  inTurn: Turns;
   close(): Promise<void>;
 }
 
@@ -50,5 +53,5 @@ export async function openService(settings: Settings): Promise<Service> {
     await db.$disconnect();
     await pool.end();
   }
-  return { settings, db, pool, bus, queue, log, close };
+  return { settings, db, pool, bus, queue, log, inTurn: takingTurns(), close };
 }

@@ -14,9 +14,6 @@ export async function saveBlob(
   storedBytesMax: number = workspaceLimits.storedBytesMax,
 ): Promise<void> {
   const client = await pool.connect();
-  // A lost connection fails the query too. Without a listener it would also end the process.
-  const ignore = (): void => {};
-  client.on("error", ignore);
   let committed = false;
   try {
     await client.query("BEGIN");
@@ -28,15 +25,14 @@ export async function saveBlob(
     committed = true;
   } finally {
     // Closing the connection rolls back.
-    client.off("error", ignore).release(!committed);
+    client.release(!committed);
   }
 }
 
-/** What the thread would store with this content, or 0 if it has it already. `octet_length` reads only a header. */
+/** What the thread would store with this content, or 0 if it has it already. */
 async function addedUpBytes(client: PoolClient, threadId: string, sha256: string, bytes: number): Promise<number> {
   const { rows } = await client.query<{ stored: number | null; held: boolean | null }>(
-    `SELECT sum(octet_length(content))::float8 AS stored, bool_or(sha256 = $2) AS held
-     FROM thread_blobs JOIN blobs USING (sha256) WHERE thread_id = $1`,
+    "SELECT sum(bytes)::float8 AS stored, bool_or(sha256 = $2) AS held FROM thread_blobs WHERE thread_id = $1",
     [threadId, sha256],
   );
   return rows[0]?.held ? 0 : (rows[0]?.stored ?? 0) + bytes;
@@ -55,9 +51,9 @@ async function insertBlob(client: PoolClient, threadId: string, sha256: string, 
     `WITH blob AS (
        INSERT INTO blobs (sha256, content) SELECT $2, $3 FROM threads WHERE id = $1 FOR KEY SHARE
        ON CONFLICT (sha256) DO UPDATE SET content = excluded.content WHERE false)
-     INSERT INTO thread_blobs (thread_id, sha256) SELECT id, $2 FROM threads WHERE id = $1 FOR KEY SHARE
+     INSERT INTO thread_blobs (thread_id, sha256, bytes) SELECT id, $2, $4 FROM threads WHERE id = $1 FOR KEY SHARE
      ON CONFLICT DO NOTHING`,
-    [threadId, sha256, content],
+    [threadId, sha256, content, content.length],
   );
 }
 

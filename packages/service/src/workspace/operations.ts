@@ -55,25 +55,33 @@ export const putFile = operation({
   input: ThreadRef.extend({ path: UploadPath, content: z.custom<Uint8Array>(ArrayBuffer.isView) }),
   output: FileInfo,
   async run(caller, { path, content, ...ref }) {
-    const { service, person } = caller;
     const { id: threadId } = await visibleThread(caller, ref.threadId);
     if (content.length > workspaceLimits.fileBytesMax) {
       throw new ServiceError("too_large", `A file can be at most ${workspaceLimits.fileBytesMax / 2 ** 20} MB.`);
     }
-    const file = { path, bytes: content.length, sha256: createHash("sha256").update(content).digest("hex") };
-    // The content is saved before the journal is locked, as that can take seconds. So look first, and again under the lock.
-    await requireRoom(service.db, threadId, path);
-    await saveBlob(service, threadId, file.sha256, content);
-    await postTo(service, threadId, async (tx, post) => {
-      await requireRoom(tx, threadId, path);
-      // Written at once, so that it can be read back while its event still waits in the inbox.
-      const row = { ...file, threadId, changedAt: new Date() };
-      await tx.file.upsert({ where: { threadId_path: { threadId, path } }, create: row, update: row });
-      post({ type: "files.changed", runId: null, person: person.id, changes: [file] });
-    });
-    return file;
+    return caller.service.inTurn(`uploads/${threadId}`, () => upload(caller, threadId, path, content));
   },
 });
+
+async function upload(
+  { service, person }: Caller,
+  threadId: string,
+  path: string,
+  content: Uint8Array,
+): Promise<z.infer<typeof FileInfo>> {
+  const file = { path, bytes: content.length, sha256: createHash("sha256").update(content).digest("hex") };
+  // The content is saved before the journal is locked, as that can take seconds. So look first, and again under the lock.
+  await requireRoom(service.db, threadId, path);
+  await saveBlob(service, threadId, file.sha256, content);
+  await postTo(service, threadId, async (tx, post) => {
+    await requireRoom(tx, threadId, path);
+    // Written at once, so that it can be read back while its event still waits in the inbox.
+    const row = { ...file, threadId, changedAt: new Date() };
+    await tx.file.upsert({ where: { threadId_path: { threadId, path } }, create: row, update: row });
+    post({ type: "files.changed", runId: null, person: person.id, changes: [file] });
+  });
+  return file;
+}
 
 export const getFile = operation({
   access: "member",

@@ -141,3 +141,19 @@ test("deleting a thread during an upload leaves no content behind", async () => 
   await deletion;
   expect([await upload, await service.db.blob.count()]).toEqual(["not_found", 0]);
 });
+
+test("uploads that wait for one thread leave the connections free for others", async () => {
+  const world = await openWorld();
+  const { owner, service } = world;
+  const blocker = await service.pool.connect();
+  await blocker.query("BEGIN; SELECT FROM journals FOR UPDATE");
+  const uploads = Promise.all(Array.from({ length: 40 }, (_, n) => world.upload(`${n}.txt`, `${n}`)));
+  await expect.poll(() => service.db.blob.count()).toBe(1);
+
+  const { id: threadId } = await createThread.call(owner, { agent: "helper" });
+  await putFile.call(owner, { threadId, path: "other.txt", content: Buffer.from("Other") });
+  await blocker.query("COMMIT");
+  blocker.release();
+  await uploads;
+  expect(await paths(world)).toHaveLength(40);
+});

@@ -208,6 +208,7 @@ CREATE TABLE "blobs" (
 CREATE TABLE "thread_blobs" (
     "thread_id" UUID NOT NULL,
     "sha256" TEXT NOT NULL,
+    "bytes" INTEGER NOT NULL,
 
     CONSTRAINT "thread_blobs_pkey" PRIMARY KEY ("thread_id","sha256")
 );
