@@ -56,7 +56,7 @@ test("a newcomer gets from the printed link to an answer, past every slip on the
     await page.getByLabel("API key").fill("sk-ant-mistyped");
     await page.getByRole("button", { name: "Test key" }).click();
     await expect(page.getByText("The key was refused.")).toBeVisible();
-    await expect(page.getByLabel("Model id")).toBeVisible();
+    await expect(page.getByRole("button", { name: "Connect anyway" })).toBeHidden();
 
     await page.getByLabel("API key").fill(mock.apiKey);
     await page.getByRole("button", { name: "Test key" }).click();

@@ -7,7 +7,7 @@ export { drive, endRun, type Outcome } from "./loop/drive";
 export type { Ending } from "./loop/next-move";
 export type { Clock, Ports } from "./loop/ports";
 export { createMask, type Mask, secretPlaceholder } from "./masking/mask";
-export type { Budget } from "./money/budget";
+export { type Budget, leastHoldMicroUsd } from "./money/budget";
 export { type Price, promptTokens } from "./money/price";
 export { judge, matchesGlob, type Rule } from "./policy/rules";
 export { anthropicModels, anthropicPricesDate, describeAnthropicModel } from "./providers/anthropic/catalog";

@@ -50,6 +50,10 @@ export function AgentFields({ agent, options }: { agent: Agent | undefined; opti
             <Input inputMode="decimal" autoComplete="off" placeholder="No limit" {...register("usd")} />
           </Field>
         </div>
+        <p className="mt-2 text-meta text-text-3">
+          A request is sent only if the most that it could cost fits the dollar limit, so a limit of a few cents may let
+          none through.
+        </p>
       </fieldset>
       <GroupsField />
     </>

@@ -31,7 +31,8 @@ export function useAgentForm(agent: Agent | undefined, blank: AgentValues): Agen
   const values = form.watch();
   const edits = changedParts(base.values, values);
   const theirEdits = changedParts(base.values, latest.values);
-  const dirty = edits.length > 0;
+  // Edits that the stored agent already holds are saved, even if the page was left before it heard so.
+  const dirty = edits.length > 0 && changedParts(latest.values, values).length > 0;
   const behind = agent && (latest.version === base.version ? theirEdits.length > 0 : latest.version > base.version);
 
   function rebase(onto: Draft["base"], next = onto.values): void {

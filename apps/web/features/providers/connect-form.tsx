@@ -5,7 +5,7 @@ import { useMutation, useQueryClient } from "@tanstack/react-query";
 import type { FormEvent, ReactNode } from "react";
 import { FormProvider, useForm } from "react-hook-form";
 import { Button } from "@/ui/button";
-import { messageOf } from "@/ui/errors";
+import { messageOf, statusOf } from "@/ui/errors";
 import { Notice } from "@/ui/notice";
 import { type Outputs, useTRPC } from "@/ui/trpc";
 import { useHydrated } from "@/ui/use-hydrated";
@@ -33,7 +33,9 @@ export function ConnectForm({ provider, takenNames = [], onConnected }: ConnectF
   const discover = useMutation(trpc.providers.discover.mutationOptions({ gcTime: 0 }));
   const connect = useMutation(trpc.providers.connect.mutationOptions({ gcTime: 0, onSuccess: finish }));
   const listed = discover.data?.models.length ? discover.data : undefined;
-  const tested = discover.isSuccess || discover.isError;
+  // A gateway may work without listing its models, but nothing works with a key that was refused.
+  const keyRefused = statusOf(discover.error) === 403;
+  const tested = discover.isSuccess || (discover.isError && !keyRefused);
 
   async function testKey(): Promise<void> {
     if (!(await form.trigger(["name", "apiKey", "baseUrl"], { shouldFocus: true }))) return;
@@ -81,6 +83,7 @@ export function ConnectForm({ provider, takenNames = [], onConnected }: ConnectF
         <CredentialFields provider={provider} asksName={!provider && takenNames.length > 0} onChange={forgetTest} />
         {listed && <ModelChoice models={listed.models} pricesDate={listed.pricesDate} />}
         {tested && !listed && <TypedModel error={discover.error} onRetest={testKey} />}
+        {keyRefused && <Notice tone="wrong">{messageOf(discover.error)}</Notice>}
         {connect.error && <Notice tone="wrong">{messageOf(connect.error)}</Notice>}
         <Button
           type="submit"

@@ -7,7 +7,7 @@ import { total } from "./total";
 
 const introduction = `I am **a script, not a language model**, so I only know a few requests. Everything around me is real: the tool calls, the permission checks and the record of each request.
 
-Drop in your own files and I can:
+With any files that you drop in, I can:
 
 - **list them:** “Which files are here?”
 - **search them:** “Search for deadline”

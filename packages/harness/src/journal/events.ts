@@ -123,6 +123,8 @@ export const Draft = z.discriminatedUnion("type", [
     failure: Failure,
     /** The text that had arrived by then. */
     partialText: z.string(),
+    /** For people only: unsigned thinking cannot go back to the model. */
+    partialThinking: z.string().optional(),
     /** Present when the harness will try again. */
     retryInMs: Count.optional(),
   }),

@@ -1,4 +1,4 @@
-import type { Draft, DraftOf, Failure } from "../journal/events";
+import type { Draft, DraftOf, Failure, PartialReply } from "../journal/events";
 import type { Ending } from "./next-move";
 import { stoppedNote } from "./notes";
 import type { RetryPlan } from "./retry";
@@ -38,9 +38,15 @@ export function abandonRequest(writer: Writer, run: RunState, plan: RetryPlan): 
     durationMs: 0,
     costMicroUsd: run.latest.holdMicroUsd,
     estimated: true,
-    partialText: partial?.runId === run.id && partial.request === run.requestCount ? partial.text : "",
+    ...keptOf(partial?.runId === run.id && partial.request === run.requestCount ? partial : null),
     ...plan,
   });
+}
+
+export function keptOf(
+  partial: PartialReply | null,
+): Pick<DraftOf<"request.failed">, "partialText" | "partialThinking"> {
+  return { partialText: partial?.text ?? "", partialThinking: partial?.thinking || undefined };
 }
 
 function resultOfCutShort({ stage, outside }: CallState): Pick<DraftOf<"call.ended">, "status" | "text"> {

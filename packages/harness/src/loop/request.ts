@@ -4,7 +4,7 @@ import type { Delta, PartialReply } from "../journal/events";
 import { fitWithin, inputTokensAtMost, type Need, worstCaseMicroUsd } from "../money/budget";
 import { costMicroUsd } from "../money/price";
 import type { Body, Exchange } from "../providers/model";
-import { interruptedFailure, stoppedFailure } from "./ending";
+import { interruptedFailure, keptOf, stoppedFailure } from "./ending";
 import type { Pause } from "./next-move";
 import { planRetry } from "./retry";
 import type { Step } from "./step";
@@ -69,13 +69,14 @@ async function send(step: Step, body: Body, partial: PartialReply): Promise<void
     (signal) => model.send(body, { signal, onDelta }),
     () => ({ ...partial }),
   );
-  recordExchange(step, exchange, { partialText: partial.text, durationMs: Math.max(0, clock.now() - startedAt) });
+  recordExchange(step, exchange, partial, Math.max(0, clock.now() - startedAt));
 }
 
 function recordExchange(
   { thread, run, writer, model, mask }: Step,
   exchange: Exchange,
-  { partialText, durationMs }: { partialText: string; durationMs: number },
+  partial: PartialReply,
+  durationMs: number,
 ): void {
   const { received, httpStatus, providerRequestId, firstByteMs, usage, estimated } = exchange;
   const outcome = {
@@ -96,7 +97,7 @@ function recordExchange(
   const aborted = run.stopping ? stoppedFailure : interruptedFailure;
   const { kind, message } = exchange.failure.kind === "stopped" || run.stopping ? aborted : exchange.failure;
   const plan = planRetry(thread, run, { ...exchange, failure: { kind, message: mask(message).text } });
-  writer.record({ type: "request.failed", ...outcome, partialText, ...plan }, attachment);
+  writer.record({ type: "request.failed", ...outcome, ...keptOf(partial), ...plan }, attachment);
   if (kind === "signature" && plan.retryInMs !== undefined) {
     writer.record({ type: "context.edited", runId: run.id, edit: "reasoning-dropped" });
   }

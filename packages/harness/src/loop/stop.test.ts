@@ -1,4 +1,4 @@
-import { call, calls, fails, replies, says } from "@roundtrip/testkit";
+import { call, calls, fails, replies, says, thinking } from "@roundtrip/testkit";
 import { expect, test } from "vitest";
 import { drive, endRun } from "./drive";
 import { latch, openThread, tool } from "./fixture";
@@ -66,6 +66,22 @@ test("a stop in mid-stream keeps the partial text, for the person and for the mo
 
   await thread.ask("Go on");
   expect(thread.mock.requests[1].body.messages[1].content).toEqual([{ type: "text", text: "The first part. " }]);
+});
+
+test("thinking that is stopped is kept for the person, and not sent back", async () => {
+  const streamed = latch();
+  const thread = await openThread({ onDelta: streamed.open });
+  thread.mock.script(
+    replies([thinking("Let me see.")], { chunkChars: 6, fault: { after: 1, next: "hang" } }),
+    says("Yes."),
+  );
+  const outcome = thread.ask("Go");
+  await streamed.opened;
+  thread.stop();
+  await outcome;
+  await thread.ask("Go on");
+  expect(thread.events("request.failed")).toMatchObject([{ partialText: "", partialThinking: "Let me" }]);
+  expect(thread.journal.bodies[1]).not.toContain("Let me");
 });
 
 test("a stop ends a backoff", async () => {

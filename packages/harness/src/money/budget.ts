@@ -41,10 +41,15 @@ export function worstCaseMicroUsd({ inputTokens, maxTokens, price }: Need): numb
   return costMicroUsd({ input: 0, cacheRead: 0, cacheWrite: 0, [dearest]: inputTokens, output: maxTokens }, price);
 }
 
+/** The room that a request needs even with `maxTokens` as low as it may go. */
+export function leastHoldMicroUsd(need: Need): number | null {
+  return worstCaseMicroUsd({ ...need, maxTokens: Math.min(need.maxTokens, limits.outputTokensMin) });
+}
+
 /** Lowers `maxTokens` until the worst case fits in `roomMicroUsd`, but not so far that a reply would be useless. */
 export function fitWithin(need: Need, roomMicroUsd: number): Need | Shortfall {
   const leastTokens = Math.min(need.maxTokens, limits.outputTokensMin);
-  const least = worstCaseMicroUsd({ ...need, maxTokens: leastTokens });
+  const least = leastHoldMicroUsd(need);
   if (!need.price || least === null) {
     return { shortfall: "The model has no price, so spending cannot be capped. Ask an admin to set its price." };
   }

@@ -134,6 +134,7 @@ test.each([
   ["rules: [{ name: r, tool: readfile, effect: deny }]", /matches no tool.*"read_file"/],
   ["rules: [{ name: r, tool: read_file, effect: deny, groups: [suport] }]", /a group with no members/],
   ["rules: [{ name: r, tool: read_file, effect: deny, users: [x@example.com] }]", /who is not a user/],
+  ["agents: [{ name: a, model: anthropic/own, tools: [], limits: { usd: 0.001 } }]", /about \$0.01 of room/],
   ["providers: [{ name: local }]", /has no key/],
   ["providers: [{ name: anthropic }]", /"support" cannot run until anthropic\/own is listed/],
   ["users: [{ email: a@example.com, role: admin }]", /No admin has a password/],

@@ -1,7 +1,8 @@
-import { judge, matchesGlob } from "@roundtrip/harness";
+import { judge, leastHoldMicroUsd, matchesGlob } from "@roundtrip/harness";
 import { selectToolNames, toolSets } from "@roundtrip/tools";
 import { currentAgents, type DefinedAgent, mayUse } from "../agents/lookup";
-import { nameKeyOf } from "../agents/schema";
+import { type AgentEntry, nameKeyOf } from "../agents/schema";
+import { limits } from "../limits";
 import type { Provider, Rule, User } from "../platform/generated/client";
 import type { Db } from "../platform/service";
 import { modelsOf, splitModelRef } from "../providers/models";
@@ -41,6 +42,7 @@ export function warningsFor(config: Config, applied: Applied): Remark[] {
     ...config.providers.flatMap(({ name }, index) => providerWarnings(name, ["providers", index], applied)),
     ...signInWarnings(config, applied),
     ...config.agents.flatMap(({ name, tools }, index) => missingToolWarnings(name, tools, ["agents", index, "tools"])),
+    ...config.agents.flatMap((agent, index) => smallLimitWarnings(agent, ["agents", index, "limits", "usd"], applied)),
     ...deniedToolWarnings(config, applied),
     ...config.rules.flatMap((rule, index) => ruleWarnings(rule, ["rules", index], applied)),
   ];
@@ -69,6 +71,21 @@ function missingToolWarnings(agentName: string, patterns: string[], path: Path):
     const message = `The agent "${agentName}" lists "${pattern}", but there is no such tool.`;
     return [{ path: [...path, index], message: withSuggestion(message, pattern, [...setNames, ...toolNames]) }];
   });
+}
+
+function smallLimitWarnings(agent: AgentEntry, path: Path, { providers }: Applied): Remark[] {
+  const ref = splitModelRef(agent.model);
+  const model = providers
+    .filter(({ name }) => name === ref.provider)
+    .flatMap(modelsOf)
+    .find(({ id }) => id === ref.id);
+  if (!model || agent.limits.usd === undefined) return [];
+  const inputTokens = agent.instructions.length + limits.firstRequestTokens;
+  const leastUsd =
+    (leastHoldMicroUsd({ inputTokens, maxTokens: model.maxOutputTokens, price: model.price }) ?? 0) / 1e6;
+  if (agent.limits.usd >= leastUsd) return [];
+  const needed = (Math.ceil(leastUsd * 100) / 100).toFixed(2);
+  return [{ path, message: `Runs of "${agent.name}" may pause at once: one request needs about $${needed} of room.` }];
 }
 
 function deniedToolWarnings(config: Config, { agents, rules, users }: Applied): Remark[] {

@@ -9,8 +9,12 @@ export interface Page<Item> {
 
 export const PageInput = z.object({
   cursor: z.string().max(limits.cursorCharsMax).nullish(),
-  limit: z.number().int().min(1).max(limits.pageItemsMax).default(limits.pageItemsDefault),
+  limit: pageLimit(limits.pageItemsMax, limits.pageItemsDefault),
 });
+
+export function pageLimit(max: number, fallback: number): z.ZodDefault<z.ZodNumber> {
+  return z.number(`The limit must be a whole number from 1 to ${max}.`).int().min(1).max(max).default(fallback);
+}
 
 export function pageOf<Item extends z.ZodType>(item: Item): z.ZodType<Page<z.output<Item>>> {
   return z.object({ items: z.array(item), nextCursor: z.string().nullable() });

@@ -1,10 +1,11 @@
 import { PrismaPg } from "@prisma/adapter-pg";
 import pg from "pg";
-import { type Logger, pino } from "pino";
+import type { Logger } from "pino";
 import { limits } from "../limits";
 import { type Bus, openBus } from "./bus";
 import { connectionTo } from "./connection";
 import { type Prisma, PrismaClient } from "./generated/client";
+import { openLog } from "./log";
 import { openQueue, type RunQueue } from "./queue";
 import type { Settings } from "./settings";
 import { type Turns, takingTurns } from "./turns";
@@ -27,7 +28,7 @@ export interface Service {
 }
 
 export async function openService(settings: Settings): Promise<Service> {
-  const log = pino({ level: settings.logLevel }, process.stderr);
+  const log = openLog(settings.logLevel);
   const pool = new pg.Pool({
     ...connectionTo(settings.databaseUrl),
     max: limits.poolConnectionsMax,

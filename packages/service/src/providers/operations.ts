@@ -44,7 +44,8 @@ export const discoverModels = operation({
     const apiKey = input.apiKey ?? storedKeyFor(service.settings.secret, stored, baseUrl);
 
     const listing = await listAnthropicModels({ baseUrl, apiKey });
-    if (!listing.ok) throw new ServiceError("invalid_input", listing.failure.message);
+    if (!listing.ok)
+      throw new ServiceError(listing.keyRefused ? "forbidden" : "invalid_input", listing.failure.message);
     const models = listing.models.map(({ id, label, contextTokens }) => {
       const known = describeAnthropicModel({ id });
       return { id, label, contextTokens: contextTokens ?? known.contextTokens, price: known.price };

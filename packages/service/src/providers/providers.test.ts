@@ -30,7 +30,7 @@ test("discovery lists the provider's models with known prices, and stores nothin
 test("discovery says that a wrong key was refused, without repeating it", async () => {
   const [{ admin }, mock] = await Promise.all([installed(), startMock()]);
   const error = await discoverModels.call(admin, { baseUrl: mock.url, apiKey: "not-the-right-one" }).catch((e) => e);
-  expect(error).toMatchObject({ code: "invalid_input", message: expect.stringMatching(/key/i) });
+  expect(error).toMatchObject({ code: "forbidden", message: expect.stringContaining("The key was refused") });
   expect(error.message).not.toContain("not-the-right-one");
 });
 

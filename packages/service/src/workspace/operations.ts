@@ -5,7 +5,7 @@ import { postTo } from "../journal/post";
 import { limits } from "../limits";
 import { ServiceError } from "../platform/errors";
 import { type Caller, operation } from "../platform/operation";
-import { PageInput, pageOf, readCursor, toPage } from "../platform/paging";
+import { PageInput, pageLimit, pageOf, readCursor, toPage } from "../platform/paging";
 import { ThreadRef, visibleThread } from "../threads/lookup";
 import { saveBlob } from "./blobs";
 import { requireRoom, threadWorkspace } from "./store";
@@ -34,7 +34,7 @@ export const listFiles = operation({
   access: "member",
   input: ThreadRef.extend({
     cursor: PageInput.shape.cursor,
-    limit: z.number().int().min(1).max(workspaceLimits.filesMax).default(limits.pageItemsMax),
+    limit: pageLimit(workspaceLimits.filesMax, limits.pageItemsMax),
   }),
   output: pageOf(FileInfo.extend({ changedAt: z.iso.datetime() })),
   async run(caller, { threadId, cursor, limit }) {

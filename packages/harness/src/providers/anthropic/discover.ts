@@ -1,3 +1,4 @@
+import { AuthenticationError } from "@anthropic-ai/sdk";
 import { createMask } from "../../masking/mask";
 import type { Failed } from "../model";
 import { type Connection, openClient } from "./client";
@@ -14,7 +15,7 @@ const listTimeoutMs = 20_000;
 /** Asks the provider which models the key may use. It costs nothing, so it also serves to check a key. */
 export async function listAnthropicModels(
   connection: Connection,
-): Promise<{ ok: true; models: ListedModel[] } | Failed> {
+): Promise<{ ok: true; models: ListedModel[] } | (Failed & { keyRefused?: true })> {
   const unusable = failureOfConnection(connection);
   if (unusable) return unusable;
   try {
@@ -28,6 +29,12 @@ export async function listAnthropicModels(
       }));
     return models.length > 0 ? { ok: true, models } : notTheApi;
   } catch (error) {
+    if (error instanceof AuthenticationError) {
+      return {
+        ...failed("rejected", "The key was refused. Check that it is complete and still active."),
+        keyRefused: true,
+      };
+    }
     const { kind, message } = failureOfError(error, connection.baseUrl).failure;
     return failed(kind, createMask([connection.apiKey])(message).text);
   }

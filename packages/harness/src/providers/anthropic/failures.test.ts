@@ -132,3 +132,9 @@ test("listing models checks the key and gives each model's window", async () => 
     failure("rejected", "The key was refused"),
   );
 });
+
+test("a 400 for an empty account is called a billing problem, and the quote ends in one full stop", async () => {
+  const { send } = await startProvider();
+  const exchange = await send(fails(400, { message: "Your credit balance is too low." }));
+  expect(exchange.failure.message).toMatch(/^The provider reports a billing problem.*too low"\.$/);
+});

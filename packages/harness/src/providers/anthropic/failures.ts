@@ -13,7 +13,7 @@ export const notTheApi = failed("rejected", `The address did not answer like Ant
 
 const adviceByStatus: Record<number, string> = {
   401: "The key was refused. An admin must connect the model with a valid key.",
-  402: "The provider reports a billing problem. Its account may be out of credit.",
+  402: "The provider reports a billing problem. Check the account's credit and spending limit.",
   403: "The key may not use this model. Check its permissions with the provider.",
   404: `The provider does not know this model or address. Check the model's id. ${checkAddress}`,
   408: "The provider timed out.",
@@ -64,7 +64,7 @@ export function failureOfError(error: unknown, baseUrl: string): Failed {
 }
 
 function failureOfStatus(status: number, said = ""): Failed {
-  const quoted = said ? ` The provider said: "${shorten(String(said))}".` : "";
+  const quoted = said ? ` The provider said: "${shorten(String(said)).replace(/\.$/, "")}".` : "";
   // Neither of these has an error code, so the wording is all there is to go by.
   if (status === 413 || (status === 400 && /prompt is too long/i.test(said))) {
     return failed("context", `The conversation is too long for this model. Start a new thread.${quoted}`);
@@ -79,8 +79,11 @@ function failureOfStatus(status: number, said = ""): Failed {
     return failed("rejected", `The provider answered with a redirect. ${checkAddress}`);
 
   const transient = status === 408 || status === 409 || status === 429 || status >= 500;
+  // An empty account and a self-set spending limit both come as a plain 400.
+  const billing = status === 400 && /credit balance|usage limits?\b/i.test(said);
   const advice =
-    adviceByStatus[status] ?? `The provider ${transient ? "had a fault" : "refused the request"} (${status}).`;
+    adviceByStatus[billing ? 402 : status] ??
+    `The provider ${transient ? "had a fault" : "refused the request"} (${status}).`;
   return failed(transient ? "transient" : "rejected", advice + quoted);
 }
 
