@@ -1,3 +1,4 @@
+import { writeFile } from "node:fs/promises";
 import { expect } from "@playwright/test";
 import { says } from "@roundtrip/testkit";
 import { gate, test } from "./chat-fixtures";
@@ -23,18 +24,28 @@ test("Enter does not send while an input method is composing, nor with Shift, no
   await expect(chat.box).toBeFocused();
 });
 
-test("a message over the limit is refused, and its text outlasts the error and a reload", async ({
+test("a message or file over its limit makes no thread, and the text outlasts the error and a reload", async ({
   chat,
   page,
   mock,
 }) => {
   const text = "long ".repeat(40_001);
+  const creations: string[] = [];
+  page.on("request", (request) => request.url().includes("threads.create") && creations.push(request.url()));
   await chat.box.fill(text);
   await chat.box.press("Enter");
   await expect(page.getByRole("main").getByRole("alert")).toContainText(/200,?000/);
   await expect(chat.box).toHaveValue(text);
   await page.reload();
   await expect(chat.box).toHaveValue(text);
+
+  const huge = test.info().outputPath("huge.bin");
+  await writeFile(huge, Buffer.alloc(50 * 1024 * 1024 + 1));
+  await chat.choose("files", huge);
+  await expect(page.getByRole("list", { name: "Uploads" })).toContainText(/huge\.bin was not uploaded.*50 MB/);
+  await expect(chat.button("Upload again")).toBeHidden();
+  await expect(chat.box).toHaveValue(text);
+  expect(creations).toEqual([]);
   expect(mock.requests).toEqual([]);
 });
 

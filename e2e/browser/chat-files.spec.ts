@@ -4,8 +4,15 @@ import { calls, says } from "@roundtrip/testkit";
 import { gate, test, textFile } from "./chat-fixtures";
 
 test("a file that a run wrote is previewed, downloaded and deleted", async ({ chat, page, mock }) => {
-  mock.script(calls("write_file", { path: "out/plan.md", content: "# The plan" }), says("Written."));
+  mock.script(
+    calls("write_file", { path: "out/plan.md", content: "# The plan" }),
+    says("See [the plan](out/plan.md), not [this](none.md)."),
+  );
   await chat.send("Write a plan");
+  await chat.button("the plan").click();
+  await expect(chat.dialog).toContainText("out/plan.md");
+  await chat.button("Close").click();
+  await expect(chat.button("this")).toBeHidden();
   await chat.log.getByRole("list", { name: "Files this run changed" }).getByRole("button").click();
   await expect(chat.dialog.getByRole("heading", { name: "The plan" })).toBeVisible();
   await page.reload();
@@ -18,6 +25,30 @@ test("a file that a run wrote is previewed, downloaded and deleted", async ({ ch
   await chat.button("Delete out/plan.md").click();
   await chat.button("Delete").click();
   await expect(chat.panel).toContainText("No files yet");
+});
+
+test("a file is replaced and edited where it is, and keeps its line endings", async ({ chat, page }) => {
+  await page.getByRole("button", { name: "Add up invoices" }).click();
+  await expect(chat.log).toContainText("3 requests");
+  await chat.log.getByRole("list", { name: "Your files" }).getByRole("button").first().click();
+  const chooser = page.waitForEvent("filechooser");
+  await chat.button("Replace").click();
+  await (await chooser).setFiles(textFile("other.txt", "Invoice 1041\r\nTotal due: $1.00"));
+  await expect(chat.dialog).toContainText("due: $1.00");
+
+  await chat.button("Edit").click();
+  await page.getByRole("textbox", { name: "Text" }).fill("Invoice 1041\nTotal due: $2.00");
+  await page.keyboard.press("Escape");
+  await chat.button("Keep editing").click();
+  await chat.button("Save").click();
+  await expect(chat.dialog.locator("pre")).toContainText("due: $2.00");
+  const download = page.waitForEvent("download");
+  await chat.dialog.getByRole("link", { name: "Download" }).click();
+  expect(await readFile(await (await download).path(), "utf8")).toBe("Invoice 1041\r\nTotal due: $2.00");
+  await chat.button("Close").click();
+  await expect(chat.panel.getByRole("tab", { name: "Files" })).toHaveText("Files 3");
+  await chat.send("Add up the invoices again.");
+  await expect(chat.log).toContainText("$673.75");
 });
 
 test("a folder keeps its paths, and an oversized file in it fails alone", async ({ chat, page }, { outputDir }) => {

@@ -82,6 +82,7 @@ export const test = base.extend<{ mock: MockAnthropic; chat: Chat }, { product: 
         { name: "helper", model, tools: ["files"] },
         { name: "hasty", model, tools: ["files"], limits: { requests: 1 } },
       ],
+      rules: [{ name: "ask-first", tool: "delete_file", effect: "ask" }],
     };
     await product.apply(JSON.stringify(config));
     const crashes: Error[] = [];

@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { calls, fails, replies, says, text, thinking } from "@roundtrip/testkit";
+import { call, calls, fails, replies, says, text, thinking } from "@roundtrip/testkit";
 import { Chat, gate, test } from "./chat-fixtures";
 
 const words = Array.from({ length: 100 }, (_, index) => `w${`${index}`.padStart(2, "0")} `);
@@ -24,6 +24,40 @@ test("thinking starts folded, and a secret is masked", async ({ chat, mock }) =>
   await expect(chat.log).toContainText("A key, it seems.");
 });
 
+test("thinking shows its latest line and the time, and outlasts Stop", async ({ chat, page, mock }) => {
+  const thought = "First this.\nThen that.";
+  mock.script(
+    replies([thinking(`${thought} More.`)], { chunkChars: thought.length, fault: { after: 1, next: "hang" } }),
+  );
+  await chat.send("Think");
+  const reply = chat.log.getByRole("article", { name: "Reply" });
+  await expect(reply).toHaveText(/^Thinking\s*Then that\.$/);
+  await expect(chat.log.getByRole("timer")).toHaveText(/^\d+ s$/);
+  await chat.button("Stop").click();
+  await expect(chat.log).toContainText(/Then that\.\s*Stopped/);
+  await page.reload();
+  await chat.button("Thinking").click();
+  await expect(reply).toContainText("First this.");
+});
+
+test("a call that failed or was denied says so, with no tick", async ({ chat, page, mock }) => {
+  await page.setViewportSize({ width: 390, height: 780 });
+  mock.script(replies([call("read_file", "{}"), call("delete_file", { path: "a.md" })]), says("No luck."));
+  await chat.send("Tidy up");
+  await expect(chat.log).toContainText("No luck.");
+  const failed = chat.log.getByRole("button", { name: /read_file.*Failed/ });
+  await expect(failed.getByText("call read_file again")).toBeVisible();
+  await chat.log.getByRole("button", { name: /delete_file.*Denied/ }).click();
+  await expect(chat.log).toContainText("“ask-first”, version 1, requires an approval, and none was given");
+  await expect(chat.log).not.toContainText(/Allow|Ask|Held/);
+});
+
+test("after a refusal, a new thread is offered before Retry", async ({ chat, mock }) => {
+  mock.script(says("I", { stopReason: "refusal" }));
+  await chat.send("Hello");
+  await expect(chat.log.getByRole("alert").locator("a, button")).toHaveText(["Start a new thread", "Retry"]);
+});
+
 test("a run pauses at its limit, and Continue resumes it", async ({ chat, page, mock }) => {
   mock.script(calls("list_dir", { path: "." }), says("Nothing there."));
   await page.getByRole("combobox", { name: "Agent" }).selectOption("hasty");
@@ -38,6 +72,7 @@ test("a failure says what to do, and Retry goes on without repeating the message
   mock.script(fails(401), says("Back again."));
   await chat.send("Hello");
   await expect(chat.log.getByRole("alert")).toContainText(/key was refused/i);
+  await expect(chat.log.getByRole("link", { name: "Connect a model" })).toHaveAttribute("href", "/agents?connect=1");
   await chat.button("Retry").click();
   await expect(chat.log).toContainText("Back again.");
   await expect(chat.log.getByRole("article", { name: "Your message" })).toHaveCount(1);
@@ -108,9 +143,15 @@ test("a hidden tab lets go of its stream, says when it is reconnecting, and catc
   await page.route(/threads\.events/, (route) => route.fulfill({ status: 502 }));
   await setVisibility("visible");
   await expect(page.getByText("Reconnecting.")).toBeVisible();
+  await page.route(/threads\.send/, (route) => route.abort());
+  await chat.box.fill("Meanwhile");
+  await chat.box.press("Enter");
+  await expect(page.getByText("Roundtrip did not answer.")).toBeVisible();
   await page.unrouteAll();
   await expect(chat.log.getByRole("article", { name: "Reply" })).toHaveText(words.join(""));
   await expect(page.getByText("Reconnecting.")).toBeHidden();
+  await expect(page.getByText("Roundtrip did not answer.")).toBeHidden();
+  await expect(chat.box).toHaveValue("Meanwhile");
 });
 
 test("what people and models write stays text, and loads nothing", async ({ chat, page, mock }) => {
@@ -118,6 +159,8 @@ test("what people and models write stays text, and loads nothing", async ({ chat
   const markdown = [
     markup,
     `![chart](${mock.url}/chart.png)`,
+    "| Cell |\n| - |\n| one<br>two `<br>` <u>three</u> |",
+    "Outside<br>a table",
     "[press](javascript:void(0))",
     "```js\nlet a = '<i>';\n```",
   ];
@@ -131,6 +174,8 @@ test("what people and models write stays text, and loads nothing", async ({ chat
   await expect(reply).toContainText(markup);
   await expect(reply).toContainText("Image not loaded: chart");
   await expect(reply.locator("pre")).toHaveText("let a = '<i>';");
+  await expect(reply.getByRole("cell")).toHaveText("one two <br> <u>three</u>");
+  await expect(reply.locator("br")).toHaveCount(1);
   await expect(chat.log.locator("img, b, i, a")).toHaveCount(0);
   expect(foreign).toEqual([]);
 });
@@ -164,4 +209,7 @@ test("a request too long to lay out at once is still shown to the byte", async (
   await chat.panel.getByRole("button", { name: "View exact bytes" }).click();
   await chat.dialog.getByRole("tab", { name: "Raw" }).click();
   await expect.poll(() => chat.dialog.locator("pre").textContent()).toBe(mock.requests[0]?.bytes.toString());
+  await chat.button("Jump to the end").click();
+  const below = (pre: Element) => pre.getBoundingClientRect().bottom - window.innerHeight;
+  await expect.poll(() => chat.dialog.locator("pre").evaluate(below)).toBeLessThan(0);
 });

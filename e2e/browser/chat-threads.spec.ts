@@ -12,6 +12,7 @@ test("a thread is renamed, then deleted", async ({ chat, page, mock }) => {
   await page.getByLabel("Title").press("Enter");
   await expect(page.getByRole("heading", { name: "<Plans> & more" })).toBeVisible();
   await expect(page).toHaveTitle("<Plans> & more · Roundtrip");
+  await expect(chat.button("Actions for <Plans> & more")).toBeFocused();
 
   await chat.button("Thread actions").click();
   await page.getByRole("menuitem", { name: "Delete" }).click();
@@ -28,7 +29,7 @@ for (const { card, answer, callCount } of [
 ]) {
   test(`the demo card “${card}” runs with one click`, async ({ chat, page }) => {
     await page.getByRole("button", { name: card }).click();
-    await expect(chat.log).toContainText("3 requests");
+    await expect(chat.log).toContainText(/3 requests.*\$[\d.]+ notional/);
     await expect(chat.log.getByRole("article", { name: "Reply" }).last()).toContainText(answer);
     await expect(chat.log.getByRole("button", { name: /Allow/ })).toHaveCount(callCount);
     await expect(page.getByText("Demo model (script)")).toBeVisible();
@@ -45,6 +46,14 @@ test("at 390 px nothing overflows, and the threads and requests open as sheets",
 
   await chat.button("Show requests and files").click();
   await expect(chat.dialog.getByRole("button", { name: /^Request 1/ })).toBeInViewport({ ratio: 1 });
+  const time = chat.dialog.getByRole("button", { name: /^Request 1/ }).getByText(/^[\d.]+ m?s$/);
+  const spareWidth = await time.evaluate((cell) => {
+    cell.textContent = "59 min 59 s";
+    const range = document.createRange();
+    range.selectNodeContents(cell);
+    return cell.clientWidth - range.getBoundingClientRect().width;
+  });
+  expect(spareWidth).toBeGreaterThan(4);
   await chat.button("Close panel").click();
   await chat.button("Show threads").click();
   await chat.dialog.getByRole("link", { name: "New thread", exact: true }).click();

@@ -7,6 +7,7 @@ export const limits = {
   /** A burst of uploads refreshes the file list once. */
   filesSettleMs: 150,
 
+  messageCharsMax: 200_000,
   uploadBytesMax: 50 * 1024 * 1024,
   parallelUploadsMax: 3,
   uploadErrorsShownMax: 20,
@@ -14,6 +15,8 @@ export const limits = {
   fileChipsMax: 8,
 
   argumentsLineCharsMax: 200,
+  failureLineCharsMax: 300,
+  thinkingLineCharsMax: 200,
   /** A longer message starts folded. */
   messageShownCharsMax: 1_500,
   highlightCharsMax: 100_000,

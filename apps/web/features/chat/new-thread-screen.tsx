@@ -2,10 +2,11 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { useSearchParams } from "next/navigation";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { toast } from "sonner";
 import { DropZone } from "@/features/files/drop-zone";
 import type { PickedFile } from "@/features/files/picked";
+import { sizeProblemOf } from "@/features/files/transfer";
 import { useUploadQueue } from "@/features/files/uploads";
 import { messageOf } from "@/ui/errors";
 import { Select } from "@/ui/field";
@@ -110,7 +111,11 @@ function FirstMessage({ agent }: { agent: Agent }): ReactNode {
   const sender = useSend({ draftKey: newThreadKey, getThreadId, onSent: open });
   const uploads = useUploadQueue();
 
+  useEffect(() => () => uploads.remove(uploads.list().filter(({ threadId }) => threadId === newThreadKey)), [uploads]);
+
   async function addFiles(files: PickedFile[]): Promise<void> {
+    // The queue refuses these without sending them, so they need no thread.
+    if (files.every(({ file }) => sizeProblemOf(file))) return uploads.add(newThreadKey, files);
     try {
       const threadId = await getThreadId();
       uploads.add(threadId, files);

@@ -84,7 +84,9 @@ export const SidePanel = memo(function SidePanel({ threadId, runs, filesSeq }: S
       <Sheet bare title="Requests and files" open={!isDocked && tab !== null} onOpenChange={close}>
         {tabs}
       </Sheet>
-      {file !== null && <FilePreview threadId={threadId} path={file} onClose={() => setPanelState({ file: null })} />}
+      {file !== null && (
+        <FilePreview key={file} threadId={threadId} path={file} onClose={() => setPanelState({ file: null })} />
+      )}
     </>
   );
 });

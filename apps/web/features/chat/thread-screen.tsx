@@ -2,9 +2,10 @@
 
 import { contextUseOf, isWorking, type RunView, type ThreadView } from "@roundtrip/harness/views";
 import { useQuery, useQueryClient } from "@tanstack/react-query";
+import { isTRPCClientError } from "@trpc/client";
 import { ArrowDown, MessageSquareOff } from "lucide-react";
 import Link from "next/link";
-import { type ReactNode, useEffect } from "react";
+import { type ReactNode, useEffect, useEffectEvent } from "react";
 import { DropZone } from "@/features/files/drop-zone";
 import type { PickedFile } from "@/features/files/picked";
 import { useUploadQueue } from "@/features/files/uploads";
@@ -15,7 +16,7 @@ import { Spinner } from "@/ui/spinner";
 import { EmptyState, ErrorState, ListSkeleton } from "@/ui/states";
 import { type Outputs, useTRPC } from "@/ui/trpc";
 import { Composer } from "./composer/composer";
-import { useSend } from "./composer/use-send";
+import { type Sender, useSend } from "./composer/use-send";
 import { Conversation } from "./conversation/conversation";
 import { SidePanel } from "./side-panel";
 import { ThreadHeader } from "./thread-header";
@@ -43,7 +44,7 @@ export function ThreadScreen({ threadId }: { threadId: string }): ReactNode {
             Reconnecting. Nothing is lost: the thread catches up when the connection is back.
           </p>
         )}
-        <Chat threadId={threadId} agent={thread.data?.agent} view={view} />
+        <Chat threadId={threadId} agent={thread.data?.agent} view={view} isLive={connection === "live"} />
       </div>
       <SidePanel threadId={threadId} runs={view?.runs} filesSeq={view?.filesSeq ?? 0} />
     </>
@@ -60,16 +61,28 @@ function useRefreshThreads(run: RunView | undefined): void {
   }, [standing, queryClient, trpc]);
 }
 
+/** That the server did not answer stops being true when the stream is back. The unsent text stays in the box. */
+function useForgetOutage({ error, clearError }: Sender, isLive: boolean): void {
+  const forget = useEffectEvent(() => {
+    if (isTRPCClientError(error) && statusOf(error) === undefined) clearError();
+  });
+  useEffect(() => {
+    if (isLive) forget();
+  }, [isLive]);
+}
+
 interface ChatProps {
   threadId: string;
   agent: Outputs["threads"]["get"]["agent"] | undefined;
   view: ThreadView | null;
+  isLive: boolean;
 }
 
-function Chat({ threadId, agent, view }: ChatProps): ReactNode {
+function Chat({ threadId, agent, view, isLive }: ChatProps): ReactNode {
   const { scroller, isStuck, stick } = useStickToBottom();
   const uploads = useUploadQueue();
   const sender = useSend({ draftKey: threadId, getThreadId: async () => threadId, onSent: stick });
+  useForgetOutage(sender, isLive);
   const addFiles = (files: PickedFile[]) => uploads.add(threadId, files);
   const run = view?.runs.at(-1);
 

@@ -1,16 +1,21 @@
 import { indentJson } from "@roundtrip/harness/views";
 import { useQuery } from "@tanstack/react-query";
-import { Download, FileQuestion } from "lucide-react";
+import { Download, FileQuestion, Pencil } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { LongText } from "@/features/chat/long-text";
+import { LinkFolder } from "@/features/chat/markdown/link";
 import { Markdown } from "@/features/chat/markdown/markdown";
 import { Button } from "@/ui/button";
 import { Dialog } from "@/ui/dialog";
-import { statusOf } from "@/ui/errors";
+import { messageOf, statusOf } from "@/ui/errors";
 import { formatBytes } from "@/ui/format";
+import { Notice } from "@/ui/notice";
 import { EmptyState, ErrorState, ListSkeleton } from "@/ui/states";
 import { type Outputs, useTRPC } from "@/ui/trpc";
+import { FileEditor } from "./file-editor";
+import { ReplaceButton } from "./replace-button";
 import { fileUrl } from "./transfer";
+import { useSaveFile } from "./use-save-file";
 
 /** SVG is shown as its text. */
 const imageExtensions = ["png", "jpg", "jpeg", "gif", "webp"];
@@ -26,6 +31,8 @@ export function FilePreview({
 }): ReactNode {
   const preview = useQuery(useTRPC().files.preview.queryOptions({ threadId, path }));
   const [showsSource, setShowsSource] = useState(false);
+  const [edited, setEdited] = useState<string | null>(null);
+  const replacing = useSaveFile(threadId, path);
   const file = preview.isError ? undefined : preview.data;
   const url = fileUrl(threadId, path);
   const extension = path.slice(path.lastIndexOf(".") + 1).toLowerCase();
@@ -41,7 +48,7 @@ export function FilePreview({
       )}
       {file && (
         <div className="flex flex-col gap-3">
-          <div className="flex items-center gap-2">
+          <div className="flex flex-wrap items-center gap-2">
             <p className="mr-auto text-meta text-text-3">
               {formatBytes(file.bytes)}
               {file.cut && " · Only the start is shown."}
@@ -51,6 +58,13 @@ export function FilePreview({
                 {showsSource ? "Show formatted" : "Show source"}
               </Button>
             )}
+            {file.text !== null && !file.cut && (
+              <Button onClick={() => setEdited(file.text)}>
+                <Pencil />
+                Edit
+              </Button>
+            )}
+            <ReplaceButton loading={replacing.isPending} onFile={replacing.mutate} />
             <Button asChild>
               <a href={url} download>
                 <Download />
@@ -58,11 +72,19 @@ export function FilePreview({
               </a>
             </Button>
           </div>
+          {replacing.error && <Notice tone="wrong">The file was not replaced. {messageOf(replacing.error)}</Notice>}
           <div className="rounded-lg border p-4">
-            <Content file={file} url={url} extension={extension} asMarkdown={isMarkdown && !showsSource} />
+            {/* A new address makes the browser load a replaced image. */}
+            <Content
+              file={file}
+              url={`${url}?at=${preview.dataUpdatedAt}`}
+              extension={extension}
+              asMarkdown={isMarkdown && !showsSource}
+            />
           </div>
         </div>
       )}
+      {edited !== null && <FileEditor threadId={threadId} path={path} text={edited} onClose={() => setEdited(null)} />}
     </Dialog>
   );
 }
@@ -75,14 +97,20 @@ interface ContentProps {
 }
 
 function Content({ file: { path, bytes, text }, url, extension, asMarkdown }: ContentProps): ReactNode {
-  const [isBroken, setIsBroken] = useState(false);
+  const [brokenUrl, setBrokenUrl] = useState<string | null>(null);
   if (bytes === 0) return <EmptyState title="This file is empty" />;
-  if (imageExtensions.includes(extension) && !isBroken) {
-    return <img src={url} alt={path} onError={() => setIsBroken(true)} className="mx-auto max-h-[55dvh]" />;
+  if (imageExtensions.includes(extension) && url !== brokenUrl) {
+    return <img src={url} alt={path} onError={() => setBrokenUrl(url)} className="mx-auto max-h-[55dvh]" />;
   }
   if (text === null) {
     return <EmptyState icon={FileQuestion} title="No preview for this file" description="Download it to open it." />;
   }
-  if (asMarkdown) return <Markdown text={text} className="text-reading" />;
+  if (asMarkdown) {
+    return (
+      <LinkFolder value={path.slice(0, path.lastIndexOf("/") + 1)}>
+        <Markdown text={text} className="text-reading" />
+      </LinkFolder>
+    );
+  }
   return <LongText text={extension === "json" ? indentJson(text) : text} language={extension} />;
 }

@@ -1,7 +1,6 @@
 import { limits } from "@/features/chat/limits";
-import { formatBytes } from "@/ui/format";
 import type { PickedFile } from "./picked";
-import { fileUrl, putFile } from "./transfer";
+import { fileUrl, putFile, sizeProblemOf } from "./transfer";
 
 export type Upload = PickedFile & { id: number; threadId: string } & UploadState;
 type UploadState =
@@ -78,8 +77,7 @@ export class UploadQueue {
   }
 }
 
-/** The server checks the size too, but a browser may report its early refusal as a lost connection. */
 function firstState(file: File): UploadState {
-  if (file.size <= limits.uploadBytesMax) return { status: "waiting" };
-  return { status: "failed", error: `It is over the limit of ${formatBytes(limits.uploadBytesMax)} for one file.` };
+  const error = sizeProblemOf(file);
+  return error ? { status: "failed", error } : { status: "waiting" };
 }

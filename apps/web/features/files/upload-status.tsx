@@ -4,6 +4,7 @@ import { limits } from "@/features/chat/limits";
 import { Button, IconButton } from "@/ui/button";
 import { formatBytes, formatCount } from "@/ui/format";
 import { Spinner } from "@/ui/spinner";
+import { sizeProblemOf } from "./transfer";
 import type { Upload } from "./upload-queue";
 import { useUploadQueue, useUploads } from "./uploads";
 
@@ -37,9 +38,11 @@ export function UploadStatus({ threadId }: { threadId: string }): ReactNode {
           <p role="alert" className="min-w-0 flex-1 wrap-anywhere">
             <span className="font-medium">{upload.path}</span> was not uploaded. {upload.error}
           </p>
-          <IconButton size="sm" label="Upload again" onClick={() => queue.add(threadId, [upload])}>
-            <RotateCw />
-          </IconButton>
+          {!sizeProblemOf(upload.file) && (
+            <IconButton size="sm" label="Upload again" onClick={() => queue.add(threadId, [upload])}>
+              <RotateCw />
+            </IconButton>
+          )}
           <IconButton size="sm" label="Dismiss" onClick={() => queue.remove([upload])}>
             <X />
           </IconButton>

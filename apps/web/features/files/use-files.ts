@@ -6,7 +6,7 @@ import { type Outputs, useTRPC } from "@/ui/trpc";
 export type WorkspaceFile = Outputs["files"]["list"]["items"][number];
 
 /** The workspace's files, read again whenever the journal says that they changed. */
-export function useFiles(threadId: string, filesSeq: number): UseQueryResult<WorkspaceFile[], unknown> {
+export function useFiles(threadId: string, filesSeq = 0): UseQueryResult<WorkspaceFile[], unknown> {
   const trpc = useTRPC();
   const queryClient = useQueryClient();
 

@@ -11,7 +11,7 @@ import { MakeupBar } from "./makeup";
 import { RequestDetail } from "./request-detail";
 
 export const columns =
-  "grid grid-cols-[minmax(0,1fr)_3.75rem_3.75rem_4.25rem] items-center whitespace-nowrap text-right";
+  "grid grid-cols-[minmax(0,1fr)_3.75rem_5.25rem_4.5rem] items-center whitespace-nowrap text-right";
 
 export const RequestRow = memo(function RequestRow(props: { request: RequestView; isOpen: boolean }): ReactNode {
   const { request, isOpen } = props;

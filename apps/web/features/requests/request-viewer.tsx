@@ -1,10 +1,11 @@
 import { indentJson, type RequestView } from "@roundtrip/harness/views";
 import { useQuery } from "@tanstack/react-query";
-import { Download, ShieldCheck, X } from "lucide-react";
+import { ArrowDown, Download, ShieldCheck, X } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import { LongText } from "@/features/chat/long-text";
+import { useStickToBottom } from "@/features/chat/use-stick-to-bottom";
 import { fetchText } from "@/features/files/transfer";
-import { IconButton } from "@/ui/button";
+import { Button, IconButton } from "@/ui/button";
 import { CopyButton } from "@/ui/copy-button";
 import { Dialog } from "@/ui/dialog";
 import { formatCount } from "@/ui/format";
@@ -58,8 +59,8 @@ export function RequestViewer({ request, onClose }: { request: RequestView; onCl
             <X />
           </IconButton>
         </div>
-        <TabsContent key={tab} value={tab} className="overflow-y-auto bg-subtle px-4 py-3">
-          {shown && <LongText text={shown} language={tab === "formatted" ? "json" : "text"} />}
+        <TabsContent key={tab} value={tab} className="relative bg-subtle">
+          {shown && <Bytes text={shown} language={tab === "formatted" ? "json" : "text"} />}
           {bytes.isLoading && <ListSkeleton label="Loading the bytes" />}
           {bytes.isError && <ErrorState error={bytes.error} onRetry={bytes.refetch} />}
           {isReply && !isOver && (
@@ -72,6 +73,24 @@ export function RequestViewer({ request, onClose }: { request: RequestView; onCl
         {isReply ? "The reply, as it came from the provider." : text && record.data && <Proof {...record.data} />}
       </footer>
     </Dialog>
+  );
+}
+
+/** A request opens with its instructions and tools. What is new in it comes last. */
+function Bytes({ text, language }: { text: string; language: string }): ReactNode {
+  const { scroller, isStuck, stick } = useStickToBottom(false);
+  return (
+    <>
+      <div ref={scroller} className="absolute inset-0 overflow-y-auto">
+        <LongText text={text} language={language} className="px-4 py-3" />
+      </div>
+      {!isStuck && (
+        <Button onClick={stick} className="absolute right-5 bottom-3 rounded-full shadow-md">
+          <ArrowDown />
+          Jump to the end
+        </Button>
+      )}
+    </>
   );
 }
 

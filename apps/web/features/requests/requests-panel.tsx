@@ -1,7 +1,7 @@
 import { type RunView, sizeOf, totalsOf } from "@roundtrip/harness/views";
 import { ArrowLeftRight } from "lucide-react";
 import { type CSSProperties, memo, type ReactNode } from "react";
-import { formatCost } from "@/features/chat/cost";
+import { formatCost, isNotional } from "@/features/chat/cost";
 import { requestKey, usePanelState } from "@/features/chat/panel-state";
 import { RunStatusLabel } from "@/features/chat/run-status";
 import { useStickToBottom } from "@/features/chat/use-stick-to-bottom";
@@ -15,7 +15,7 @@ export const RequestsPanel = memo(function RequestsPanel({ runs }: { runs: reado
   const { scroller } = useStickToBottom(selected === null);
   const requests = runs.flatMap((run) => run.requests);
   const totals = totalsOf(requests);
-  const isDemo = runs.some((run) => run.setup?.model.provider === "demo");
+  const isDemo = runs.some(isNotional);
   // The bars take their scale from this variable, so a new largest request redraws no row.
   const scale = { "--tokens-max": requests.reduce((max, request) => Math.max(max, sizeOf(request).tokens), 1) };
 

@@ -1,7 +1,7 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { Ellipsis, Pencil, Trash2 } from "lucide-react";
 import { useParams, useRouter } from "next/navigation";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
 import { writeDraft } from "@/features/chat/composer/drafts";
 import { Button, type ButtonProps } from "@/ui/button";
 import { cn } from "@/ui/cn";
@@ -21,21 +21,35 @@ type ThreadMenuProps = Pick<ButtonProps, "size" | "className"> & { thread: Threa
 
 export function ThreadMenu({ thread, label, size, className }: ThreadMenuProps): ReactNode {
   const [dialog, setDialog] = useState<"rename" | "delete" | null>(null);
+  const trigger = useRef<HTMLButtonElement>(null);
   const close = () => setDialog(null);
+
+  function open(name: typeof dialog): void {
+    // A dialog hands the focus back to where it was, and by then the menu's item is gone.
+    trigger.current?.focus();
+    setDialog(name);
+  }
+
   return (
     <>
       <Menu>
         <MenuTrigger>
-          <Button variant="ghost" size={size} aria-label={label} className={cn("aspect-square px-0", className)}>
+          <Button
+            ref={trigger}
+            variant="ghost"
+            size={size}
+            aria-label={label}
+            className={cn("aspect-square px-0", className)}
+          >
             <Ellipsis />
           </Button>
         </MenuTrigger>
         <MenuContent>
-          <MenuItem onSelect={() => setDialog("rename")}>
+          <MenuItem onSelect={() => open("rename")}>
             <Pencil />
             Rename
           </MenuItem>
-          <MenuItem danger onSelect={() => setDialog("delete")}>
+          <MenuItem danger onSelect={() => open("delete")}>
             <Trash2 />
             Delete
           </MenuItem>

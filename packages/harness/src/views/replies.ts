@@ -35,8 +35,7 @@ export function finishReply(items: Items, event: EventOf<"request.replied">): It
 
 export function breakReply(items: Items, event: EventOf<"request.failed">): Items {
   const state = event.failure.kind === "stopped" ? "stopped" : "broken";
-  // Partial thinking is not in the journal. Dropping it keeps the live view equal to a reloaded one.
-  return replaceReply(items, event, [], { state, thinking: "", text: event.partialText });
+  return replaceReply(items, event, [], { state, thinking: event.partialThinking ?? "", text: event.partialText });
 }
 
 /** The calls go right after their reply: a message may have arrived behind it while it streamed. */

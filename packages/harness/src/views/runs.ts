@@ -10,6 +10,8 @@ export interface RunView {
   stopping: boolean;
   /** Why the run is paused or has failed, for people. */
   message: string | null;
+  /** The kind of failure that ended the run. */
+  failure: EventOf<"run.ended">["reason"];
   /** Null until a worker takes the run up. */
   setup: EventOf<"run.started"> | null;
   requests: readonly RequestView[];
@@ -34,6 +36,7 @@ function queued(event: EventOf<"run.queued">): RunView {
     status: "queued",
     stopping: false,
     message: null,
+    failure: undefined,
     setup: null,
     requests: [],
     files: [],
@@ -53,7 +56,13 @@ function foldRun(run: RunView, event: JournalEvent, runs: readonly RunView[]): R
     case "run.stopping":
       return { ...run, stopping: true };
     case "run.ended":
-      return { ...rested(run, event.at), status: event.status, stopping: false, message: event.message ?? null };
+      return {
+        ...rested(run, event.at),
+        status: event.status,
+        stopping: false,
+        message: event.message ?? null,
+        failure: event.reason,
+      };
     case "request.started":
       return { ...run, requests: [...run.requests, startRequest(event, latestRequest(runs))] };
     case "request.replied":

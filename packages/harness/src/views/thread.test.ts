@@ -72,6 +72,11 @@ test("a stopped reply keeps its partial text", () => {
   expect(answerOf(view.runs[0])).toBe("So far");
 });
 
+test("a reply stopped while thinking keeps that thinking", () => {
+  const view = viewOf(failed(1, "stopped", "", { partialThinking: "Let me see" }));
+  expect(view.items[1]).toMatchObject({ state: "stopped", thinking: "Let me see", text: "" });
+});
+
 test.each([[[]], [[text("")]], [[text("\n")]]])("a reply of %j is marked as empty", (blocks) => {
   expect(viewOf(replied(1, blocks)).items[1]).toMatchObject({ state: "empty" });
 });

@@ -1,12 +1,21 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { useRef } from "react";
 import { useUploadQueue } from "@/features/files/uploads";
+import { formatCount } from "@/ui/format";
 import { useTRPC, useTRPCClient } from "@/ui/trpc";
+import { limits } from "../limits";
 import { removeSent } from "./drafts";
 
 /** `crypto.randomUUID` is missing on plain HTTP, where a team's own server may well run. */
 function randomKey(): string {
   return crypto.getRandomValues(new Uint32Array(4)).join("-");
+}
+
+/** The server checks this too, but by then a first message has already made its thread. */
+function refuseIfTooLong({ length }: string): void {
+  if (length <= limits.messageCharsMax) return;
+  const [has, max] = [length, limits.messageCharsMax].map((count) => formatCount(count, "character"));
+  throw new Error(`The message has ${has}, and the limit is ${max}. Attach it as a file instead.`);
 }
 
 export interface Sender {
@@ -32,6 +41,7 @@ export function useSend({ draftKey, getThreadId, onSent }: SendOptions): Sender 
 
   const { mutate, isPending, error, reset } = useMutation({
     async mutationFn(text: string) {
+      refuseIfTooLong(text);
       // The same text keeps its key after an error: the message may have arrived and only the reply been lost.
       if (attempt.current?.text !== text) attempt.current = { text, idempotencyKey: randomKey() };
       const message = attempt.current;

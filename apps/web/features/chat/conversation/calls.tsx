@@ -1,6 +1,6 @@
-import type { CallStatus, Verdict } from "@roundtrip/harness/journal";
+import type { Verdict } from "@roundtrip/harness/journal";
 import { type CallView, indentJson, inlineArguments } from "@roundtrip/harness/views";
-import { Ban, Check, Hand } from "lucide-react";
+import { Ban, Check, CircleAlert, CircleHelp, CircleStop, Hand } from "lucide-react";
 import { memo, type ReactNode, useState } from "react";
 import { cn } from "@/ui/cn";
 import { CopyButton } from "@/ui/copy-button";
@@ -11,17 +11,26 @@ import { limits } from "../limits";
 import { LongText } from "../long-text";
 import { Masked } from "./masked";
 
-const effects = {
+const standings = {
   allow: { word: "Allow", Icon: Check, colour: "text-text-2" },
   ask: { word: "Ask", Icon: Hand, colour: "text-waiting" },
-  deny: { word: "Deny", Icon: Ban, colour: "text-wrong" },
+  deny: { word: "Denied", Icon: Ban, colour: "text-wrong" },
+  error: { word: "Failed", Icon: CircleAlert, colour: "text-wrong" },
+  stopped: { word: "Stopped", Icon: CircleStop, colour: "text-text-3" },
+  unknown: { word: "Outcome unknown", Icon: CircleHelp, colour: "text-wrong" },
 };
 
-const troubles: Partial<Record<CallStatus, string>> = {
-  error: "Failed",
-  stopped: "Stopped",
-  unknown: "Outcome unknown",
-};
+/** How a call ended outranks its verdict: an allowed call can fail, and one that needed approval can be denied. */
+function standingOf({ status, verdict }: CallView): keyof typeof standings | undefined {
+  if (status === "denied") return "deny";
+  if (status === "error" || status === "stopped" || status === "unknown") return status;
+  return verdict?.effect;
+}
+
+function failureOf({ result }: CallView): string | undefined {
+  if (result?.status !== "error") return undefined;
+  return result.summary ?? result.text.trimStart().slice(0, limits.failureLineCharsMax).split("\n")[0]?.toWellFormed();
+}
 
 export function Calls({ calls }: { calls: readonly CallView[] }): ReactNode {
   return (
@@ -36,46 +45,44 @@ export function Calls({ calls }: { calls: readonly CallView[] }): ReactNode {
 const Call = memo(function Call({ call }: { call: CallView }): ReactNode {
   const [isOpen, setIsOpen] = useState(false);
   const { status, result } = call;
-  const trouble = troubles[status];
+  const failure = failureOf(call);
   return (
     <li>
       <button
         type="button"
         aria-expanded={isOpen}
         onClick={() => setIsOpen(!isOpen)}
-        className="flex h-8 w-full items-center gap-2 px-2.5 text-left text-meta text-text-3 tabular-nums -outline-offset-2 hover:bg-subtle @lg:gap-3"
+        className="flex w-full flex-wrap items-center gap-x-2 px-2.5 text-left text-meta text-text-3 tabular-nums -outline-offset-2 hover:bg-subtle @lg:gap-x-3"
       >
         <Chevron isOpen={isOpen} />
-        <span className="max-w-[40%] shrink-0 truncate font-medium font-mono text-text @lg:-ml-1 @lg:min-w-26">
+        <span className="max-w-[40%] shrink-0 truncate font-medium font-mono text-text leading-8 @lg:-ml-1 @lg:min-w-26">
           {call.name}
         </span>
         <span className="min-w-0 flex-1 truncate font-mono">
           {inlineArguments(call.input, limits.argumentsLineCharsMax)}
         </span>
-        {trouble ? (
-          <span className={cn("shrink-0", status !== "stopped" && "text-wrong")}>{trouble}</span>
-        ) : (
-          <span className="hidden max-w-[25%] truncate @lg:block">{result?.summary}</span>
-        )}
-        <Effect verdict={call.verdict} />
+        {status === "ok" && <span className="hidden max-w-[25%] truncate @lg:block">{result?.summary}</span>}
+        <Standing call={call} />
         <span className="flex shrink-0 justify-end @lg:w-13">
           {status === "running" && <Spinner className="size-3" />}
           {!result && <span className="sr-only">{status}</span>}
           {result?.durationMs !== undefined && formatDuration(result.durationMs)}
         </span>
+        {failure && <span className="-mt-1 basis-full truncate pb-1.5 pl-5.5 text-wrong">{failure}</span>}
       </button>
       {isOpen && <CallDetail call={call} />}
     </li>
   );
 });
 
-function Effect({ verdict }: { verdict: Verdict | null }): ReactNode {
-  if (!verdict) return <span className="shrink-0 @lg:w-14" />;
-  const { word, Icon, colour } = effects[verdict.effect];
+function Standing({ call }: { call: CallView }): ReactNode {
+  const standing = standingOf(call);
+  if (!standing) return <span className="shrink-0 @lg:w-14" />;
+  const { word, Icon, colour } = standings[standing];
   return (
-    <span className={cn("flex shrink-0 items-center gap-1 @lg:w-14", colour)}>
+    <span className={cn("flex shrink-0 items-center gap-1 @lg:min-w-14", colour)}>
       <Icon aria-hidden className="size-3" />
-      <span className={cn(verdict.effect === "allow" && "@max-lg:sr-only")}>{word}</span>
+      <span className={cn(standing === "allow" && "@max-lg:sr-only")}>{word}</span>
     </span>
   );
 }
@@ -89,14 +96,20 @@ function CallDetail({ call: { input, verdict, result } }: { call: CallView }): R
         <p>The result was cut to fit. The whole of it has {formatCount(result.uncutChars, "character")}.</p>
       )}
       <Masked count={result?.masked ?? 0} />
-      {verdict ? <p>{explain(verdict)}</p> : result && <p>This call did not run, so no rule judged it.</p>}
+      {verdict ? (
+        <p>{explain(verdict, result?.status === "denied")}</p>
+      ) : (
+        result && <p>This call did not run, so no rule judged it.</p>
+      )}
     </div>
   );
 }
 
-function explain({ effect, rule, reason }: Verdict): string {
-  const why = rule ? `by the rule “${rule.name}”, version ${rule.version}` : "because no rule allows this call";
-  return `${{ allow: "Allowed", ask: "Held for approval", deny: "Denied" }[effect]} ${why}. ${reason ?? ""}`;
+function explain({ effect, rule, reason = "" }: Verdict, isDenied: boolean): string {
+  if (!rule) return `Denied because no rule allows this call. ${reason}`;
+  const named = `the rule “${rule.name}”, version ${rule.version}`;
+  if (effect === "ask" && isDenied) return `Denied: ${named}, requires an approval, and none was given. ${reason}`;
+  return `${{ allow: "Allowed", ask: "Held for approval", deny: "Denied" }[effect]} by ${named}. ${reason}`;
 }
 
 function Part({ title, text, language }: { title: string; text: string; language?: string }): ReactNode {

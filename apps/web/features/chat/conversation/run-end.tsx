@@ -1,14 +1,11 @@
 import { answerOf, type RunView, totalsOf } from "@roundtrip/harness/views";
-import { RotateCw } from "lucide-react";
 import type { ReactNode } from "react";
-import { Button } from "@/ui/button";
 import { CopyButton } from "@/ui/copy-button";
 import { formatCount, formatDuration } from "@/ui/format";
-import { Notice } from "@/ui/notice";
-import { formatCost } from "../cost";
+import { formatCost, isNotional } from "../cost";
 import { requestKey, setPanelState } from "../panel-state";
 import { RunStatusLabel } from "../run-status";
-import { useRunAction } from "../use-run-action";
+import { Failure } from "./failure";
 import { FileChips } from "./file-chips";
 
 export function RunEnd({ run, isLatest }: { run: RunView; isLatest: boolean }): ReactNode {
@@ -16,7 +13,7 @@ export function RunEnd({ run, isLatest }: { run: RunView; isLatest: boolean }): 
   return (
     <div className="flex flex-col gap-2">
       {run.files.length > 0 && <FileChips label="Files this run changed" changes={run.files} />}
-      {run.status === "failed" && <Failure run={run} canRetry={isLatest} />}
+      {run.status === "failed" && <Failure run={run} isLatest={isLatest} />}
       <div className="flex min-h-6 items-center gap-3 first:-mt-3">
         {run.status === "stopped" && (
           <span className="shrink-0">
@@ -30,21 +27,6 @@ export function RunEnd({ run, isLatest }: { run: RunView; isLatest: boolean }): 
   );
 }
 
-function Failure({ run, canRetry }: { run: RunView; canRetry: boolean }): ReactNode {
-  const retry = useRunAction("retry");
-  const action = canRetry && (
-    <Button loading={retry.isPending} onClick={() => retry.mutate(run.id)}>
-      <RotateCw />
-      Retry
-    </Button>
-  );
-  return (
-    <Notice tone={canRetry ? "wrong" : "neutral"} action={action}>
-      <span className="font-medium">The run failed.</span> {run.message}
-    </Notice>
-  );
-}
-
 function Figures({ run }: { run: RunView }): ReactNode {
   const last = run.requests.at(-1);
   if (!last) return null;
@@ -52,7 +34,7 @@ function Figures({ run }: { run: RunView }): ReactNode {
   const figures = [
     formatCount(totals.requests, "request"),
     formatCount(totals.tokens, "token"),
-    formatCost(totals),
+    isNotional(run) ? `${formatCost(totals)} notional` : formatCost(totals),
     formatDuration(run.workedMs),
   ];
   return (

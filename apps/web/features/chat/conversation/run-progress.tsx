@@ -2,6 +2,7 @@ import { isWorking, type PendingRetry, pendingRetryOf, type RunView } from "@rou
 import { Play } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Button } from "@/ui/button";
+import { formatDuration } from "@/ui/format";
 import { Notice } from "@/ui/notice";
 import { Spinner } from "@/ui/spinner";
 import { limits } from "../limits";
@@ -14,10 +15,13 @@ export function RunProgress({ run }: { run: RunView }): ReactNode {
   if (!isWorking(run.status)) return null;
   const retry = pendingRetryOf(run);
   if (retry && !run.stopping) return <Retrying key={retry.at} retry={retry} />;
+  const last = run.requests.at(-1);
+  const since = last && !last.outcome ? last.started.at : Math.max(last?.outcome?.at ?? 0, run.workingSince ?? 0);
   return (
     <p className="flex items-center gap-1.5 text-meta text-text-3">
       <Spinner className="size-3" />
       {activityOf(run)}
+      <Elapsed key={since} since={since} />
     </p>
   );
 }
@@ -27,6 +31,18 @@ function activityOf(run: RunView): string {
   if (run.status === "queued") return "Waiting for a worker…";
   const last = run.requests.at(-1);
   return last && !last.outcome ? `Request ${last.started.request} is with the model…` : "Working…";
+}
+
+function Elapsed({ since }: { since: number }): ReactNode {
+  // The browser's clock may lag the server's, but what is on screen has already begun.
+  const [start] = useState(() => Math.min(since, Date.now()));
+  const seconds = Math.floor((useNow(limits.countdownTickMs) - start) / 1000);
+  if (seconds < 1) return null;
+  return (
+    <span role="timer" className="tabular-nums">
+      {seconds < 60 ? `${seconds} s` : formatDuration(seconds * 1000)}
+    </span>
+  );
 }
 
 function Retrying({ retry }: { retry: PendingRetry }): ReactNode {

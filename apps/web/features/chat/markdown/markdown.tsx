@@ -1,9 +1,17 @@
 import { ImageOff } from "lucide-react";
 import { Component, type ComponentProps, memo, type ReactNode, useState } from "react";
-import { type Components, defaultRehypePlugins, type ExtraProps, Streamdown } from "streamdown/core";
+import {
+  type Components,
+  defaultRehypePlugins,
+  defaultRemarkPlugins,
+  type ExtraProps,
+  Streamdown,
+} from "streamdown/core";
 import { cn } from "@/ui/cn";
 import { CopyButton } from "@/ui/copy-button";
+import { cellBreaks } from "./cell-breaks";
 import { Highlighted } from "./highlighted";
+import { Link } from "./link";
 import "./markdown.css";
 
 function CodeBlock({ node }: ExtraProps): ReactNode {
@@ -23,15 +31,6 @@ function CodeBlock({ node }: ExtraProps): ReactNode {
         </code>
       </pre>
     </div>
-  );
-}
-
-function Link({ href, children }: ComponentProps<"a">): ReactNode {
-  if (!href || !/^(https?:\/\/|mailto:)/i.test(href)) return children;
-  return (
-    <a href={href} title={href} target="_blank" rel="noopener noreferrer">
-      {children}
-    </a>
   );
 }
 
@@ -65,6 +64,7 @@ const components = {
 
 // With no plugin to parse it, raw HTML is shown as the text that it is.
 const rehypePlugins = defaultRehypePlugins.sanitize ? [defaultRehypePlugins.sanitize] : [];
+const remarkPlugins = [...Object.values(defaultRemarkPlugins), cellBreaks];
 
 /** Deep enough nesting overflows the parser's stack. One such reply must not take its thread down. */
 class PlainOnError extends Component<{ text: string; children: ReactNode }, { hasFailed: boolean }> {
@@ -95,6 +95,7 @@ export const Markdown = memo(function Markdown({ text, isStreaming = false, clas
         mode={mode}
         parseIncompleteMarkdown={isStreaming}
         components={components}
+        remarkPlugins={remarkPlugins}
         rehypePlugins={rehypePlugins}
         className={cn("markdown", className)}
       >

@@ -1,0 +1,35 @@
+import { useParams } from "next/navigation";
+import { type ComponentProps, createContext, type ReactNode, use } from "react";
+import { useFiles } from "@/features/files/use-files";
+import { setPanelState } from "../panel-state";
+import { linkedPath } from "./linked-path";
+
+/** The workspace folder from which relative links start, with its final slash. */
+export const LinkFolder = createContext("");
+
+export function Link({ href = "", children }: ComponentProps<"a">): ReactNode {
+  const path = linkedPath(href, use(LinkFolder));
+  if (path) return <FileLink path={path}>{children}</FileLink>;
+  if (!/^(https?:\/\/|mailto:)/i.test(href)) return children;
+  return (
+    <a href={href} title={href} target="_blank" rel="noopener noreferrer">
+      {children}
+    </a>
+  );
+}
+
+/** Plain text unless the open thread has such a file. */
+function FileLink({ path, children }: { path: string; children: ReactNode }): ReactNode {
+  const files = useFiles(useParams<{ id: string }>().id);
+  if (!files.data?.some((file) => file.path === path)) return children;
+  return (
+    <button
+      type="button"
+      title={path}
+      onClick={() => setPanelState({ file: path })}
+      className="rounded-sm text-left underline decoration-control underline-offset-3"
+    >
+      {children}
+    </button>
+  );
+}
