@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { readdir, readFile, stat } from "node:fs/promises";
-import { createServer } from "node:net";
+import { connect, createServer } from "node:net";
 import path from "node:path";
 import { createEmptyDatabase } from "@roundtrip/testkit/database";
 import { descendantsOf, freePort, stillAlive } from "@roundtrip/testkit/product";
@@ -136,4 +136,17 @@ test("web and worker can run as separate commands on the embedded Postgres", asy
   worker.child.kill("SIGTERM");
   expect((await worker.ended).code).toBe(0);
   expect(await health(`http://127.0.0.1:${env.PORT}`)).toBe(200);
+});
+
+test.runIf(process.platform === "linux")("a burst of connections waits for a busy web process", async () => {
+  const product = await started();
+  const web = descendantsOf(product.command.child.pid).find(({ command }) => command.includes("next-server"));
+  process.kill(web.pid, "SIGSTOP");
+  const sockets = Array.from({ length: 800 }, () => connect(Number(new URL(product.url).port), "127.0.0.1"));
+  try {
+    await expect.poll(() => sockets.filter((socket) => socket.readyState === "open").length).toBe(800);
+  } finally {
+    for (const socket of sockets) socket.destroy();
+    process.kill(web.pid, "SIGCONT");
+  }
 });

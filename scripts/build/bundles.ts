@@ -10,7 +10,11 @@ export async function buildBundles(outdir: string): Promise<void> {
   // The root's `dependencies` are for packages that load their own files, which a bundle would leave behind.
   const { dependencies = {} } = JSON.parse(await readFile(fromRoot("package.json"), "utf8"));
   await build({
-    entryPoints: { cli: fromRoot("apps/cli/src/main.ts"), worker: fromRoot("apps/worker/src/main.ts") },
+    entryPoints: {
+      cli: fromRoot("apps/cli/src/main.ts"),
+      "web-preload": fromRoot("apps/cli/src/web-preload.ts"),
+      worker: fromRoot("apps/worker/src/main.ts"),
+    },
     outdir,
     bundle: true,
     splitting: true,

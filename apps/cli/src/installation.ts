@@ -13,7 +13,7 @@ export function builtInstallation(dist: URL): Installation {
   const inside = (name: string): string => fileURLToPath(new URL(name, dist));
   return {
     migrationsDir: inside("migrations"),
-    web: [inside("web/apps/web/server.js")],
+    web: ["--import", new URL("web-preload.js", dist).href, inside("web/apps/web/server.js")],
     worker: [inside("worker.js")],
     mode: "production",
   };

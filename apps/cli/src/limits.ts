@@ -23,3 +23,6 @@ export const postgresGraceMs = 30_000;
 /** Every web process and worker holds a few pools and listeners; this leaves room for about ten of them. */
 export const postgresConnectionsMax = 400;
 export const postgresMajorMin = 14;
+
+/** Connections that may wait for the web process to accept them. Linux's own cap is the same by default. */
+export const pendingConnectionsMax = 4_096;
