@@ -28,7 +28,7 @@ test("a file that a run wrote is previewed, downloaded and deleted", async ({ ch
 });
 
 test("a file is replaced and edited where it is, and keeps its line endings", async ({ chat, page }) => {
-  await page.getByRole("button", { name: "Add up invoices" }).click();
+  await page.getByRole("button", { name: /^Add up invoices/ }).click();
   await expect(chat.log).toContainText("3 requests");
   await chat.log.getByRole("list", { name: "Your files" }).getByRole("button").first().click();
   const chooser = page.waitForEvent("filechooser");

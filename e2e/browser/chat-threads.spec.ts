@@ -28,7 +28,8 @@ for (const { card, answer, callCount } of [
   { card: "Add up invoices", answer: "1,919.75", callCount: 4 },
 ]) {
   test(`the demo card “${card}” runs with one click`, async ({ chat, page }) => {
-    await page.getByRole("button", { name: card }).click();
+    // Anchored, because an earlier thread of the same title has a button too.
+    await page.getByRole("button", { name: new RegExp(`^${card}`) }).click();
     await expect(chat.log).toContainText(/3 requests.*\$[\d.]+ notional/);
     await expect(chat.log.getByRole("article", { name: "Reply" }).last()).toContainText(answer);
     await expect(chat.log.getByRole("button", { name: /Allow/ })).toHaveCount(callCount);
