@@ -14,4 +14,5 @@ export { anthropicModels, anthropicPricesDate, describeAnthropicModel } from "./
 export { listAnthropicModels } from "./providers/anthropic/discover";
 export { anthropicModel } from "./providers/anthropic/model";
 export type { Body, Model, ModelInfo } from "./providers/model";
+export { checkArguments } from "./tools/arguments";
 export type { FileWrite, Overflow, Tool, ToolContext, ToolOutput } from "./tools/tool";

@@ -7,8 +7,17 @@ const Native = z.object({ format: z.string(), block: z.record(z.string(), z.unkn
 export const ReplyBlock = z.discriminatedUnion("type", [
   z.object({ type: z.literal("text"), text: z.string() }),
   z.object({ type: z.literal("reasoning"), text: z.string(), native: Native }),
-  // `input` is the raw text that the model wrote: parsing it would reorder keys and round long numbers.
-  z.object({ type: z.literal("call"), id: z.string(), name: z.string(), input: z.string() }),
+  z.object({
+    type: z.literal("call"),
+    id: z.string(),
+    name: z.string(),
+    /** The raw text that the model wrote: parsing it would reorder keys and round long numbers. */
+    input: z.string(),
+    /** The name that rules and people use, where the model knows the tool by another. */
+    tool: z.string().optional(),
+    /** The tool acts on the world. */
+    outside: z.literal(true).optional(),
+  }),
   z.object({ type: z.literal("opaque"), native: Native }),
 ]);
 export type ReplyBlock = z.infer<typeof ReplyBlock>;
@@ -28,6 +37,11 @@ export const ToolSpec = z.object({
   inputSchema: z.record(z.string(), z.unknown()),
 });
 export type ToolSpec = z.infer<typeof ToolSpec>;
+
+/** The name that rules and people use for a call's tool. */
+export function toolOf(call: CallBlock): string {
+  return call.tool ?? call.name;
+}
 
 export function textOf(blocks: readonly ReplyBlock[]): string {
   return blocks.flatMap((block) => (block.type === "text" && block.text ? [block.text] : [])).join("\n\n");

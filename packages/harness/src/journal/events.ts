@@ -29,11 +29,16 @@ export const Makeup = z.object({ instructions: Count, tools: Count, people: Coun
 export type Makeup = z.infer<typeof Makeup>;
 
 export const Failure = z.object({
-  kind: z.enum(["stopped", "interrupted", "transient", "signature", "context", "refusal", "rejected"]),
+  /** `interrupted`: its worker died. `handover`: its worker was shut down, and passed the run on. */
+  kind: z.enum(["stopped", "interrupted", "handover", "transient", "signature", "context", "refusal", "rejected"]),
   /** For people: what happened and what to do about it. */
   message: z.string(),
 });
 export type Failure = z.infer<typeof Failure>;
+
+/** What became of an outside action. `done` means that the other system answered, if only with an error. */
+export const ActionOutcome = z.enum(["not_started", "running", "done", "unknown"]);
+export type ActionOutcome = z.infer<typeof ActionOutcome>;
 
 /** What is known of a request once it is over, however it went. */
 const Outcome = z.object({
@@ -64,7 +69,7 @@ export const Draft = z.discriminatedUnion("type", [
   InRun.extend({ type: z.literal("message.added"), person: z.string(), text: z.string(), masked }),
   InRun.extend({
     type: z.literal("note.added"),
-    kind: z.enum(["date", "uploads", "stopped", "cut", "repeating", "continue"]),
+    kind: z.enum(["date", "uploads", "stopped", "cut", "repeating", "continue", "settled"]),
     text: z.string(),
   }),
   z.object({
@@ -89,6 +94,10 @@ export const Draft = z.discriminatedUnion("type", [
     reason: z.enum(["requests", "minutes", "usd", "budget", "repeating"]),
     message: z.string(),
   }),
+  // The run holds no worker until a decision, a message or a stop sets it going again.
+  InRun.extend({ type: z.literal("run.waiting"), reason: z.literal("approval") }),
+  // The next request waits for its provider: all of its slots are taken, or it has asked everyone to slow down.
+  InRun.extend({ type: z.literal("run.delayed"), reason: z.enum(["slots", "rate"]) }),
   InRun.extend({ type: z.literal("run.resumed"), person: z.string() }),
   InRun.extend({ type: z.literal("run.stopping"), person: z.string() }),
   InRun.extend({
@@ -130,6 +139,27 @@ export const Draft = z.discriminatedUnion("type", [
   }),
 
   OfCall.extend({ type: z.literal("call.judged"), verdict: Verdict }),
+  OfCall.extend({
+    type: z.literal("call.asked"),
+    approvalId: z.string(),
+    /** The name that rules use. */
+    tool: z.string(),
+    /** The arguments that the approval is bound to, as raw text. */
+    input: z.string(),
+    expiresAt: Count,
+    /** An earlier call of the same tool whose outcome is unknown, if that is why it asks. */
+    unknownCallId: z.string().optional(),
+  }),
+  OfCall.extend({
+    type: z.literal("call.decided"),
+    approvalId: z.string(),
+    decision: z.enum(["approve", "deny", "expire"]),
+    /** Absent for an expiry. */
+    person: z.string().optional(),
+    note: z.string().optional(),
+    /** Present when the approver changed the arguments. */
+    input: z.string().optional(),
+  }),
   // After a crash, `outside` is the only sign that the action may have gone out.
   OfCall.extend({ type: z.literal("call.started"), outside: z.literal(true).optional() }),
   OfCall.extend({
@@ -143,7 +173,11 @@ export const Draft = z.discriminatedUnion("type", [
     /** The length of the whole result, when `text` holds only its start. */
     uncutChars: Count.optional(),
     masked,
+    /** Present for an outside action. */
+    action: ActionOutcome.exclude(["running"]).optional(),
   }),
+  // A person has found out what became of a call whose outcome was unknown. Its run may be long over.
+  OfCall.extend({ type: z.literal("call.settled"), person: z.string(), happened: z.boolean() }),
 ]);
 export type Draft = z.infer<typeof Draft>;
 

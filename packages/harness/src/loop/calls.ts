@@ -2,6 +2,7 @@ import type { CallBlock } from "../journal/blocks";
 import type { Draft } from "../journal/events";
 import { limits } from "../limits";
 import { parseObject } from "../tools/arguments";
+import { idempotencyKeyOf } from "../tools/idempotency";
 import type { Tool, ToolOutput } from "../tools/tool";
 import { unknownOutcomeText } from "./ending";
 import { type Result, recordResult } from "./results";
@@ -51,7 +52,7 @@ async function runCall(step: Step, { block, tool }: Job, signal: AbortSignal): P
 }
 
 /** Returns null when aborted. It does not wait for a tool that ignores its signal. */
-async function invoke({ mask }: Step, tool: Tool, block: CallBlock, outer: AbortSignal): Promise<Result | null> {
+async function invoke({ run, mask }: Step, tool: Tool, block: CallBlock, outer: AbortSignal): Promise<Result | null> {
   const parsed = parseObject(block.input);
   if (outer.aborted) return null;
   if (!parsed.ok) return { status: "error", text: parsed.problem };
@@ -66,7 +67,8 @@ async function invoke({ mask }: Step, tool: Tool, block: CallBlock, outer: Abort
 
   let output: ToolOutput | null = null;
   try {
-    output = await Promise.race([aborted, tool.run(parsed.input, { signal, mask: (text) => mask(text).text })]);
+    const context = { signal, idempotencyKey: idempotencyKeyOf(run.id, block.id), inputText: block.input };
+    output = await Promise.race([aborted, tool.run(parsed.input, { ...context, mask: (text) => mask(text).text })]);
   } catch (error) {
     const cause = error instanceof Error ? error.message : String(error);
     if (!signal.aborted) output = { isError: true, text: `${tool.name} failed: ${cause}` };

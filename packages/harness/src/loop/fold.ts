@@ -98,6 +98,12 @@ function applyToRun(thread: ThreadState, run: RunState, event: RunEvent): void {
     case "call.ended":
       endCall(thread, run, event);
       break;
+    case "run.waiting":
+    case "run.delayed":
+    case "call.asked":
+    case "call.decided":
+    case "call.settled":
+      break;
     default:
       event satisfies never;
   }

@@ -2,6 +2,8 @@ import type { ToolSpec } from "../journal/blocks";
 import type { FileChange } from "../journal/events";
 
 export interface Tool extends ToolSpec {
+  /** The name that rules and people use, such as `shop.refund`, where `name` had to be made safe for providers. */
+  ruleName?: string;
   /**
    * What running it does, which decides how it may overlap and be repeated.
    * - `read`: changes nothing. Reads overlap, and run again after a crash.
@@ -9,6 +11,8 @@ export interface Tool extends ToolSpec {
    * - `outside`: acts on the world. Never repeated: without an answer, its outcome is unknown.
    */
   effect: "read" | "write" | "outside";
+  /** For an outside action that is harmless to send again under the same `idempotencyKey`. After a crash, it is. */
+  idempotent?: boolean;
   timeoutMs?: number;
   /** `input` has passed `inputSchema`. */
   run(input: Record<string, unknown>, context: ToolContext): Promise<ToolOutput>;
@@ -16,6 +20,10 @@ export interface Tool extends ToolSpec {
 
 export interface ToolContext {
   signal: AbortSignal;
+  /** A UUID that is the same for every attempt at this call, and for no other call. */
+  idempotencyKey: string;
+  /** The JSON text that `input` was parsed from, which still has every digit of a long number. */
+  inputText: string;
   /** The harness masks every result. A tool that shortens text itself masks it first, so that no secret is halved. */
   mask(text: string): string;
 }
@@ -28,6 +36,8 @@ export interface FileWrite extends FileChange {
 export interface ToolOutput {
   text: string;
   isError?: boolean;
+  /** For an outside action that got no answer: whether it certainly never left, or may have arrived. */
+  delivery?: "unsent" | "unanswered";
   /** A few words for people, such as "38 lines". */
   summary?: string;
   changes?: FileWrite[];

@@ -7,12 +7,15 @@ export interface Settings {
   /** The public address, with no slash at the end. */
   url: string;
   concurrency: number;
+  /** Null leaves it to the capacity of the workers that are alive. */
+  runsPerPerson: number | null;
   leaseSeconds: number;
+  shutdownSeconds: number;
   logLevel: string;
 }
 
-function wholeNumber(min: number, max: number, fallback: number): z.ZodDefault<z.ZodCoercedNumber> {
-  return z.coerce.number(`a whole number from ${min} to ${max}`).int().min(min).max(max).default(fallback);
+function wholeNumber(min: number, max: number): z.ZodCoercedNumber {
+  return z.coerce.number(`a whole number from ${min} to ${max}`).int().min(min).max(max);
 }
 
 const Variables = z.object({
@@ -23,8 +26,10 @@ const Variables = z.object({
   ROUNDTRIP_URL: z
     .url({ protocol: /^https?$/, error: "an address such as https://agents.example.com" })
     .default("http://127.0.0.1:3000"),
-  ROUNDTRIP_CONCURRENCY: wholeNumber(1, 10_000, 100),
-  ROUNDTRIP_LEASE_SECONDS: wholeNumber(2, 3_600, 10),
+  ROUNDTRIP_CONCURRENCY: wholeNumber(1, 10_000).default(100),
+  ROUNDTRIP_LEASE_SECONDS: wholeNumber(2, 3_600).default(10),
+  ROUNDTRIP_RUNS_PER_PERSON: wholeNumber(1, 1_000_000).optional(),
+  ROUNDTRIP_SHUTDOWN_SECONDS: wholeNumber(0, 3_600).default(15),
   ROUNDTRIP_LOG_LEVEL: z
     .enum(["debug", "info", "warn", "error", "silent"], "debug, info, warn, error or silent")
     .default("warn"),
@@ -42,6 +47,8 @@ export function readSettings(env: Record<string, string | undefined>): Settings 
     url: parsed.data.ROUNDTRIP_URL.replace(/\/+$/, ""),
     concurrency: parsed.data.ROUNDTRIP_CONCURRENCY,
     leaseSeconds: parsed.data.ROUNDTRIP_LEASE_SECONDS,
+    runsPerPerson: parsed.data.ROUNDTRIP_RUNS_PER_PERSON ?? null,
+    shutdownSeconds: parsed.data.ROUNDTRIP_SHUTDOWN_SECONDS,
     logLevel: parsed.data.ROUNDTRIP_LOG_LEVEL,
   };
 }

@@ -1,5 +1,5 @@
 import type { Ports } from "@roundtrip/harness";
-import { builtInTools, overflowToWorkspace } from "@roundtrip/tools";
+import { overflowToWorkspace } from "@roundtrip/tools";
 import { agentDefinition } from "../agents/lookup";
 import { deltaPublisher } from "../journal/delta-publisher";
 import type { Run } from "../platform/generated/client";
@@ -9,7 +9,7 @@ import { currentMask } from "../providers/mask";
 import { openModel } from "../providers/open-model";
 import { rulesFor } from "../rules/lookup";
 import { requireUsableAgent } from "../threads/lookup";
-import { threadWorkspace } from "../workspace/store";
+import { toolsFor } from "./tools";
 
 /** Wires one run to the service. Throws a ServiceError when its agent or its model is no longer there for it. */
 export async function portsFor(service: Service, run: Run): Promise<Omit<Ports, "journal">> {
@@ -26,7 +26,7 @@ export async function portsFor(service: Service, run: Run): Promise<Omit<Ports, 
   const version = run.agentVersion ?? agent.version;
   const definition = await agentDefinition(db, agent.id, version);
   const { limits } = version === agent.version ? definition : await agentDefinition(db, agent.id, agent.version);
-  const tools = builtInTools(definition.tools, { workspace: threadWorkspace(service, run.threadId) });
+  const tools = await toolsFor(service, run.threadId, definition.tools);
   return {
     agent: { name: agent.name, version, instructions: definition.instructions, limits },
     model: await openModel(service, definition.model),

@@ -38,5 +38,5 @@ export async function wakeOverdueRuns(service: Service): Promise<void> {
 
 async function wake({ pool, queue }: Service, sql: string, value: unknown): Promise<void> {
   const { rows } = await pool.query<Wake>(sql, [value]);
-  await Promise.all(rows.map((row) => queue.add(row)));
+  await Promise.all(rows.map((row) => queue.add(row, 1)));
 }

@@ -10,6 +10,12 @@ CREATE TYPE "run_status" AS ENUM ('queued', 'running', 'waiting', 'paused', 'don
 -- CreateEnum
 CREATE TYPE "call_status" AS ENUM ('pending', 'asking', 'running', 'ok', 'error', 'denied', 'stopped', 'unknown');
 
+-- CreateEnum
+CREATE TYPE "action_outcome" AS ENUM ('not_started', 'running', 'done', 'unknown');
+
+-- CreateEnum
+CREATE TYPE "approval_status" AS ENUM ('pending', 'approved', 'denied', 'expired', 'withdrawn');
+
 -- CreateTable
 CREATE TABLE "installation" (
     "id" INTEGER NOT NULL DEFAULT 1,
@@ -47,9 +53,44 @@ CREATE TABLE "providers" (
     "base_url" TEXT NOT NULL,
     "sealed_api_key" BYTEA,
     "models" JSONB NOT NULL,
+    "slots" INTEGER,
+    "rest_until" TIMESTAMPTZ(3),
     "updated_at" TIMESTAMPTZ(3) NOT NULL,
 
     CONSTRAINT "providers_pkey" PRIMARY KEY ("name")
+);
+
+-- CreateTable
+CREATE TABLE "provider_slots" (
+    "thread_id" UUID NOT NULL,
+    "epoch" INTEGER NOT NULL,
+    "provider" TEXT NOT NULL,
+    "person_id" UUID NOT NULL,
+    "round" INTEGER NOT NULL,
+    "granted" BOOLEAN NOT NULL DEFAULT false,
+    "since" TIMESTAMPTZ(6) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "provider_slots_pkey" PRIMARY KEY ("thread_id")
+);
+
+-- CreateTable
+CREATE TABLE "workers" (
+    "id" UUID NOT NULL,
+    "concurrency" INTEGER NOT NULL,
+    "alive_until" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "workers_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "connectors" (
+    "name" TEXT NOT NULL,
+    "kind" TEXT NOT NULL,
+    "definition" JSON NOT NULL,
+    "sealed_headers" BYTEA,
+    "updated_at" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "connectors_pkey" PRIMARY KEY ("name")
 );
 
 -- CreateTable
@@ -145,6 +186,7 @@ CREATE TABLE "runs" (
     "request_count" INTEGER NOT NULL DEFAULT 0,
     "cost_micro_usd" BIGINT NOT NULL DEFAULT 0,
     "reply_seq" INTEGER,
+    "admitted" BOOLEAN NOT NULL DEFAULT false,
     "wake_count" INTEGER NOT NULL DEFAULT 0,
     "woken_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
@@ -171,8 +213,22 @@ CREATE TABLE "calls" (
     "position" INTEGER NOT NULL,
     "tool" TEXT NOT NULL,
     "status" "call_status" NOT NULL,
+    "action" "action_outcome",
 
     CONSTRAINT "calls_pkey" PRIMARY KEY ("run_id","id")
+);
+
+-- CreateTable
+CREATE TABLE "approvals" (
+    "id" UUID NOT NULL,
+    "run_id" UUID NOT NULL,
+    "call_id" TEXT NOT NULL,
+    "seq" INTEGER NOT NULL,
+    "status" "approval_status" NOT NULL DEFAULT 'pending',
+    "expires_at" TIMESTAMPTZ(3) NOT NULL,
+    "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "approvals_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateTable
@@ -234,19 +290,28 @@ CREATE UNIQUE INDEX "api_tokens_sha256_key" ON "api_tokens"("sha256");
 CREATE INDEX "api_tokens_user_id_idx" ON "api_tokens"("user_id");
 
 -- CreateIndex
+CREATE INDEX "provider_slots_provider_idx" ON "provider_slots"("provider");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "agents_name_key_key" ON "agents"("name_key");
 
 -- CreateIndex
 CREATE INDEX "threads_owner_id_active_at_id_idx" ON "threads"("owner_id", "active_at" DESC, "id" DESC);
 
 -- CreateIndex
-CREATE INDEX "runs_status_idx" ON "runs"("status");
+CREATE INDEX "runs_status_person_id_idx" ON "runs"("status", "person_id");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "runs_thread_id_ordinal_key" ON "runs"("thread_id", "ordinal");
 
 -- CreateIndex
 CREATE INDEX "message_keys_run_id_idx" ON "message_keys"("run_id");
+
+-- CreateIndex
+CREATE INDEX "approvals_run_id_idx" ON "approvals"("run_id");
+
+-- CreateIndex
+CREATE INDEX "approvals_status_expires_at_idx" ON "approvals"("status", "expires_at");
 
 -- CreateIndex
 CREATE INDEX "thread_blobs_sha256_idx" ON "thread_blobs"("sha256");
@@ -283,6 +348,9 @@ ALTER TABLE "message_keys" ADD CONSTRAINT "message_keys_run_id_fkey" FOREIGN KEY
 
 -- AddForeignKey
 ALTER TABLE "calls" ADD CONSTRAINT "calls_run_id_fkey" FOREIGN KEY ("run_id") REFERENCES "runs"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "approvals" ADD CONSTRAINT "approvals_run_id_fkey" FOREIGN KEY ("run_id") REFERENCES "runs"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "requests" ADD CONSTRAINT "requests_run_id_fkey" FOREIGN KEY ("run_id") REFERENCES "runs"("id") ON DELETE CASCADE ON UPDATE CASCADE;
