@@ -5,7 +5,7 @@ export type { Attachment, Commit, CommitResult, Entry, Journal } from "./journal
 export { limits as harnessLimits } from "./limits";
 export { drive, endRun, type Outcome } from "./loop/drive";
 export type { Ending } from "./loop/next-move";
-export type { Clock, Ports } from "./loop/ports";
+export type { Clock, Ports, Shutdown } from "./loop/ports";
 export { createMask, type Mask, secretPlaceholder } from "./masking/mask";
 export { type Budget, leastHoldMicroUsd } from "./money/budget";
 export { type Price, promptTokens } from "./money/price";
@@ -14,5 +14,7 @@ export { anthropicModels, anthropicPricesDate, describeAnthropicModel } from "./
 export { listAnthropicModels } from "./providers/anthropic/discover";
 export { anthropicModel } from "./providers/anthropic/model";
 export type { Body, Model, ModelInfo } from "./providers/model";
+export { NotSent } from "./providers/not-sent";
+export type { Delay, Pacer } from "./providers/pacer";
 export { checkArguments } from "./tools/arguments";
-export type { FileWrite, Overflow, Tool, ToolContext, ToolOutput } from "./tools/tool";
+export { type FileWrite, type Overflow, ruleNameOf, type Tool, type ToolContext, type ToolOutput } from "./tools/tool";

@@ -11,6 +11,8 @@ export const limits = {
 
   // Live streams
   eventsPerRead: 200,
+  /** Also small enough to cross a slow network before the browser takes the silence for a dead connection. */
+  streamBatchBytes: 128 * 1024,
   eventsPerBackwardRead: 6,
   deltaBatchMs: 25,
   /** NOTIFY takes under 8,000 bytes, and JSON can spend six on one character. */
@@ -58,10 +60,24 @@ export const limits = {
 
   // Connections
   poolConnectionsMax: 12,
-  queueConnectionsMax: 4,
+  queueConnectionsMax: 6,
+  /** How long a consumer waits to be told of a job before it looks for itself. */
+  queuePollMs: 1_000,
+  /** BullMQ's highest priority number. */
+  queueRankMax: 2 ** 21 - 1,
   outageRetryMs: 200,
-  busReconnectMs: 1_000,
+  reconnectMs: 500,
+  redisPulseMs: 1_000,
+  /** A server that leaves the simplest question unanswered for this long is away. */
+  answerMs: 4_000,
+  /** A request that has taken this long checks that the database is still there. */
+  suspicionMs: 1_000,
+  closeMs: 1_000,
+  /** During an outage, each line of the log is repeated at most this often. */
+  outageLogMs: 30_000,
   connectMs: 10_000,
+  /** For a proxy to answer CONNECT, which includes its own look-up and connection. */
+  tunnelMs: 20_000,
   /** Only there to end the wait on a connection that has died without a word. */
   queryMs: 120_000,
   transactionWaitMs: 60_000,

@@ -1,5 +1,6 @@
 import { anthropicModel, type Model } from "@roundtrip/harness";
 import { ServiceError } from "../platform/errors";
+import { outboundFetch } from "../platform/outbound";
 import type { Service } from "../platform/service";
 import { isDemoModel, openDemoModel } from "./demo";
 import { requireKey } from "./keys";
@@ -16,5 +17,5 @@ export async function openModel(service: Service, ref: string): Promise<Model> {
     throw new ServiceError("conflict", `The model ${ref} is no longer connected. ${advice}`);
   }
   const apiKey = requireKey(service.settings.secret, provider);
-  return anthropicModel({ ...info, provider: name, baseUrl: provider.baseUrl, apiKey });
+  return anthropicModel({ ...info, provider: name, baseUrl: provider.baseUrl, apiKey, fetch: outboundFetch });
 }

@@ -2,6 +2,7 @@ import { anthropicPricesDate, describeAnthropicModel, listAnthropicModels, type 
 import { z } from "zod";
 import { ServiceError } from "../platform/errors";
 import { operation } from "../platform/operation";
+import { outboundFetch } from "../platform/outbound";
 import { storedKeyFor } from "./keys";
 import { modelsOf } from "./models";
 import { ApiKey, BaseUrl, defaultBaseUrl, ProviderName } from "./schema";
@@ -43,7 +44,7 @@ export const discoverModels = operation({
     const baseUrl = input.baseUrl ?? stored?.baseUrl ?? defaultBaseUrl;
     const apiKey = input.apiKey ?? storedKeyFor(service.settings.secret, stored, baseUrl);
 
-    const listing = await listAnthropicModels({ baseUrl, apiKey });
+    const listing = await listAnthropicModels({ baseUrl, apiKey, fetch: outboundFetch });
     if (!listing.ok)
       throw new ServiceError(listing.keyRefused ? "forbidden" : "invalid_input", listing.failure.message);
     const models = listing.models.map(({ id, label, contextTokens }) => {

@@ -2,6 +2,7 @@ import { APIConnectionTimeoutError, APIError } from "@anthropic-ai/sdk";
 import type { Failure } from "../../journal/events";
 import { limits } from "../../limits";
 import type { Failed } from "../model";
+import { NotSent } from "../not-sent";
 import type { Connection } from "./client";
 
 export function failed(kind: Failure["kind"], message: string): Failed {
@@ -54,6 +55,8 @@ export function failureOfError(error: unknown, baseUrl: string): Failed {
     if (told === "true" && failure.kind === "rejected") failure.kind = "transient";
     return { ok: false, failure, retryAfterMs: retryAfterMs(headers) };
   }
+  const notSent = NotSent.within(error);
+  if (notSent) return failed(notSent.lasting ? "rejected" : "transient", notSent.message);
   const host = new URL(baseUrl).host;
   if (error instanceof APIConnectionTimeoutError)
     return failed("transient", `The provider at ${host} did not answer in time.`);
@@ -113,5 +116,6 @@ export function rootCause(error: unknown): string {
 }
 
 export function neverConnected(error: unknown): boolean {
+  if (NotSent.within(error)) return true;
   return /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E\w+UNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT|TLS|SSL/.test(rootCause(error));
 }
