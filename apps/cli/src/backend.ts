@@ -1,4 +1,4 @@
-import { install, migrate, openService, readSettings, type Service } from "@roundtrip/service";
+import { install, migrate, openService, readSettings, type Service, settingNames } from "@roundtrip/service";
 import type { Config, Variables } from "./config";
 import type { Context } from "./context";
 import { generatedSecret } from "./data-folder";
@@ -37,11 +37,9 @@ export async function withService<T>(variables: Variables, use: (service: Servic
 
 async function serviceVariables({ variables, url, dataDir }: Config): Promise<Variables> {
   return {
+    ...Object.fromEntries(settingNames.map((name) => [name, variables[name]])),
     ROUNDTRIP_URL: url,
     ROUNDTRIP_SECRET: variables.ROUNDTRIP_SECRET ?? (await generatedSecret(dataDir)),
-    ROUNDTRIP_CONCURRENCY: variables.ROUNDTRIP_CONCURRENCY,
-    ROUNDTRIP_LEASE_SECONDS: variables.ROUNDTRIP_LEASE_SECONDS,
-    ROUNDTRIP_LOG_LEVEL: variables.ROUNDTRIP_LOG_LEVEL,
   };
 }
 

@@ -21,7 +21,6 @@ export async function start(context: Context, only?: Role): Promise<void> {
   // A second instance usually wants the same port too, and "choose another port" would not be its fix.
   if (!only) await refuseSecondInstance(config);
   if (roles.includes("web")) await requireFreePort(config);
-  if (config.variables.REDIS_URL) report("REDIS_URL is not used: this version keeps its queue in Postgres");
 
   await withDatabase(context, only ? accessAlone[only] : "own", async (variables) => {
     const token = await withService(variables, setupToken);

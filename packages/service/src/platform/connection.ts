@@ -1,5 +1,9 @@
-import type pg from "pg";
+import pg from "pg";
+import type { Logger } from "pino";
 import { limits } from "../limits";
+import { isOutage } from "./outage";
+import type { Settings } from "./settings";
+import { settlesWithin } from "./waiting";
 
 /** What every connection to Postgres is opened with, so that none can hang for good. */
 export function connectionTo(databaseUrl: string): pg.ClientConfig {
@@ -10,4 +14,39 @@ export function connectionTo(databaseUrl: string): pg.ClientConfig {
     connectionTimeoutMillis: limits.connectMs,
     query_timeout: limits.queryMs,
   };
+}
+
+export function openPool({ databaseUrl, leaseSeconds }: Settings, log: Logger, config: pg.PoolConfig): pg.Pool {
+  const pool = new pg.Pool({
+    ...connectionTo(databaseUrl),
+    // In a pool this also bounds the wait for a free connection, which a burst of uploads can make long.
+    connectionTimeoutMillis: limits.transactionWaitMs,
+    // Below the lease time, so that a frozen process cannot keep a journal locked against its successor.
+    idle_in_transaction_session_timeout: leaseSeconds * 900,
+    ...config,
+  });
+  pool.on("error", (err) => log.warn({ err }, "A database connection was lost"));
+  // A connection that breaks while it is lent out reports to its own listeners, and with none would end the process.
+  return pool.on("connect", (client) => client.on("error", () => {}));
+}
+
+/** Returns a function that says whether Postgres accepts a connection. However many ask, it tries once at a time. */
+export function databaseProbe(databaseUrl: string): () => Promise<boolean> {
+  let latest: Promise<boolean> | undefined;
+
+  async function probe(): Promise<boolean> {
+    const client = new pg.Client(connectionTo(databaseUrl)).on("error", () => {});
+    // A refusal, such as for too many connections, is an answer too.
+    const answer = client.connect().then(
+      () => true,
+      (error: unknown) => !isOutage(error),
+    );
+    void answer.then(() => client.end());
+    const answered = (await settlesWithin(answer, limits.answerMs)) && (await answer);
+    // Good news keeps for a moment, so that a burst of slow requests is no burst of connections.
+    if (answered) setTimeout(() => (latest = undefined), limits.suspicionMs).unref();
+    else latest = undefined;
+    return answered;
+  }
+  return () => (latest ??= probe());
 }

@@ -27,3 +27,7 @@ export class ServiceError extends Error {
     return value instanceof Error && value.name === "ServiceError";
   }
 }
+
+export function unavailable(part: "database" | "queue"): ServiceError {
+  return new ServiceError("unavailable", `Roundtrip cannot reach its ${part} right now. Try again in a moment.`);
+}

@@ -1,9 +1,34 @@
-import { ServiceError } from "./errors";
+import { limits } from "../limits";
+import { ServiceError, unavailable } from "./errors";
+import { isOutage } from "./outage";
 import type { Service } from "./service";
+import { settlesWithin } from "./waiting";
 
-export async function checkHealth({ pool, queue, log }: Service): Promise<void> {
-  await Promise.all([pool.query("SELECT 1"), queue.ping()]).catch((err: unknown) => {
+/**
+ * Waits for `work`, and throws `unavailable` if the database is away. One that has frozen or been cut off reports no
+ * error, so slow work sets off a probe. Work that is given up on may still take effect.
+ */
+export async function unlessAway<T>({ databaseAnswers, log }: Service, work: Promise<T>): Promise<T> {
+  try {
+    while (!(await settlesWithin(work, limits.suspicionMs))) {
+      if (await Promise.race([work.then(() => true), databaseAnswers()])) continue;
+      throw Object.assign(new Error("Postgres does not answer"), { code: "ETIMEDOUT" });
+    }
+    return await work;
+  } catch (err) {
+    if (!isOutage(err)) throw err;
+    log.warn({ err }, "A request was refused because the database is away");
+    throw unavailable("database");
+  }
+}
+
+export async function checkHealth(service: Service): Promise<void> {
+  const { pool, queue, log } = service;
+  const failed = (part: "database" | "queue") => (err: unknown) => {
+    if (err instanceof ServiceError) throw err;
     log.warn({ err }, "The health check failed");
-    throw new ServiceError("unavailable", "The database or the queue does not answer.");
-  });
+    throw unavailable(part);
+  };
+  await unlessAway(service, pool.query("SELECT 1")).catch(failed("database"));
+  await queue.ping().catch(failed("queue"));
 }

@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import { ServiceError } from "./errors";
 import type { Role } from "./generated/enums";
+import { unlessAway } from "./health";
 import type { Service } from "./service";
 
 export interface Person {
@@ -37,7 +38,7 @@ export function operation<A extends Access, Input extends z.ZodType, Output>(def
   return {
     ...described,
     async call(caller, input) {
-      return run(admit(caller, definition.access), parseInput(definition.input, input));
+      return unlessAway(caller.service, run(admit(caller, definition.access), parseInput(definition.input, input)));
     },
   };
 }

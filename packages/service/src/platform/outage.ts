@@ -4,17 +4,20 @@ import type { Service } from "./service";
 
 // Node's codes, Postgres's for "connection exception" and "shutting down or starting up", and Prisma's own.
 const outageCode =
-  /^(ECONNREFUSED|ECONNRESET|EPIPE|ETIMEDOUT|EAI_AGAIN|E\w+UNREACH|08\w{3}|57P0[123]|P100[128]|P1017)$/;
-// `pg` gives these no code.
-const outageMessage = /^(Connection terminated|Query read timeout|Client has encountered a connection error)/;
+  /^(ECONNREFUSED|ECONNRESET|ENOTCONN|ENOTFOUND|EPIPE|ETIMEDOUT|EAI_AGAIN|E\w+UNREACH|08\w{3}|57P0[123]|P100[128]|P1017)$/;
+// The drivers give these no code.
+const outageMessages = [
+  /^(Connection terminated|Query read timeout|Client has encountered a connection error|timeout e(xpired|xceeded))/,
+  /^(Connection is closed|Stream isn't writeable|Command (timed out|aborted)|Socket timeout|LOADING|READONLY)/,
+];
 
-/** Whether the error says that the database is away, rather than that something is wrong with the query. */
+/** Whether the error says that Postgres or Redis is away, rather than that something is wrong with the query. */
 export function isOutage(error: unknown): boolean {
   if (typeof error !== "object" || error === null) return false;
   const { code, originalCode, message, kind, cause, meta, driverAdapterError } = error as Record<string, unknown>;
   return (
     [code, originalCode].some((value) => outageCode.test(String(value))) ||
-    outageMessage.test(String(message)) ||
+    outageMessages.some((pattern) => pattern.test(String(message))) ||
     kind === "DatabaseNotReachable" ||
     kind === "ConnectionClosed" ||
     [cause, meta, driverAdapterError].some(isOutage)

@@ -1,7 +1,10 @@
-import { createPostgresBackend, Queue, Worker } from "bullmq";
+import { type IQueueBackend, Queue } from "bullmq";
 import type { Logger } from "pino";
 import { z } from "zod";
 import { limits } from "../limits";
+import { type Consumer, startConsumer } from "./consumer";
+import { onDemand } from "./transport/on-demand";
+import type { Transport } from "./transport/transport";
 
 const Wake = z.object({ threadId: z.string(), runId: z.string(), wakeCount: z.number() });
 export type Wake = z.infer<typeof Wake>;
@@ -14,60 +17,38 @@ export interface RunQueue {
   holds(wake: Wake): Promise<boolean>;
   /** For work that is about to be accepted. Throws `unavailable` if the queue is known to be away. */
   requireReachable(): Promise<void>;
-  consume(concurrency: number, handle: (wake: Wake) => Promise<void>): Promise<{ close(): Promise<void> }>;
+  consume(concurrency: number, handle: (wake: Wake) => Promise<void>): Promise<Consumer>;
   /** Rejects when the queue does not answer. */
   ping(): Promise<void>;
   close(): Promise<void>;
 }
 
-const queueName = "runs";
+const name = "runs";
 const jobIdOf = ({ runId, wakeCount }: Wake): string => `${runId}-${wakeCount}`;
 
-export function openQueue(databaseUrl: string, log: Logger): RunQueue {
-  const connection = { connectionString: databaseUrl, migrate: true, max: limits.queueConnectionsMax };
-  const complain = (err: Error): void => log.warn({ err }, "The queue reported an error");
-
-  // Opened on first use, so that a command that queues nothing makes no connection.
-  let producer: ReturnType<typeof produce> | undefined;
-  async function produce(): Promise<Pick<Queue, "add" | "close" | "getJobState" | "getWaitingCount">> {
-    const queue = new Queue(queueName, { connection }, createPostgresBackend).on("error", complain);
-    try {
-      await queue.waitUntilReady();
-      return queue;
-    } catch (error) {
-      // BullMQ remembers a failed first connection for good, so the next use starts afresh.
-      producer = undefined;
-      await queue.close().catch(complain);
-      throw error;
-    }
-  }
-  const ready = (): ReturnType<typeof produce> => (producer ??= produce());
+export function openQueue(transport: Transport, log: Logger): RunQueue {
+  const producer = onDemand(
+    transport,
+    log,
+    (backend) =>
+      new Queue<Wake, void, string, Wake, void, string, IQueueBackend, unknown>(name, { connection: {} }, backend),
+  );
 
   return {
     async add(wake, rank) {
-      const options = { jobId: jobIdOf(wake), priority: rank, attempts: 1, removeOnComplete: true, removeOnFail: true };
-      await (await ready()).add("wake", wake, options);
+      const priority = Math.min(rank, limits.queueRankMax);
+      const options = { jobId: jobIdOf(wake), priority, attempts: 1, removeOnComplete: true, removeOnFail: true };
+      await (await producer.get()).add("wake", wake, options);
     },
     async holds(wake) {
-      return /waiting|prioritized/.test(await (await ready()).getJobState(jobIdOf(wake)));
+      return /waiting|prioritized/.test(await (await producer.get()).getJobState(jobIdOf(wake)));
     },
-    // The queue is in the database, which the work is about to use.
-    async requireReachable() {},
-    async consume(concurrency, handle) {
-      const worker = new Worker(
-        queueName,
-        (job) => handle(Wake.parse(job.data)),
-        { connection, concurrency },
-        createPostgresBackend,
-      ).on("error", complain);
-      await worker.waitUntilReady();
-      return worker;
-    },
+    requireReachable: transport.requireReachable,
+    consume: (concurrency, handle) =>
+      startConsumer(transport, log, { name, concurrency, handle: async (data) => handle(Wake.parse(data)) }),
     async ping() {
-      await (await ready()).getWaitingCount();
+      await (await producer.get()).isPaused();
     },
-    async close() {
-      await (await producer?.catch(() => undefined))?.close();
-    },
+    close: producer.close,
   };
 }

@@ -1,14 +1,18 @@
 import { PrismaPg } from "@prisma/adapter-pg";
-import pg from "pg";
+import type pg from "pg";
 import type { Logger } from "pino";
 import { limits } from "../limits";
 import { type Bus, openBus } from "./bus";
-import { connectionTo } from "./connection";
+import { databaseProbe, openPool } from "./connection";
 import { type Prisma, PrismaClient } from "./generated/client";
+import { badgeOf, redisPrefixOf } from "./installation";
 import { openLog } from "./log";
 import { openQueue, type RunQueue } from "./queue";
 import type { Settings } from "./settings";
+import { postgresTransport } from "./transport/postgres";
+import { redisTransport } from "./transport/redis";
 import { type Turns, takingTurns } from "./turns";
+import { settlesWithin } from "./waiting";
 
 /** Prisma's client, inside a transaction or not. */
 export type Db = Prisma.TransactionClient;
@@ -24,35 +28,31 @@ export interface Service {
   log: Logger;
   /** For work that would queue for a database lock. Waiting here instead leaves the connections to everyone else. */
   inTurn: Turns;
+  /** Asks on a connection of its own, and so tells a database that is away from one that is busy. */
+  databaseAnswers(): Promise<boolean>;
   close(): Promise<void>;
 }
 
 export async function openService(settings: Settings): Promise<Service> {
   const log = openLog(settings.logLevel);
-  const pool = new pg.Pool({
-    ...connectionTo(settings.databaseUrl),
-    max: limits.poolConnectionsMax,
-    // In a pool this also bounds the wait for a free connection, which a burst of uploads can make long.
-    connectionTimeoutMillis: limits.transactionWaitMs,
-    // Below the lease time, so that a frozen process cannot keep a journal locked against its successor.
-    idle_in_transaction_session_timeout: settings.leaseSeconds * 900,
-  });
-  const lost = (err: Error): void => log.warn({ err }, "A database connection was lost");
-  pool.on("error", lost);
-  // A connection that breaks while it is lent out reports to its own listeners, and with none would end the process.
-  pool.on("connect", (client) => client.on("error", () => {}));
-
+  const pool = openPool(settings, log, { max: limits.poolConnectionsMax, application_name: badgeOf(settings) });
   const db = new PrismaClient({
     adapter: new PrismaPg(pool),
     transactionOptions: { maxWait: limits.transactionWaitMs, timeout: limits.transactionMs },
   });
-  const bus = openBus(settings.databaseUrl, pool, log);
-  const queue = openQueue(settings.databaseUrl, log);
+  const transport = settings.redis
+    ? redisTransport(settings.redis, redisPrefixOf(settings), log)
+    : postgresTransport(settings, pool, log);
+  const bus = openBus(transport, log);
+  const queue = openQueue(transport, log);
 
-  async function close(): Promise<void> {
+  async function release(): Promise<void> {
     await Promise.all([queue.close(), bus.close()]);
-    await db.$disconnect();
+    await Promise.all([transport.close(), db.$disconnect()]);
     await pool.end();
   }
-  return { settings, db, pool, bus, queue, log, inTurn: takingTurns(), close };
+  // A server that has frozen never says goodbye.
+  const close = async (): Promise<void> => void (await settlesWithin(release(), limits.answerMs));
+  const databaseAnswers = databaseProbe(settings.databaseUrl);
+  return { settings, db, pool, bus, queue, log, inTurn: takingTurns(), databaseAnswers, close };
 }

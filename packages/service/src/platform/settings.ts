@@ -1,8 +1,11 @@
 import { z } from "zod";
 import { ServiceError } from "./errors";
+import { parseRedisUrl, type RedisAddress } from "./transport/redis-address";
 
 export interface Settings {
   databaseUrl: string;
+  /** Null keeps the queue and the bus in Postgres. */
+  redis: RedisAddress | null;
   secret: string;
   /** The public address, with no slash at the end. */
   url: string;
@@ -22,6 +25,14 @@ const Variables = z.object({
   DATABASE_URL: z
     .string("a Postgres address, such as postgresql://user:password@host/name")
     .regex(/^postgres(ql)?:\/\//),
+  REDIS_URL: z
+    .string()
+    .transform(parseRedisUrl)
+    .refine(
+      Boolean,
+      "an address such as redis://:password@host:6379/0 or rediss://host, with the password percent-encoded",
+    )
+    .optional(),
   ROUNDTRIP_SECRET: z.string("a random text of at least 16 characters").min(16),
   ROUNDTRIP_URL: z
     .url({ protocol: /^https?$/, error: "an address such as https://agents.example.com" })
@@ -35,6 +46,9 @@ const Variables = z.object({
     .default("warn"),
 });
 
+/** What a supervisor has to pass on to the processes that it starts. */
+export const settingNames: string[] = Object.keys(Variables.shape);
+
 export function readSettings(env: Record<string, string | undefined>): Settings {
   const parsed = Variables.safeParse(Object.fromEntries(Object.entries(env).filter(([, value]) => value !== "")));
   if (!parsed.success) {
@@ -43,6 +57,7 @@ export function readSettings(env: Record<string, string | undefined>): Settings 
   }
   return {
     databaseUrl: parsed.data.DATABASE_URL,
+    redis: parsed.data.REDIS_URL ?? null,
     secret: parsed.data.ROUNDTRIP_SECRET,
     url: parsed.data.ROUNDTRIP_URL.replace(/\/+$/, ""),
     concurrency: parsed.data.ROUNDTRIP_CONCURRENCY,

@@ -1,0 +1,88 @@
+import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type IQueueBackend, type Job, type JobProgress, Worker } from "bullmq";
+import type { Logger } from "pino";
+import { limits } from "../limits";
+import { onDemand } from "./transport/on-demand";
+import type { Transport } from "./transport/transport";
+import { settlesWithin, untilAborted } from "./waiting";
+
+export interface Consumer {
+  /** Takes no more jobs from this moment, and waits for the handlers that are running. */
+  close(): Promise<void>;
+}
+
+export interface ConsumerOptions {
+  name: string;
+  concurrency: number;
+  handle(data: unknown): Promise<void>;
+}
+
+/**
+ * Fetches jobs by hand, and completes each as it is taken: from then on the run's lease guards the work. BullMQ's own
+ * loop would hold a second lock for the length of a run, and in an outage either spins or cannot be closed.
+ */
+export async function startConsumer(transport: Transport, log: Logger, options: ConsumerOptions): Promise<Consumer> {
+  const { name, concurrency, handle } = options;
+  const token = randomUUID();
+  const closing = new AbortController();
+  const handlers = new Set<Promise<void>>();
+  const receipts = new Set<Promise<unknown>>();
+  const complain = (err: unknown): void => log.warn({ err }, "The queue does not hand out jobs");
+  let madeRoom = (): void => {};
+
+  const source = onDemand(transport, log, (backend) => {
+    const worker = new Worker<unknown, void, string, IQueueBackend, JobProgress, unknown>(
+      name,
+      null,
+      { connection: {} },
+      backend,
+    );
+    // Clears away a job whose taker died before completing it.
+    worker.startStalledCheckTimer().catch(complain);
+    return worker;
+  });
+
+  function take(job: Job<unknown, void>): void {
+    const receipt = job.moveToCompleted(undefined, token, false).catch(complain);
+    receipts.add(receipt);
+    void receipt.then(() => receipts.delete(receipt));
+    const handler = handle(job.data)
+      .catch((err: unknown) => log.error({ err, jobId: job.id }, "A job failed"))
+      .finally(() => {
+        handlers.delete(handler);
+        madeRoom();
+      });
+    handlers.add(handler);
+  }
+
+  async function step(): Promise<unknown> {
+    const { signal } = closing;
+    if (handlers.size >= concurrency) return untilAborted(new Promise<void>((resolve) => (madeRoom = resolve)), signal);
+    const worker = await source.get();
+    const job = await worker.getNextJob(token, { block: false });
+    if (!job) return untilAborted(worker.getBackend().waitForJob(limits.queuePollMs / 1000), signal);
+    return signal.aborted ? job.moveToWait(token) : take(job);
+  }
+
+  async function fetchUntilClosed(): Promise<void> {
+    while (!closing.signal.aborted) {
+      await step().catch((error: unknown) => {
+        complain(error);
+        return untilAborted(sleep(limits.reconnectMs), closing.signal);
+      });
+    }
+  }
+
+  // A server that is away is no reason not to start: the loop waits for it.
+  await settlesWithin(source.get(), limits.answerMs);
+  const fetching = fetchUntilClosed();
+
+  return {
+    async close() {
+      closing.abort();
+      const released = settlesWithin(Promise.all([fetching, ...receipts]), limits.closeMs).then(source.close);
+      await Promise.all([released, ...handlers]);
+    },
+  };
+}

@@ -1,0 +1,79 @@
+import { createPostgresBackend, DEFAULT_SCHEMA, runMigrations } from "bullmq";
+import pg from "pg";
+import type { Logger } from "pino";
+import { limits } from "../../limits";
+import { connectionTo, openPool } from "../connection";
+import type { Settings } from "../settings";
+import type { Audience, Receiver, Transport } from "./transport";
+
+const channel = "roundtrip";
+
+/** BullMQ's Postgres backend, and LISTEN/NOTIFY. Messages are sent through the service's own `pool`. */
+export function postgresTransport(settings: Settings, pool: pg.Pool, log: Logger): Transport {
+  const queuePool = openPool(settings, log, {
+    max: limits.queueConnectionsMax,
+    options: `-c search_path=${DEFAULT_SCHEMA}`,
+  });
+
+  return {
+    async queueBackend() {
+      const client = await queuePool.connect();
+      // Processes that start together take turns at a lock in there.
+      await runMigrations(client).finally(() => client.release());
+      return (name, options, role) => createPostgresBackend(name, { ...options, connection: queuePool }, role);
+    },
+    // The work that asks is about to use the same database, and finds out by itself.
+    async requireReachable() {},
+    async publish(topic, message) {
+      await pool.query({ name: "publish", text: "SELECT pg_notify($1, $2)", values: [channel, `${topic} ${message}`] });
+    },
+    listen: (audience) => listen(settings.databaseUrl, audience, log),
+    close: () => queuePool.end(),
+  };
+}
+
+/** All topics share one channel, so that a subscription costs no statement. */
+function listen(databaseUrl: string, audience: Audience, log: Logger): Receiver {
+  let client: pg.Client;
+  let retry: NodeJS.Timeout | undefined;
+  let closed = false;
+
+  function deliver({ payload = "" }: pg.Notification): void {
+    const space = payload.indexOf(" ");
+    audience.deliver(payload.slice(0, space), payload.slice(space + 1));
+  }
+
+  function reconnect(lost: pg.Client, err: unknown): void {
+    if (closed || retry || lost !== client) return;
+    void lost.end();
+    log.warn({ err }, "The bus has no connection");
+    retry = setTimeout(async () => {
+      retry = undefined;
+      if (await connect()) audience.reconnected();
+    }, limits.reconnectMs);
+  }
+
+  async function connect(): Promise<boolean> {
+    const fresh = new pg.Client(connectionTo(databaseUrl));
+    client = fresh.on("notification", deliver).on("error", (error) => reconnect(fresh, error));
+    try {
+      await fresh.connect();
+      await fresh.query(`LISTEN ${channel}`);
+      return true;
+    } catch (error) {
+      reconnect(fresh, error);
+      return false;
+    }
+  }
+
+  const firstAttempt = connect();
+  return {
+    add: async () => void (await firstAttempt),
+    remove() {},
+    async close() {
+      closed = true;
+      clearTimeout(retry);
+      await client.end();
+    },
+  };
+}
