@@ -25,6 +25,14 @@ export default defineConfig({
       },
       {
         extends: true,
+        test: {
+          name: "service-redis",
+          include: ["packages/service/src/{runs,approvals,journal}/*.test.ts"],
+          globalSetup: [globalSetup, "scripts/database/test-setup-redis.ts"],
+        },
+      },
+      {
+        extends: true,
         test: { name: "product", include: ["e2e/*.test.ts"], globalSetup, testTimeout: 180_000, hookTimeout: 180_000 },
       },
     ],

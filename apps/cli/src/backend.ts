@@ -1,10 +1,21 @@
-import { install, migrate, openService, readSettings, type Service, settingNames } from "@roundtrip/service";
+import {
+  findDisagreements,
+  install,
+  migrate,
+  openService,
+  readSettings,
+  type Service,
+  settingNames,
+} from "@roundtrip/service";
 import type { Config, Variables } from "./config";
 import type { Context } from "./context";
 import { generatedSecret } from "./data-folder";
 import { type Access, openDatabase } from "./database";
 import { errorMessage, Failure } from "./failure";
 import { unlessAborted } from "./processes/wait";
+
+const otherSecretWarning =
+  "Warning: another process on this database has a different ROUNDTRIP_SECRET, so neither can use the other's sign-ins or stored keys.";
 
 /** Runs `use` with a migrated database. It receives the variables that the service needs, in any process. */
 export async function withDatabase<T>(
@@ -29,6 +40,7 @@ export async function withService<T>(variables: Variables, use: (service: Servic
   const service = await openService(readSettings(variables));
   try {
     await install(service);
+    if ((await findDisagreements(service)).has("ROUNDTRIP_SECRET")) console.error(otherSecretWarning);
     return await use(service);
   } finally {
     await service.close();

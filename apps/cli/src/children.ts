@@ -1,9 +1,11 @@
 import { spawn } from "node:child_process";
 import { get } from "node:http";
+import path from "node:path";
 import { createInterface } from "node:readline";
+import { readSettings } from "@roundtrip/service";
 import { localUrl, type Variables } from "./config";
 import type { Context } from "./context";
-import { probeTimeoutMs, webGraceMs, workerGraceMs } from "./limits";
+import { probeTimeoutMs, shutdownMarginMs } from "./limits";
 import type { Program } from "./processes/supervise";
 
 /**
@@ -20,7 +22,18 @@ const advice = async (): Promise<string> => "its own output, above, names the ca
 
 function childEnvironment({ config, installation }: Context, service: Variables): Variables {
   const machine = Object.entries(config.variables).filter(([name]) => inherited.test(name));
-  return { ...Object.fromEntries(machine), ...service, NODE_ENV: installation.mode };
+  const { NODE_EXTRA_CA_CERTS: certificates } = config.variables;
+  return {
+    ...Object.fromEntries(machine),
+    ...service,
+    // The web process changes its working folder.
+    NODE_EXTRA_CA_CERTS: certificates && path.resolve(certificates),
+    NODE_ENV: installation.mode,
+  };
+}
+
+function graceMsOf(service: Variables): number {
+  return readSettings(service).shutdownSeconds * 1000 + shutdownMarginMs;
 }
 
 export function webProgram(context: Context, service: Variables): Program {
@@ -36,8 +49,9 @@ export function webProgram(context: Context, service: Variables): Program {
   return {
     name: "The web process",
     stopSignal: "SIGTERM",
-    graceMs: webGraceMs,
-    // Asked politely, a built server would wait for its event streams for ever; `next dev` must end its own child.
+    graceMs: graceMsOf(service),
+    hurry: (child) => void (installation.mode === "production" && child.kill("SIGKILL")),
+    // With nobody left to enforce a deadline, a stalled request could keep it alive; `next dev` must end its own child.
     orphanSignal: installation.mode === "production" ? "SIGKILL" : "SIGTERM",
     advice,
     async launch() {
@@ -51,11 +65,14 @@ export function webProgram(context: Context, service: Variables): Program {
 }
 
 export function workerProgram(context: Context, service: Variables): Program {
-  const env = childEnvironment(context, service);
+  const { ROUNDTRIP_WORKER_HEALTH_PORT } = context.config.variables;
+  const env = { ...childEnvironment(context, service), ROUNDTRIP_WORKER_HEALTH_PORT };
   return {
     name: "The worker",
     stopSignal: "SIGTERM",
-    graceMs: workerGraceMs,
+    graceMs: graceMsOf(service),
+    // A worker that has just ended cannot be told, and need not be.
+    hurry: (child) => void child.send("now", () => {}),
     orphanSignal: "SIGTERM",
     advice,
     async launch() {

@@ -6,4 +6,6 @@ import type { Installation } from "./installation";
 export interface Context extends Progress {
   config: Config;
   installation: Installation;
+  /** Aborted by a second Ctrl-C. */
+  impatience: AbortSignal;
 }

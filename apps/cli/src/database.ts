@@ -7,6 +7,7 @@ import { claimTimeoutMs, ownerTimeoutMs, pollMs } from "./limits";
 import { connectOnce } from "./postgres/connection";
 import { type Database, runningUrl, startEmbedded } from "./postgres/embedded";
 import { findHolder, tryClaim } from "./processes/claim";
+import { waitForServer } from "./servers";
 
 /**
  * How a command comes by the embedded Postgres:
@@ -18,7 +19,7 @@ import { findHolder, tryClaim } from "./processes/claim";
 export type Access = "own" | "share" | "visit" | "join";
 
 export async function openDatabase(config: Config, access: Access, progress: Progress): Promise<Database> {
-  if (config.databaseUrl !== undefined) return openExternal(config.databaseUrl);
+  if (config.databaseUrl !== undefined) return openExternal(config.databaseUrl, access, progress);
   await prepareDataFolder(config.dataDir);
   const since = performance.now();
   for (;;) {
@@ -64,9 +65,9 @@ async function startClaimed(config: Config, release: () => Promise<void>, progre
   }
 }
 
-async function openExternal(url: string): Promise<Database> {
+async function openExternal(url: string, access: Access, progress: Progress): Promise<Database> {
   try {
-    await connectOnce(url);
+    await (access === "visit" ? connectOnce(url) : waitForServer("Postgres", () => connectOnce(url), progress));
     return borrowed(url);
   } catch (error) {
     throw new Failure(

@@ -7,6 +7,9 @@ export const readyTimeoutMs = 120_000;
 export const claimTimeoutMs = 300_000;
 /** How long `start --only worker` waits for a web process that was launched at the same moment. */
 export const ownerTimeoutMs = 5_000;
+/** How long `start` waits for an external Postgres or Redis, which may have been launched at the same moment. */
+export const serverWaitMs = 10_000;
+export const serverRetryMs = 500;
 export const commandTimeoutMs = 600_000;
 export const commandOutputBytesMax = 64 * 1024 * 1024;
 
@@ -15,9 +18,12 @@ export const restartDelayMsMax = 30_000;
 /** A process that ran this long was healthy, so its next restart is quick again. */
 export const healthyAfterMs = 60_000;
 
-/** Event streams never end by themselves, so this only lets ordinary requests finish. */
-export const webGraceMs = 2_000;
-export const workerGraceMs = 20_000;
+/** On top of ROUNDTRIP_SHUTDOWN_SECONDS, before a process is killed. A worker ends itself within 5 s. */
+export const shutdownMarginMs = 7_000;
+/** Under npm, one Ctrl-C arrives twice. A second one counts only after this long. */
+export const signalEchoMs = 1_000;
+/** How long an event stream has to end by itself in a shutdown. */
+export const streamGraceMs = 1_000;
 export const postgresGraceMs = 30_000;
 
 /** Every web process and worker holds a few pools and listeners; this leaves room for about ten of them. */

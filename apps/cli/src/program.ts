@@ -1,4 +1,4 @@
-import { ServiceError } from "@roundtrip/service";
+import { isOutage, ServiceError } from "@roundtrip/service";
 import { Command, Option } from "commander";
 import { version } from "../../../package.json";
 import { apply } from "./commands/apply";
@@ -6,20 +6,21 @@ import { type Role, start } from "./commands/start";
 import { printNewToken } from "./commands/token";
 import { readConfig, type Variables } from "./config";
 import type { Context } from "./context";
-import { Failure, type Report } from "./failure";
+import { errorMessage, Failure, type Report } from "./failure";
 import type { Installation } from "./installation";
+import { signalEchoMs } from "./limits";
 
 /** Runs the `roundtrip` command, and returns its exit code. */
 export async function runCli(args: string[], env: Variables, installation: Installation): Promise<number> {
-  const signal = interruption();
-  const context = (report: Report): Context => ({ config: readConfig(env), installation, report, signal });
+  const { signal, impatience } = interruption();
+  const context = (report: Report): Context => ({ config: readConfig(env), installation, report, signal, impatience });
   try {
     await program(context, env).parseAsync(args, { from: "user" });
     return 0;
   } catch (error) {
     // Being stopped is how `start` ends, at any stage; any other command has left its work undone.
     if (signal.aborted) return args[0] === "start" ? 0 : 1;
-    console.error(error instanceof Failure || error instanceof ServiceError ? error.message : error);
+    console.error(explain(error));
     return 1;
   }
 }
@@ -51,9 +52,17 @@ function program(context: (report: Report) => Context, env: Variables): Command 
   return roundtrip;
 }
 
-/** Repeats are ignored: under npm, one Ctrl-C arrives twice. */
-function interruption(): AbortSignal {
-  const controller = new AbortController();
-  for (const name of ["SIGINT", "SIGTERM"]) process.on(name, () => controller.abort());
-  return controller.signal;
+function explain(error: unknown): unknown {
+  if (error instanceof Failure || error instanceof ServiceError) return error.message;
+  if (!isOutage(error)) return error;
+  return `The connection to Postgres was lost (${errorMessage(error).trim().split("\n").at(-1)}); try again when it is back.`;
+}
+
+function interruption(): Pick<Context, "signal" | "impatience"> {
+  const [first, second] = [new AbortController(), new AbortController()];
+  for (const name of ["SIGINT", "SIGTERM"]) process.on(name, () => first.abort());
+  first.signal.addEventListener("abort", () => {
+    setTimeout(() => process.on("SIGINT", () => second.abort()), signalEchoMs);
+  });
+  return { signal: first.signal, impatience: second.signal };
 }

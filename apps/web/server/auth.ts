@@ -1,13 +1,15 @@
-import { authenticate, type Person, type Service, ServiceError } from "@roundtrip/service";
+import { authenticate, httpStatusOf, type Person, type Service, ServiceError, unlessAway } from "@roundtrip/service";
 import { headers } from "next/headers";
 import { NextRequest } from "next/server";
 import NextAuth, { type AuthOptions, type User } from "next-auth";
 import Credentials from "next-auth/providers/credentials";
 import { readBody } from "./body";
 import { sessionCookie, signedInPerson } from "./caller";
-import { errorResponse, internalMessage, logFailure } from "./failure";
+import { errorResponse, internalMessage, logFailure, withRetryAfter } from "./failure";
 import { limits } from "./limits";
 import { getService } from "./service";
+
+type Check = (email: unknown, password: unknown) => Promise<User | null>;
 
 const loopback = /^http:\/\/(?:localhost|127\.0\.0\.1|\[::1\])(?::\d+)?$/;
 
@@ -26,14 +28,23 @@ export async function handleAuth(
   try {
     const body = request.method === "POST" ? await readBody(request, limits.signInBytesMax) : undefined;
     const bounded = new NextRequest(request.url, { method: request.method, headers: request.headers, body });
-    return await NextAuth(bounded, context, authOptions(service, siteOf(service, request)));
+    let isAway = false;
+    const check: Check = (email, password) =>
+      authorize(service, email, password).catch((error: unknown) => {
+        isAway = error instanceof ServiceError && error.code === "unavailable";
+        throw error;
+      });
+    const response: Response = await NextAuth(bounded, context, authOptions(service, siteOf(service, request), check));
+    // next-auth calls every failed sign-in a 401, as if the password were wrong.
+    if (!isAway || response.status !== httpStatusOf.unauthorized) return response;
+    return withRetryAfter(new Response(response.body, { status: httpStatusOf.unavailable, headers: response.headers }));
   } catch (error) {
     const isBadJson = error instanceof SyntaxError;
     return errorResponse(service, isBadJson ? new ServiceError("invalid_input", "The body is not valid JSON.") : error);
   }
 }
 
-function authOptions(service: Service, site: string): AuthOptions {
+function authOptions(service: Service, site: string, check: Check): AuthOptions {
   const { name, secure } = sessionCookie(service);
   return {
     secret: service.settings.secret,
@@ -43,7 +54,7 @@ function authOptions(service: Service, site: string): AuthOptions {
     providers: [
       Credentials({
         credentials: { email: { type: "email" }, password: { type: "password" } },
-        authorize: (form) => authorize(service, form?.email, form?.password),
+        authorize: (form) => check(form?.email, form?.password),
       }),
     ],
     callbacks: {
@@ -64,7 +75,7 @@ function authOptions(service: Service, site: string): AuthOptions {
 async function authorize(service: Service, email: unknown, password: unknown): Promise<User | null> {
   if (typeof email !== "string" || typeof password !== "string") return null;
   try {
-    const person = await authenticate(service, email, password);
+    const person = await unlessAway(service, authenticate(service, email, password));
     return person && { id: person.id, email: person.email };
   } catch (error) {
     if (error instanceof ServiceError) throw error;

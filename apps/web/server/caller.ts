@@ -1,4 +1,12 @@
-import { type Caller, type Person, personById, personByToken, type Service, ServiceError } from "@roundtrip/service";
+import {
+  type Caller,
+  type Person,
+  personById,
+  personByToken,
+  type Service,
+  ServiceError,
+  unlessAway,
+} from "@roundtrip/service";
 import { parse as parseCookies } from "hono/utils/cookie";
 import { decode } from "next-auth/jwt";
 
@@ -6,7 +14,7 @@ import { decode } from "next-auth/jwt";
 export async function callerOf(service: Service, request: Request): Promise<Caller<"anyone">> {
   // Other schemes are passed over: a proxy in front may have its own Basic sign-in.
   const token = request.headers.get("authorization")?.match(/^Bearer +(.*)$/i)?.[1];
-  if (token !== undefined) return { service, person: await personByToken(service, token) };
+  if (token !== undefined) return { service, person: await unlessAway(service, personByToken(service, token)) };
 
   const person = await signedInPerson(service, request.headers);
   const isRead = request.method === "GET" || request.method === "HEAD";
@@ -22,7 +30,7 @@ export async function signedInPerson(service: Service, headers: Pick<Headers, "g
   const token = parseCookies(headers.get("cookie") ?? "", name)[name];
   // An expired cookie, or one from before the secret changed, just means signed out.
   const session = await decode({ token, secret: service.settings.secret }).catch(() => null);
-  return session?.sub ? personById(service, session.sub) : null;
+  return session?.sub ? unlessAway(service, personById(service, session.sub)) : null;
 }
 
 /** A name of our own: cookies ignore ports, so next-auth's default collides with other apps on localhost. */

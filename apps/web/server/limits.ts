@@ -1,6 +1,7 @@
 export const limits = {
   jsonBytesMax: 2 * 1024 * 1024,
   signInBytesMax: 16 * 1024,
+  retryAfterSeconds: 3,
   sessionSeconds: 30 * 24 * 60 * 60,
 
   /** Well under the 60 s after which nginx, by default, closes a silent connection. */

@@ -1,13 +1,16 @@
-import { setupToken } from "@roundtrip/service";
+import { setTimeout as sleep } from "node:timers/promises";
+import { findDisagreements, readOutboundSettings, readSettings, type Service, setupToken } from "@roundtrip/service";
 import { withDatabase, withService } from "../backend";
 import { webProgram, workerProgram } from "../children";
 import type { Config } from "../config";
 import type { Context } from "../context";
 import { type Access, refuseSecondInstance } from "../database";
 import { errorCode, Failure } from "../failure";
+import { signalEchoMs } from "../limits";
 import { tryPort } from "../processes/ports";
 import { type Program, type Supervised, supervise } from "../processes/supervise";
 import { aborted } from "../processes/wait";
+import { requireRedis } from "../servers";
 
 export type Role = "web" | "worker";
 
@@ -18,20 +21,41 @@ const accessAlone: Record<Role, Access> = { web: "share", worker: "join" };
 export async function start(context: Context, only?: Role): Promise<void> {
   const { config, report, signal } = context;
   const roles: Role[] = only ? [only] : ["web", "worker"];
+  readOutboundSettings(config.variables);
   // A second instance usually wants the same port too, and "choose another port" would not be its fix.
   if (!only) await refuseSecondInstance(config);
   if (roles.includes("web")) await requireFreePort(config);
 
   await withDatabase(context, only ? accessAlone[only] : "own", async (variables) => {
-    const token = await withService(variables, setupToken);
+    const { redis, shutdownSeconds } = readSettings(variables);
+    if (redis) await requireRedis(redis, context);
+    const token = await withService(variables, (service) => warnOfOtherRedis(service).then(() => setupToken(service)));
     report(`Starting ${roles.join(" and ")}`);
     const wanted = roles.map((role) => programs[role](context, variables));
     const running = await superviseAll(wanted, context);
     report(only === "worker" ? "The worker is ready" : readyLine(config.url, token));
     await aborted(signal);
     report("Stopping");
-    await stopAll(running);
+    await stopPatiently(running, shutdownSeconds, context);
   });
+}
+
+async function warnOfOtherRedis(service: Service): Promise<void> {
+  if (!(await findDisagreements(service)).has("REDIS_URL")) return;
+  console.error(
+    "Warning: another process on this database has a different REDIS_URL. Unless both lead to the same Redis, runs start late and replies do not stream.",
+  );
+}
+
+/** The embedded Postgres stays up meanwhile: the worker needs it to hand its runs over. */
+async function stopPatiently(running: Supervised[], seconds: number, { report, impatience }: Context): Promise<void> {
+  const stopped = stopAll(running);
+  if (await Promise.race([stopped.then(() => true), sleep(signalEchoMs, false)])) return;
+  report(`Waiting up to ${seconds} s for work in progress; press Ctrl-C to stop now`);
+  void aborted(impatience).then(() => {
+    for (const program of running) program.hurry();
+  });
+  await stopped;
 }
 
 function readyLine(url: string, token: string | null): string {

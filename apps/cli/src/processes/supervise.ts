@@ -11,6 +11,8 @@ export interface Program {
   /** Asks for a clean end; SIGKILL follows after `graceMs`. */
   stopSignal: NodeJS.Signals;
   graceMs: number;
+  /** Tells a process that is ending not to take its time. */
+  hurry?(child: ChildProcess): void;
   /** What the process receives if its supervisor is killed. */
   orphanSignal: NodeJS.Signals;
   /** Completes the sentence "NAME did not start (…); ". */
@@ -24,19 +26,32 @@ export interface Launch {
 
 export interface Supervised {
   stop(): Promise<void>;
+  /** Call it after `stop`. */
+  hurry(): void;
 }
 
-interface Running extends Supervised {
+interface Running {
+  stop(): Promise<void>;
   /** Resolves with the reason once the process is gone. */
   ended: Promise<string>;
 }
 
 /** Starts a program and resolves once it is ready. Failing to get there is an error; after that, it is restarted. */
 export async function supervise(program: Program, { report, signal }: Progress): Promise<Supervised> {
-  const first = await startReady(program, signal);
+  let latest: ChildProcess | undefined;
+  const tracked: Program = {
+    ...program,
+    async launch() {
+      const launch = await program.launch();
+      latest = launch.child;
+      return launch;
+    },
+  };
+  const first = await startReady(tracked, signal);
   const stopping = new AbortController();
-  const kept = keepAlive(program, first, report, stopping.signal);
+  const kept = keepAlive(tracked, first, report, stopping.signal);
   return {
+    hurry: () => latest && program.hurry?.(latest),
     async stop() {
       stopping.abort();
       await kept;

@@ -1,7 +1,7 @@
 import { fetchRequestHandler } from "@trpc/server/adapters/fetch";
 import { readBody } from "../body";
 import { callerOf } from "../caller";
-import { logFailure } from "../failure";
+import { logFailure, withRetryAfter } from "../failure";
 import { limits } from "../limits";
 import { getService } from "../service";
 import { rethrowForTrpc } from "./procedures";
@@ -22,5 +22,5 @@ export async function handleTrpc(request: Request): Promise<Response> {
     },
   });
   if (!response.headers.has("Cache-Control")) response.headers.set("Cache-Control", "no-store");
-  return response;
+  return withRetryAfter(response);
 }

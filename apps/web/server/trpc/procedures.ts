@@ -1,4 +1,4 @@
-import { type Caller, type ErrorCode, type Operation, ServiceError } from "@roundtrip/service";
+import type { Caller, ErrorCode, Operation } from "@roundtrip/service";
 import {
   initTRPC,
   type TRPC_ERROR_CODE_KEY,
@@ -7,7 +7,7 @@ import {
   type TRPCQueryProcedure,
 } from "@trpc/server";
 import type { z } from "zod";
-import { internalMessage } from "../failure";
+import { internalMessage, refusalOf } from "../failure";
 import { limits } from "../limits";
 
 const trpcCodeOf: Record<ErrorCode, TRPC_ERROR_CODE_KEY> = {
@@ -35,12 +35,13 @@ const t = initTRPC.context<Caller<"anyone">>().create({
 export const { router } = t;
 
 export function rethrowForTrpc(error: unknown): never {
-  throw error instanceof ServiceError ? new TRPCError({ code: trpcCodeOf[error.code], message: error.message }) : error;
+  const refusal = refusalOf(error);
+  throw refusal ? new TRPCError({ code: trpcCodeOf[refusal.code], message: refusal.message }) : error;
 }
 
 export const procedure = t.procedure.use(async ({ next }) => {
   const result = await next();
-  if (!result.ok && result.error.cause instanceof ServiceError) rethrowForTrpc(result.error.cause);
+  if (!result.ok && refusalOf(result.error.cause)) rethrowForTrpc(result.error.cause);
   return result;
 });
 

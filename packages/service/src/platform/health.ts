@@ -1,5 +1,5 @@
 import { limits } from "../limits";
-import { ServiceError, unavailable } from "./errors";
+import { unavailable } from "./errors";
 import { isOutage } from "./outage";
 import type { Service } from "./service";
 import { settlesWithin } from "./waiting";
@@ -22,13 +22,20 @@ export async function unlessAway<T>({ databaseAnswers, log }: Service, work: Pro
   }
 }
 
+export async function checkDatabase(service: Service): Promise<void> {
+  await check(service, "database", service.pool.query("SELECT 1"));
+}
+
 export async function checkHealth(service: Service): Promise<void> {
-  const { pool, queue, log } = service;
-  const failed = (part: "database" | "queue") => (err: unknown) => {
-    if (err instanceof ServiceError) throw err;
-    log.warn({ err }, "The health check failed");
+  await checkDatabase(service);
+  await check(service, "queue", service.queue.ping());
+}
+
+/** Whatever keeps a part from answering so simple a question, it is of no use. */
+function check(service: Service, part: "database" | "queue", answer: Promise<unknown>): Promise<unknown> {
+  const checked = answer.catch((err: unknown) => {
+    service.log.warn({ err }, "The health check failed");
     throw unavailable(part);
-  };
-  await unlessAway(service, pool.query("SELECT 1")).catch(failed("database"));
-  await queue.ping().catch(failed("queue"));
+  });
+  return unlessAway(service, checked);
 }

@@ -22,19 +22,17 @@ export function badgeOf({ secret, redis }: Settings): string {
   return `roundtrip secret=${mark(secret, "badge")} queue=${queue}`;
 }
 
-/** Warnings about the other processes that are connected to this database right now. */
-export async function findDisagreements({ settings, pool }: { settings: Settings; pool: pg.Pool }): Promise<string[]> {
-  const own = badgeOf(settings);
-  const { rows } = await pool.query<{ badge: string }>(
-    `SELECT DISTINCT application_name AS badge FROM pg_stat_activity
+/** The variables on which some process that is connected to this database right now differs from this one. */
+export async function findDisagreements(service: {
+  settings: Settings;
+  pool: pg.Pool;
+}): Promise<Set<"ROUNDTRIP_SECRET" | "REDIS_URL">> {
+  const own = badgeOf(service.settings);
+  const { rows } = await service.pool.query<{ badge: string }>(
+    `SELECT application_name AS badge FROM pg_stat_activity
      WHERE datname = current_database() AND application_name LIKE 'roundtrip secret=%' AND application_name <> $1`,
     [own],
   );
   const secretOf = (badge: string): string | undefined => badge.split(" ")[1];
-  const warnings = rows.map(({ badge }) =>
-    secretOf(badge) === secretOf(own)
-      ? "Another process on this database has a different REDIS_URL. Unless both lead to the same Redis, runs start late and replies do not stream."
-      : "Another process on this database has a different ROUNDTRIP_SECRET. Neither accepts the other's sign-ins or stored keys.",
-  );
-  return [...new Set(warnings)];
+  return new Set(rows.map(({ badge }) => (secretOf(badge) === secretOf(own) ? "REDIS_URL" : "ROUNDTRIP_SECRET")));
 }

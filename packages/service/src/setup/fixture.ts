@@ -1,4 +1,4 @@
-import { createTestDatabase } from "@roundtrip/testkit/database";
+import { createTestDatabase, testRedisUrl } from "@roundtrip/testkit/database";
 import { onTestFinished } from "vitest";
 import { type ApplyResult, applyConfig } from "../config/apply";
 import type { Caller, Person } from "../platform/operation";
@@ -27,7 +27,7 @@ export async function emptyService(): Promise<Service> {
 
 export async function serviceOn(databaseUrl: string, secret = testSecret): Promise<Service> {
   const env = { DATABASE_URL: databaseUrl, ROUNDTRIP_SECRET: secret, ROUNDTRIP_LOG_LEVEL: "silent" };
-  const service = await openService(readSettings(env));
+  const service = await openService(readSettings({ ...env, REDIS_URL: testRedisUrl() }));
   onTestFinished(() => service.close());
   return service;
 }
@@ -50,7 +50,7 @@ export async function installed(): Promise<Installed> {
 }
 
 async function dump({ pool }: Service): Promise<string> {
-  const tables = ["users", "api_tokens", "providers", "agents", "agent_versions", "rules"];
+  const tables = ["users", "api_tokens", "providers", "connectors", "agents", "agent_versions", "rules"];
   const { rows } = await pool.query<{ row: string }>(
     `${tables.map((table) => `SELECT to_json(t)::text AS row FROM ${table} t`).join(" UNION ALL ")} ORDER BY 1`,
   );

@@ -4,6 +4,7 @@ import { createDatabase, type TestDatabase } from "./create";
 declare module "vitest" {
   interface ProvidedContext {
     testPostgres: { url: string; template: string };
+    testRedisUrl?: string;
   }
 }
 
@@ -13,6 +14,11 @@ export type { TestDatabase };
 export function createTestDatabase(): Promise<TestDatabase> {
   const { url, template } = inject("testPostgres");
   return createDatabase(url, template);
+}
+
+/** Set in the test project that runs on Redis. Each test database has keys and channels of its own there. */
+export function testRedisUrl(): string | undefined {
+  return inject("testRedisUrl");
 }
 
 /** Like `createTestDatabase`, with no migration applied. */
