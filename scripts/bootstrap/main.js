@@ -28,6 +28,11 @@ const tasks = {
     await runAloud([process.execPath, "--import", "tsx", "scripts/browser/run.ts"]);
   },
 
+  async chaos(args) {
+    await ensureBuilt();
+    await runAloud([process.execPath, "--import", "tsx", "scripts/chaos/main.ts", ...args]);
+  },
+
   async lint(args) {
     await ensureInstalled();
     await runAloud(["biome", "check", "--error-on-warnings", ...args]);

@@ -1,0 +1,47 @@
+import { limits } from "../limits";
+
+export const agent = "clerk";
+
+export const emailOf = (person: number): string => `clerk-${person + 1}@example.com`;
+
+const order = { order_id: { type: "integer", description: "The order's number." } };
+const reference = { reference: { type: "string", description: "Shown on the customer's statement." } };
+const inputOf = (properties: object): object => ({ type: "object", properties, required: Object.keys(properties) });
+
+const tools = [
+  { name: "order", description: "Look an order up.", method: "GET", path: "/orders/{order_id}", input: inputOf(order) },
+  {
+    name: "refund",
+    description: "Refund an order.",
+    method: "POST",
+    path: "/orders/{order_id}/refund",
+    input: inputOf({ ...order, ...reference }),
+  },
+  {
+    name: "ship",
+    description: "Ship a replacement.",
+    method: "POST",
+    path: "/orders/{order_id}/ship",
+    input: inputOf({ ...order, ...reference }),
+    idempotent: true,
+  },
+];
+
+/** A config file, in JSON, which is YAML too. Rules allow every tool, so only an unknown outcome makes a call ask. */
+export function configFor(provider: { url: string; apiKey: string }, shop: { url: string }): string {
+  const model = "claude-sonnet-5-6";
+  const { url: baseUrl, apiKey } = provider;
+  const config = {
+    providers: [
+      { name: "mock", kind: "anthropic", baseUrl, apiKey, slots: limits.providerSlots, models: [{ id: model }] },
+    ],
+    users: Array.from({ length: limits.people }, (_, person) => ({ email: emailOf(person), role: "member" })),
+    // A held answer must end by the fault that holds it, and not by a timeout.
+    connectors: [
+      { name: "shop", kind: "http", baseUrl: shop.url, tools: tools.map((tool) => ({ ...tool, timeoutSeconds: 120 })) },
+    ],
+    agents: [{ name: agent, model: `mock/${model}`, instructions: "Look after orders.", tools: ["files", "shop.*"] }],
+    rules: [{ name: "shop", tool: "shop.*", effect: "allow" }],
+  };
+  return JSON.stringify(config, null, 2);
+}
