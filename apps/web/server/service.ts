@@ -1,13 +1,21 @@
 import { setMaxListeners } from "node:events";
-import { openService, readSettings, type Service } from "@roundtrip/service";
+import { openService, readSettings, type Service, startSweeper } from "@roundtrip/service";
 
 // Next loads a module once for each bundle and again on every hot reload, but a process should hold one pool.
 const held = globalThis as { roundtripService?: Promise<Service>; roundtripShutdown?: AbortSignal };
 
 /** Opened on first use, so that building needs neither settings nor a database. */
 export function getService(): Promise<Service> {
-  held.roundtripService ??= openService(readSettings(process.env));
+  held.roundtripService ??= open();
   return held.roundtripService;
+}
+
+/** The web process sweeps too, so that a stop ends a dead worker's run while no other worker is alive. */
+async function open(): Promise<Service> {
+  const service = await openService(readSettings(process.env));
+  const sweeper = startSweeper(service);
+  shutdownSignal().addEventListener("abort", () => void sweeper.close());
+  return service;
 }
 
 /** Aborts when the process is asked to end. Next then waits for open replies, and a live stream would never finish. */

@@ -8,6 +8,8 @@ export const limits = {
   parallelCallsMax: 16,
   argumentErrorsShownMax: 5,
   uploadsNamedMax: 20,
+  approvalMs: 3 * 24 * 3_600_000,
+  editedInputShownCharsMax: 10_000,
 
   identicalFailuresForNote: 3,
   identicalFailuresForPause: 5,

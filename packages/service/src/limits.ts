@@ -4,6 +4,7 @@ export const limits = {
   titleCharsMax: 200,
   derivedTitleChars: 60,
   idempotencyKeyCharsMax: 255,
+  callIdCharsMax: 255,
   pageItemsDefault: 50,
   pageItemsMax: 200,
   cursorCharsMax: 4_000,
@@ -23,10 +24,26 @@ export const limits = {
 
   // Workers
   sweepMs: 1_000,
-  /** How long a woken run may sit untouched before it is woken again. */
-  rewakeMs: 30_000,
+  /** How long a woken run may sit untouched before the queue is asked whether it still has the job. */
+  rewakeMs: 3_000,
+  sweptRowsMax: 200,
+  /** Unless a cap is set, one person's runs may take this much of what all workers can drive. */
+  capacitySharePerPerson: 0.8,
   idleLeasesMax: 5,
+  /** What a worker has, after its shutdown's deadline, to save its runs and close. */
   shutdownMs: 5_000,
+
+  // Provider slots
+  slotPollMs: 1_000,
+  /** After a 429 that names no time. */
+  providerRestMsDefault: 1_000,
+  providerRestMsMax: 60_000,
+  /** After a rest, the number of open requests may double each second for this long. */
+  providerRampSeconds: 8,
+
+  // Approvals
+  approvalNoteCharsMax: 2_000,
+  editedInputCharsMax: 200_000,
 
   // People, providers, agents and rules
   nameCharsMax: 80,
@@ -35,6 +52,7 @@ export const limits = {
   passwordCharsMax: 1_024,
   apiKeyCharsMax: 4_096,
   urlCharsMax: 2_000,
+  providerSlotsMax: 1_000_000,
   modelIdCharsMax: 200,
   modelTokensMax: 100_000_000,
   usdPerMillionTokensMax: 1_000_000,
@@ -51,6 +69,17 @@ export const limits = {
   /** Roughly what is held for the file tools and a short message, to warn of a dollar limit that is too low. */
   firstRequestTokens: 6_000,
 
+  // Connectors
+  connectorToolsMax: 200,
+  toolDescriptionCharsMax: 10_000,
+  schemaCharsMax: 50_000,
+  schemaLevelsMax: 40,
+  headersMax: 50,
+  headerCharsMax: 8_192,
+  connectorTimeoutSecondsDefault: 30,
+  connectorTimeoutSecondsMax: 600,
+  trialCharsMax: 50_000,
+
   // The config file
   configBytesMax: 2 * 1024 * 1024,
   configSectionEntriesMax: 5_000,
@@ -66,6 +95,8 @@ export const limits = {
   /** BullMQ's highest priority number. */
   queueRankMax: 2 ** 21 - 1,
   outageRetryMs: 200,
+  /** How long a worker holds on to what it could not save. */
+  outageMs: 600_000,
   reconnectMs: 500,
   redisPulseMs: 1_000,
   /** A server that leaves the simplest question unanswered for this long is away. */

@@ -38,6 +38,12 @@ export const appRouter = router({
     stop: mutation(op.stopRun),
     resume: mutation(op.resumeRun),
     retry: mutation(op.retryRun),
+    settle: mutation(op.settleCall),
+    capacity: query(op.getCapacity),
+  },
+  approvals: {
+    list: query(op.listApprovals),
+    decide: mutation(op.decideApproval),
   },
   files: {
     list: query(op.listFiles),

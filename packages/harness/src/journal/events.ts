@@ -14,7 +14,7 @@ export type RunLimits = z.infer<typeof RunLimits>;
 
 export const Verdict = z.object({
   effect: z.enum(["allow", "ask", "deny"]),
-  /** Null when no rule matched, which is a deny. */
+  /** Null when no rule matched, which is a deny, and for an ask that is due to an unknown outcome alone. */
   rule: z.object({ name: z.string(), version: Count }).nullable(),
   reason: z.string().optional(),
 });
@@ -82,7 +82,7 @@ export const Draft = z.discriminatedUnion("type", [
   }),
 
   InRun.extend({ type: z.literal("run.queued"), person: z.string() }),
-  // Once when a worker first takes the run up, and again after each `run.resumed`.
+  // Once when a worker first takes the run up, and again after each pause or wait.
   InRun.extend({
     type: z.literal("run.started"),
     agent: z.object({ name: z.string(), version: Count }),

@@ -1,7 +1,10 @@
 import type { PartialReply } from "../journal/events";
 import { limits } from "../limits";
+import type { Shutdown } from "./ports";
 import type { RunState } from "./state";
 import type { Writer } from "./writer";
+
+type Work<T> = (signal: AbortSignal) => Promise<T>;
 
 /** Minds the journal while the driver waits for a model, a tool or a timer. */
 export class Attendant {
@@ -11,7 +14,7 @@ export class Attendant {
   constructor(
     private readonly writer: Writer,
     private readonly run: RunState,
-    private readonly shutdown: AbortSignal,
+    private readonly shutdown: Shutdown,
   ) {}
 
   /** Asks for a look at the inbox now, rather than at the next checkpoint. */
@@ -20,12 +23,21 @@ export class Attendant {
     this.wake();
   };
 
-  /** Runs `work`, saving its progress and draining the inbox meanwhile. A stop, a shutdown or a lost lease aborts it. */
-  async during<T>(work: (signal: AbortSignal) => Promise<T>, partial?: () => PartialReply): Promise<T> {
+  /** Runs `work`, saving its progress and draining the inbox. A stop, a lost lease or a shutdown's deadline aborts it. */
+  during<T>(work: Work<T>, partial?: () => PartialReply): Promise<T> {
+    return this.attend(work, this.shutdown.deadline, partial);
+  }
+
+  /** The same for a wait, which another worker can take up at no loss as soon as a shutdown begins. */
+  whileIdle(wait: Work<void>): Promise<void> {
+    return this.attend(wait, this.shutdown.begun);
+  }
+
+  private async attend<T>(work: Work<T>, cutoff: AbortSignal, partial?: () => PartialReply): Promise<T> {
     const controller = new AbortController();
     const abort = (): void => controller.abort();
-    this.shutdown.addEventListener("abort", abort);
-    if (this.shutdown.aborted) abort();
+    cutoff.addEventListener("abort", abort);
+    if (cutoff.aborted) abort();
 
     let busy = true;
     const finish = (): void => {
@@ -44,7 +56,7 @@ export class Attendant {
       }
       return await working;
     } finally {
-      this.shutdown.removeEventListener("abort", abort);
+      cutoff.removeEventListener("abort", abort);
       if (busy) abort();
     }
   }

@@ -103,7 +103,6 @@ test.each([
 test.each([
   ["no rule", [], { effect: "deny", rule: null }, "no rule lets this person use erase"],
   ["a deny", [{ effect: "allow" }, { effect: "deny", reason: "Not here." }], { rule: { name: "r1" } }, "Not here."],
-  ["an ask", [{ effect: "allow" }, { effect: "ask" }], { effect: "ask" }, "requires an approval"],
 ])("with %s the call does not run, and its verdict is on record", async (_, rules, verdict, told) => {
   const ran = [];
   const thread = await openThread({

@@ -1,32 +1,34 @@
-import type { CallBlock } from "../journal/blocks";
 import type { Draft } from "../journal/events";
 import { limits } from "../limits";
-import { parseObject } from "../tools/arguments";
-import { idempotencyKeyOf } from "../tools/idempotency";
-import type { Tool, ToolOutput } from "../tools/tool";
-import { unknownOutcomeText } from "./ending";
-import { type Result, recordResult } from "./results";
+import type { Tool } from "../tools/tool";
+import { invoke } from "./invoke";
+import { type Result, recordResult, unknownOutcomeText } from "./results";
 import { type CallState, openCalls } from "./state";
 import type { Step } from "./step";
 
-interface Job extends CallState {
+interface Job {
+  call: CallState;
   tool: Tool | undefined;
+  /** An earlier worker started it as an outside action, and left no result. */
+  inherited: boolean;
 }
+
+const unknown: Result = { status: "unknown", text: unknownOutcomeText };
 
 /** Runs the next calls that may overlap: a stretch of reads, or else one call by itself. */
 export async function runNextCalls(step: Step): Promise<void> {
   const { run, writer, attendant } = step;
   const wave = nextWave(step);
 
-  // An earlier worker started this outside action and left no result. It must not go out twice.
+  // It must not go out twice, unless the other system knows the second time for the same action.
   const [first] = wave;
-  if (first?.outside) return recordResult(step, first.block, { status: "unknown", text: unknownOutcomeText });
+  if (first?.inherited && !first.tool?.idempotent) return recordResult(step, first.call, unknown);
 
   const starts = wave
-    .filter(({ stage }) => stage !== "started")
-    .map(({ block, tool }): Draft => {
+    .filter(({ call, tool }) => call.stage !== "started" || (tool?.effect === "outside" && !call.sent))
+    .map(({ call, tool }): Draft => {
       const outside = tool?.effect === "outside" || undefined;
-      return { type: "call.started", runId: run.id, callId: block.id, outside };
+      return { type: "call.started", runId: run.id, callId: call.block.id, outside };
     });
   // This also saves the files that the previous call wrote, which these may read.
   if (!(await writer.commit(starts))) return;
@@ -37,52 +39,19 @@ export async function runNextCalls(step: Step): Promise<void> {
 function nextWave({ thread, tools }: Step): Job[] {
   const jobs = openCalls(thread)
     .slice(0, limits.parallelCallsMax)
-    .map((call) => ({ ...call, tool: tools.find(({ name }) => name === call.block.name) }));
-  const firstWrite = jobs.findIndex(({ tool }) => tool?.effect !== "read");
-  return firstWrite < 0 ? jobs : jobs.slice(0, Math.max(1, firstWrite));
+    .map((call) => ({ call, tool: tools.find(({ name }) => name === call.block.name), inherited: call.sent }));
+  const end = jobs.findIndex(({ call, tool }) => tool?.effect !== "read" || call.stage === "asking");
+  return end < 0 ? jobs : jobs.slice(0, Math.max(1, end));
 }
 
-async function runCall(step: Step, { block, tool }: Job, signal: AbortSignal): Promise<void> {
+async function runCall(step: Step, { call, tool, inherited }: Job, signal: AbortSignal): Promise<void> {
   const startedAt = step.clock.now();
   const result: Result | null = tool
-    ? await invoke(step, tool, block, signal)
-    : { status: "error", text: `The tool ${block.name} is no longer available.` };
+    ? await invoke(step, tool, call, signal)
+    : { status: "error", text: `The tool ${call.block.name} is no longer available.` };
   // An aborted call stays open. Ending the run closes it; after a shutdown, the next worker takes it up.
-  if (result) recordResult(step, block, { ...result, durationMs: Math.max(0, step.clock.now() - startedAt) });
-}
-
-/** Returns null when aborted. It does not wait for a tool that ignores its signal. */
-async function invoke({ run, mask }: Step, tool: Tool, block: CallBlock, outer: AbortSignal): Promise<Result | null> {
-  const parsed = parseObject(block.input);
-  if (outer.aborted) return null;
-  if (!parsed.ok) return { status: "error", text: parsed.problem };
-
-  const timeoutMs = tool.timeoutMs ?? limits.toolTimeoutMs;
-  const controller = new AbortController();
-  const { signal } = controller;
-  const abort = (): void => controller.abort();
-  const aborted = new Promise<null>((resolve) => signal.addEventListener("abort", () => resolve(null)));
-  const timer = setTimeout(abort, timeoutMs);
-  outer.addEventListener("abort", abort);
-
-  let output: ToolOutput | null = null;
-  try {
-    const context = { signal, idempotencyKey: idempotencyKeyOf(run.id, block.id), inputText: block.input };
-    output = await Promise.race([aborted, tool.run(parsed.input, { ...context, mask: (text) => mask(text).text })]);
-  } catch (error) {
-    const cause = error instanceof Error ? error.message : String(error);
-    if (!signal.aborted) output = { isError: true, text: `${tool.name} failed: ${cause}` };
-  } finally {
-    clearTimeout(timer);
-    outer.removeEventListener("abort", abort);
-  }
-
-  if (output) return { ...output, status: output.isError ? "error" : "ok" };
-  if (outer.aborted) return null;
-  return tool.effect === "outside"
-    ? { status: "unknown", text: unknownOutcomeText }
-    : {
-        status: "error",
-        text: `${tool.name} timed out after ${timeoutMs / 1000} s and changed nothing. Ask for less at once.`,
-      };
+  if (!result) return;
+  // That this attempt never left says nothing about the one before.
+  const known = inherited && result.delivery === "unsent" ? unknown : result;
+  recordResult(step, call, { ...known, durationMs: Math.max(0, step.clock.now() - startedAt) });
 }

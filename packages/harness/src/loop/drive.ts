@@ -1,12 +1,14 @@
 import assert from "node:assert/strict";
+import type { Draft } from "../journal/events";
 import type { Journal } from "../journal/store";
 import { judge } from "../policy/rules";
+import { ruleNameOf } from "../tools/tool";
 import { Attendant } from "./attendant";
 import { runNextCalls } from "./calls";
 import { abandonRequest, commitEnding, interruptedFailure } from "./ending";
 import { judgeCalls } from "./gate";
 import { type Ending, type Move, nextMove, type Pause } from "./next-move";
-import { type Ports, systemClock, withDefaults } from "./ports";
+import { type Ports, type Shutdown, systemClock, withDefaults } from "./ports";
 import { makeRequest } from "./request";
 import { planRetry } from "./retry";
 import type { RunState } from "./state";
@@ -14,10 +16,10 @@ import type { Step } from "./step";
 import { LeaseLost, Writer } from "./writer";
 
 /** Why the driver let go. After `yielded` (a shutdown) and `lost` (the lease), the run goes on elsewhere. */
-export type Outcome = Ending["status"] | "paused" | "yielded" | "lost";
+export type Outcome = Ending["status"] | "waiting" | "paused" | "yielded" | "lost";
 
-/** Drives the thread's first unfinished run until it ends or pauses, or until `shutdown` aborts. */
-export function drive(ports: Ports, shutdown: AbortSignal = new AbortController().signal): Promise<Outcome> {
+/** Drives the thread's first unfinished run until it ends, pauses or waits for a person, or until a shutdown. */
+export function drive(ports: Ports, shutdown: Shutdown = noShutdown()): Promise<Outcome> {
   const filled = withDefaults(ports);
   return whileLeased(async () => {
     const writer = await Writer.open(filled.journal, filled.clock);
@@ -34,11 +36,12 @@ export function drive(ports: Ports, shutdown: AbortSignal = new AbortController(
       for (;;) {
         const move = nextMove(step.thread, run, step.clock.now());
         const outcome =
-          shutdown.aborted && move.kind !== "end" ? await letGo(step, "yielded") : await perform(step, move);
+          shutdown.begun.aborted && move.kind !== "end" ? await letGo(step, "yielded") : await perform(step, move);
         if (outcome) return outcome;
       }
     } finally {
       unsubscribe();
+      await filled.pacer.leave();
     }
   });
 }
@@ -67,13 +70,11 @@ async function perform(step: Step, move: Move): Promise<Outcome | null> {
         text: step.mask(move.note.text).text,
       });
       return null;
-    case "request": {
-      const unaffordable = await makeRequest(step);
-      return unaffordable && pause(step, unaffordable);
-    }
+    case "request":
+      return requestInTurn(step);
     case "backoff":
       // Saved first, so that people see the wait as it begins.
-      if (await step.writer.commit([])) await step.attendant.during((signal) => step.clock.sleep(move.ms, signal));
+      if (await step.writer.commit([])) await step.attendant.whileIdle((signal) => step.clock.sleep(move.ms, signal));
       return null;
     case "abandon":
       abandonRequest(step.writer, step.run, planRetry(step.thread, step.run, { failure: interruptedFailure }));
@@ -84,12 +85,14 @@ async function perform(step: Step, move: Move): Promise<Outcome | null> {
     case "calls":
       await runNextCalls(step);
       return null;
+    case "park":
+      return letGo(step, "waiting", { type: "run.waiting", runId: step.run.id, reason: "approval" });
     case "pause":
       return pause(step, move.pause);
     case "end":
       return (await commitEnding(step.writer, step.run, move.ending)) ? move.ending.status : null;
     case "rest":
-      return letGo(step, "paused");
+      return letGo(step, move.status);
   }
 }
 
@@ -100,7 +103,7 @@ async function start({ thread, run, writer, agent, model, tools, rules, mask }: 
     const setup = {
       instructions: mask(agent.instructions).text,
       tools: tools
-        .filter((tool) => judge(policy, tool.name).effect !== "deny")
+        .filter((tool) => judge(policy, ruleNameOf(tool)).effect !== "deny")
         .map(({ name, description, inputSchema }) => ({ name, description, inputSchema })),
     };
     if (JSON.stringify(setup) !== JSON.stringify(thread.setup)) {
@@ -116,12 +119,29 @@ async function start({ thread, run, writer, agent, model, tools, rules, mask }: 
   });
 }
 
-async function pause({ writer, run }: Step, why: Pause): Promise<Outcome | null> {
-  return (await writer.commit([{ type: "run.paused", runId: run.id, ...why }], { release: true })) ? "paused" : null;
+async function requestInTurn(step: Step): Promise<Outcome | null> {
+  const { run, writer, attendant, pacer } = step;
+  const reason = await pacer.enter();
+  if (reason) {
+    const news: Draft[] = reason === run.delay ? [] : [{ type: "run.delayed", runId: run.id, reason }];
+    if (await writer.commit(news)) await attendant.whileIdle((signal) => pacer.wait(signal));
+    return null;
+  }
+  const unaffordable = await makeRequest(step);
+  return unaffordable && pause(step, unaffordable);
 }
 
-async function letGo({ writer }: Step, outcome: Outcome): Promise<Outcome | null> {
-  return (await writer.commit([], { release: true })) ? outcome : null;
+function pause(step: Step, why: Pause): Promise<Outcome | null> {
+  return letGo(step, "paused", { type: "run.paused", runId: step.run.id, ...why });
+}
+
+async function letGo({ writer }: Step, outcome: Outcome, ...last: Draft[]): Promise<Outcome | null> {
+  return (await writer.commit(last, { release: true })) ? outcome : null;
+}
+
+function noShutdown(): Shutdown {
+  const { signal } = new AbortController();
+  return { begun: signal, deadline: signal };
 }
 
 /** A new run may still be in the inbox. */

@@ -1,6 +1,7 @@
 import type { Draft, DraftOf, Failure, PartialReply } from "../journal/events";
 import type { Ending } from "./next-move";
 import { stoppedNote } from "./notes";
+import { prefaceOf, unknownOutcomeText } from "./results";
 import type { RetryPlan } from "./retry";
 import { type CallState, openCalls, type RunState } from "./state";
 import type { Writer } from "./writer";
@@ -10,9 +11,10 @@ export const interruptedFailure: Failure = {
   kind: "interrupted",
   message: "The worker went away while this request was open.",
 };
-
-export const unknownOutcomeText =
-  "The call was sent, but no answer came, so it may or may not have taken effect. Check before you repeat it.";
+export const handoverFailure: Failure = {
+  kind: "handover",
+  message: "The worker was shut down while this request was open.",
+};
 
 /** Ends the run and leaves the thread fit to go on: no request stays open, and every call gets its result. */
 export function commitEnding(writer: Writer, run: RunState, ending: Ending): Promise<boolean> {
@@ -49,8 +51,9 @@ export function keptOf(
   return { partialText: partial?.text ?? "", partialThinking: partial?.thinking || undefined };
 }
 
-function resultOfCutShort({ stage, outside }: CallState): Pick<DraftOf<"call.ended">, "status" | "text"> {
-  if (outside) return { status: "unknown", text: unknownOutcomeText };
-  const when = stage === "started" ? "while this call was running" : "before this call ran";
-  return { status: "stopped", text: `The run was stopped ${when}. The call changed nothing.` };
+function resultOfCutShort(call: CallState): Pick<DraftOf<"call.ended">, "status" | "text" | "action"> {
+  if (call.sent) return { status: "unknown", text: prefaceOf(call) + unknownOutcomeText, action: "unknown" };
+  const when = call.stage === "started" ? "while this call was running" : "before this call ran";
+  const text = `The run was stopped ${when}. The call changed nothing.`;
+  return { status: "stopped", text, action: call.block.outside && "not_started" };
 }

@@ -5,7 +5,7 @@ import { type MemoryJournal, memoryJournal } from "../journal/memory";
 import { anthropicModel } from "../providers/anthropic/model";
 import type { Tool } from "../tools/tool";
 import { drive, type Outcome } from "./drive";
-import type { Ports } from "./ports";
+import type { Ports, Shutdown } from "./ports";
 
 export interface TestThread {
   mock: MockAnthropic;
@@ -15,7 +15,7 @@ export interface TestThread {
   /** Every wait that the loop asked for. None of them takes any time. */
   waits: number[];
   /** Starts a new run with this message, and drives it. */
-  ask(text: string, shutdown?: AbortSignal): Promise<Outcome>;
+  ask(text: string, shutdown?: Shutdown): Promise<Outcome>;
   /** Sends a message to the latest run. */
   say(text: string): void;
   stop(): void;

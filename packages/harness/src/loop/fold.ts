@@ -2,16 +2,8 @@ import assert from "node:assert/strict";
 import type { ReplyBlock } from "../journal/blocks";
 import type { EventOf, JournalEvent } from "../journal/events";
 import { promptTokens } from "../money/price";
-import { callFingerprint } from "../tools/arguments";
-import {
-  type CallState,
-  emptyThread,
-  needsRepeatNote,
-  nextInput,
-  queuedRun,
-  type RunState,
-  type ThreadState,
-} from "./state";
+import { applyToCall, judgeAgain, settle } from "./fold-calls";
+import { emptyThread, needsRepeatNote, nextInput, queuedRun, type RunState, type ThreadState } from "./state";
 
 export function fold(events: Iterable<JournalEvent>): ThreadState {
   const thread = emptyThread();
@@ -28,6 +20,8 @@ export function apply(thread: ThreadState, event: JournalEvent): void {
     thread.runs.push(queuedRun(event.runId));
   } else if (event.type === "files.changed") {
     if (event.runId === null) for (const { path, sha256 } of event.changes) thread.uploads.set(path, sha256 !== null);
+  } else if (event.type === "call.settled") {
+    settle(thread, event);
   } else {
     const run = thread.runs.find(({ id }) => id === event.runId);
     assert(run, `${event.type} names a run that is over or was never queued`);
@@ -35,7 +29,7 @@ export function apply(thread: ThreadState, event: JournalEvent): void {
   }
 }
 
-type RunEvent = Exclude<JournalEvent, { type: "run.queued" | "files.changed" }>;
+type RunEvent = Exclude<JournalEvent, { type: "run.queued" | "files.changed" | "call.settled" }>;
 
 function applyToRun(thread: ThreadState, run: RunState, event: RunEvent): void {
   switch (event.type) {
@@ -47,21 +41,19 @@ function applyToRun(thread: ThreadState, run: RunState, event: RunEvent): void {
       drawBoundary(thread);
       break;
     case "message.added":
-      (run.limits ? thread.unsent : run.held).push({ type: "text", origin: "person", text: event.text });
-      thread.chars.people += event.text.length;
-      run.unheard = true;
-      run.failingCalls.clear();
+      addMessage(thread, run, event);
       break;
     case "note.added":
       addNote(thread, run, event);
       break;
     case "run.started":
-      thread.unsent.push(...run.held.splice(0));
-      run.status = "running";
-      run.limits = event.limits;
-      // Models count tokens differently.
-      if (thread.modelId !== event.model.id) thread.measured = null;
-      thread.modelId = event.model.id;
+      startRun(thread, run, event);
+      break;
+    case "run.waiting":
+      run.status = "waiting";
+      break;
+    case "run.delayed":
+      run.delay = event.reason;
       break;
     case "run.paused":
       run.status = "paused";
@@ -89,20 +81,11 @@ function applyToRun(thread: ThreadState, run: RunState, event: RunEvent): void {
       takeFailure(thread, run, event);
       break;
     case "call.judged":
-      callOf(thread, event).stage = "judged";
-      break;
-    case "call.started":
-      Object.assign(callOf(thread, event), { stage: "started", outside: event.outside === true });
-      run.workingSince = event.at;
-      break;
-    case "call.ended":
-      endCall(thread, run, event);
-      break;
-    case "run.waiting":
-    case "run.delayed":
     case "call.asked":
     case "call.decided":
-    case "call.settled":
+    case "call.started":
+    case "call.ended":
+      applyToCall(thread, run, event);
       break;
     default:
       event satisfies never;
@@ -117,11 +100,33 @@ function drawBoundary(thread: ThreadState): void {
   thread.measured = null;
 }
 
+function addMessage(thread: ThreadState, run: RunState, { text }: EventOf<"message.added">): void {
+  (run.limits ? thread.unsent : run.held).push({ type: "text", origin: "person", text });
+  thread.chars.people += text.length;
+  run.unheard = true;
+  run.failingCalls.clear();
+  if (run.status === "waiting") run.status = "queued";
+  // It withdraws the run's open asks, so that "wrong order!" is heard before the refund goes out.
+  if (run === thread.runs[0]) judgeAgain(thread, ({ stage }) => stage === "asking");
+}
+
+function startRun(thread: ThreadState, run: RunState, { limits, model }: EventOf<"run.started">): void {
+  thread.unsent.push(...run.held.splice(0));
+  run.status = "running";
+  run.limits = limits;
+  // Models count tokens differently.
+  if (thread.modelId !== model.id) thread.measured = null;
+  thread.modelId = model.id;
+  // Days may have passed since the calls behind an ask were allowed.
+  judgeAgain(thread, ({ stage }) => stage === "cleared");
+}
+
 function addNote(thread: ThreadState, run: RunState, { kind, text }: EventOf<"note.added">): void {
   // A run that is stopped before it starts still leaves its message, ahead of the note that says so.
   if (kind === "stopped") thread.unsent.push(...run.held.splice(0));
   if (kind === "date") thread.dateNote = text;
   if (kind === "uploads") thread.uploads.clear();
+  if (kind === "settled") thread.settled = [];
   if (kind === "repeating") {
     const repeat = [...run.failingCalls.values()].find(needsRepeatNote);
     if (repeat) repeat.noted = true;
@@ -135,6 +140,7 @@ function startRequest(thread: ThreadState, run: RunState, event: EventOf<"reques
   thread.calls = [];
   thread.unsent = [];
   run.unheard = false;
+  run.delay = null;
   run.requestCount = event.request;
   run.used.requests += 1;
   run.latest = { status: "open", bytes: event.bytes, holdMicroUsd: event.holdMicroUsd };
@@ -161,7 +167,8 @@ function takeFailure(thread: ThreadState, run: RunState, event: EventOf<"request
   const worstCase = event.estimated && run.latest?.status === "open" ? run.latest.holdMicroUsd : null;
   run.used.microUsd += worstCase ?? event.costMicroUsd ?? 0;
   run.latest = { status: "failed", failure, retryAt: retryInMs === undefined ? null : event.at + retryInMs };
-  run.failedAttempts += 1;
+  // However many restarts a long reply meets, they must not fail its run.
+  if (failure.kind !== "handover") run.failedAttempts += 1;
   run.used.workedMs += event.durationMs + (retryInMs ?? 0);
 }
 
@@ -172,31 +179,7 @@ function addReply(thread: ThreadState, blocks: ReplyBlock[]): void {
     if (block.type === "text" || block.type === "reasoning") thread.chars.replies += block.text.length;
     if (block.type !== "call") continue;
     thread.chars.replies += block.name.length + block.input.length;
-    thread.calls.push({ block, stage: "new", outside: false, result: null });
+    thread.calls.push({ block, stage: "new", input: block.input, approval: null, sent: false, result: null });
     thread.callIds.add(block.id);
   }
-}
-
-function endCall(thread: ThreadState, run: RunState, event: EventOf<"call.ended">): void {
-  const call = callOf(thread, event);
-  call.result = { text: event.text, isError: event.status !== "ok" };
-  thread.chars.results += event.text.length;
-
-  // Overlapping calls count their time once, and the wait for a crashed worker's successor is not counted.
-  run.used.workedMs += Math.max(0, Math.min(event.durationMs ?? 0, event.at - run.workingSince));
-  run.workingSince = event.at;
-
-  const fingerprint = callFingerprint(call.block);
-  if (event.status === "ok") {
-    run.failingCalls.delete(fingerprint);
-  } else {
-    const failing = run.failingCalls.get(fingerprint) ?? { tool: call.block.name, count: 0, noted: false };
-    run.failingCalls.set(fingerprint, { ...failing, count: failing.count + 1 });
-  }
-}
-
-function callOf(thread: ThreadState, event: { callId: string }): CallState {
-  const call = thread.calls.find(({ block }) => block.id === event.callId);
-  assert(call, `${event.callId} is not a call of the latest reply`);
-  return call;
 }

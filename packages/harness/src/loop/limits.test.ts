@@ -102,7 +102,7 @@ test("a request that the provider turns down costs nothing against the dollar li
 test("a hold whose request is overtaken by a message is released", async () => {
   const log = [];
   const thread = await openThread();
-  await thread.ask("Warm up", AbortSignal.abort());
+  await thread.ask("Warm up", { begun: AbortSignal.abort(), deadline: AbortSignal.abort() });
   thread.mock.script(says("Done."));
   thread.ports.budget = {
     async hold(need, { request }) {

@@ -15,16 +15,18 @@ export type Move =
   | { kind: "abandon" }
   | { kind: "judge" }
   | { kind: "calls" }
+  /** Let go of the worker until the first open call is decided. */
+  | { kind: "park" }
   | { kind: "pause"; pause: Pause }
   | { kind: "end"; ending: Ending }
-  /** Paused, until a person acts. */
-  | { kind: "rest" };
+  /** Nothing to do until a person acts. */
+  | { kind: "rest"; status: "waiting" | "paused" };
 
 export function nextMove(thread: ThreadState, run: RunState, now: number): Move {
   const { latest } = run;
   if (isAnswered(thread, run)) return { kind: "end", ending: { status: "done" } };
   if (run.stopping) return { kind: "end", ending: { status: "stopped" } };
-  if (run.status === "paused") return { kind: "rest" };
+  if (run.status === "waiting" || run.status === "paused") return { kind: "rest", status: run.status };
   if (run.status === "queued") {
     const note = openingNote(thread, now);
     return note ? { kind: "note", note } : { kind: "start" };
@@ -36,6 +38,8 @@ export function nextMove(thread: ThreadState, run: RunState, now: number): Move 
 
   const open = openCalls(thread);
   if (open.some((call) => call.stage === "new")) return { kind: "judge" };
+  // Calls run in the model's order, as a later one may take an earlier one for done.
+  if (open[0]?.stage === "asking") return { kind: "park" };
   if (open.length > 0) return { kind: "calls" };
 
   const note = owedNote(thread, run);

@@ -14,12 +14,17 @@ export const stoppedNote = note("stopped", "The person stopped the work above. D
 /** What the model should hear before a run's first message. */
 export function openingNote(thread: ThreadState, now: number): Note | null {
   const date = note("date", `Today is ${new Date(now).toISOString().slice(0, 10)} (UTC).`);
-  return date.text === thread.dateNote ? uploadsNote(thread) : date;
+  return date.text === thread.dateNote ? newsNote(thread) : date;
 }
 
 /** What the model should hear before the next request. */
 export function owedNote(thread: ThreadState, run: RunState): Note | null {
-  return repeatNote(run) ?? goOnNote(thread, run) ?? uploadsNote(thread);
+  return repeatNote(run) ?? goOnNote(thread, run) ?? newsNote(thread);
+}
+
+/** What people have done meanwhile. */
+function newsNote(thread: ThreadState): Note | null {
+  return uploadsNote(thread) ?? settledNote(thread);
 }
 
 function repeatNote(run: RunState): Note | null {
@@ -47,6 +52,15 @@ function uploadsNote({ uploads }: ThreadState): Note | null {
     .map(([path, present]) => `${present ? "added" : "deleted"} ${quote(path)}`);
   const more = uploads.size > named.length ? `, and changed ${uploads.size - named.length} more files` : "";
   return note("uploads", `In the workspace, the person ${named.join(", ")}${more}.`);
+}
+
+function settledNote({ settled }: ThreadState): Note | null {
+  const findings = settled.map(
+    ({ block, happened }) =>
+      `The person checked on your call ${quote(block.id)} to ${quote(block.name)}, whose outcome was unknown: ` +
+      (happened ? "it did take effect." : "it did not take effect."),
+  );
+  return findings.length > 0 ? note("settled", findings.join(" ")) : null;
 }
 
 /** Other people's words must not be able to close the note and speak as the harness. */

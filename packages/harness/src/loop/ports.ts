@@ -5,6 +5,7 @@ import { createMask, type Mask } from "../masking/mask";
 import { type Budget, noBudget } from "../money/budget";
 import type { Rule } from "../policy/rules";
 import type { Model } from "../providers/model";
+import { noPacer, type Pacer } from "../providers/pacer";
 import type { Overflow, Tool } from "../tools/tool";
 
 /** Everything that the loop needs from the world. */
@@ -17,10 +18,19 @@ export interface Ports {
   /** The rules for the run's person. Read afresh for each reply, so that a change applies to the next call. */
   rules(): Promise<readonly Rule[]>;
   budget?: Budget;
+  pacer?: Pacer;
   clock?: Clock;
   mask?: Mask;
   overflow?: Overflow | null;
   onDelta?(delta: Delta): void;
+}
+
+/** A worker's way out, in two stages. */
+export interface Shutdown {
+  /** From here on the driver finishes the step in hand, and lets go. */
+  begun: AbortSignal;
+  /** Never before `begun`. The driver breaks off its step. */
+  deadline: AbortSignal;
 }
 
 export interface Clock {
@@ -38,6 +48,7 @@ export function withDefaults(ports: Ports): Required<Ports> {
   return {
     ...ports,
     budget: ports.budget ?? noBudget,
+    pacer: ports.pacer ?? noPacer,
     clock: ports.clock ?? systemClock,
     mask: ports.mask ?? createMask(),
     overflow: ports.overflow ?? null,

@@ -4,7 +4,8 @@ import type { Delta, PartialReply } from "../journal/events";
 import { fitWithin, inputTokensAtMost, type Need, worstCaseMicroUsd } from "../money/budget";
 import { costMicroUsd } from "../money/price";
 import type { Body, Exchange } from "../providers/model";
-import { interruptedFailure, keptOf, stoppedFailure } from "./ending";
+import type { Tool } from "../tools/tool";
+import { handoverFailure, keptOf, stoppedFailure } from "./ending";
 import type { Pause } from "./next-move";
 import { planRetry } from "./retry";
 import type { Step } from "./step";
@@ -57,7 +58,7 @@ async function afford({ run, budget }: Step, need: Need): Promise<Need | Pause> 
 }
 
 async function send(step: Step, body: Body, partial: PartialReply): Promise<void> {
-  const { run, model, attendant, clock } = step;
+  const { run, model, attendant, pacer, clock } = step;
   function onDelta(type: Delta["type"], text: string): void {
     const field = type === "text.delta" ? "text" : "thinking";
     step.onDelta({ type, runId: run.id, request: partial.request, offset: partial[field].length, text });
@@ -69,11 +70,15 @@ async function send(step: Step, body: Body, partial: PartialReply): Promise<void
     (signal) => model.send(body, { signal, onDelta }),
     () => ({ ...partial }),
   );
-  recordExchange(step, exchange, partial, Math.max(0, clock.now() - startedAt));
+  const durationMs = Math.max(0, clock.now() - startedAt);
+  // Before the slot is given up, or its next holder would walk into the same limit.
+  if (!exchange.ok && exchange.httpStatus === 429) await pacer.slowDown(exchange.retryAfterMs);
+  await pacer.leave();
+  recordExchange(step, exchange, partial, durationMs);
 }
 
 function recordExchange(
-  { thread, run, writer, model, mask }: Step,
+  { thread, run, writer, model, tools, mask }: Step,
   exchange: Exchange,
   partial: PartialReply,
   durationMs: number,
@@ -89,12 +94,12 @@ function recordExchange(
 
   if (exchange.ok) {
     const { stop, stopReason } = exchange;
-    const blocks = withUsableCallIds(exchange.blocks, thread.callIds);
+    const blocks = withUsableCallIds(exchange.blocks, thread.callIds).map((block) => labelled(block, tools));
     writer.record({ type: "request.replied", ...outcome, blocks, stop, stopReason }, attachment);
     return;
   }
   // The model only knows that it was aborted. Whether a person did that, or a shutdown, is known here.
-  const aborted = run.stopping ? stoppedFailure : interruptedFailure;
+  const aborted = run.stopping ? stoppedFailure : handoverFailure;
   const { kind, message } = exchange.failure.kind === "stopped" || run.stopping ? aborted : exchange.failure;
   const plan = planRetry(thread, run, { ...exchange, failure: { kind, message: mask(message).text } });
   writer.record({ type: "request.failed", ...outcome, ...keptOf(partial), ...plan }, attachment);
@@ -114,6 +119,17 @@ function withUsableCallIds(blocks: ReplyBlock[], earlier: ReadonlySet<string>): 
     taken.add(id);
     return { ...block, id };
   });
+}
+
+/** Says in the reply itself what its calls are, since a run can be stopped before the gate has seen them. */
+function labelled(block: ReplyBlock, tools: readonly Tool[]): ReplyBlock {
+  if (block.type !== "call") return block;
+  const tool = tools.find(({ name }) => name === block.name);
+  return {
+    ...block,
+    ...(tool?.ruleName && { tool: tool.ruleName }),
+    ...(tool?.effect === "outside" && { outside: true }),
+  };
 }
 
 function byteLength(body: Body): number {

@@ -1,15 +1,18 @@
-import type { CallBlock } from "../journal/blocks";
 import type { DraftOf } from "../journal/events";
 import { limits } from "../limits";
 import { secretPlaceholder } from "../masking/mask";
 import type { FileWrite, ToolOutput } from "../tools/tool";
-import { openCalls, type ThreadState } from "./state";
+import { type CallState, openCalls, type ThreadState } from "./state";
 import type { Step } from "./step";
 
 export type Result = Omit<ToolOutput, "isError"> & Pick<DraftOf<"call.ended">, "status" | "durationMs">;
 
+export const unknownOutcomeText =
+  "The call was sent, but no answer came, so its outcome is unknown: it may or may not have taken effect. " +
+  "Check, if you can, and tell the person. Calling this tool again will need their approval.";
+
 /** Every result enters the journal here: masked, then cut to size, and together with the files that it wrote. */
-export function recordResult({ thread, run, writer, mask, overflow }: Step, call: CallBlock, given: Result): void {
+export function recordResult({ thread, run, writer, mask, overflow }: Step, call: CallState, given: Result): void {
   const result = unlessOvertaken(thread, given);
   const { status, summary, durationMs, paging } = result;
   const whole = mask(result.text).text.toWellFormed();
@@ -19,13 +22,13 @@ export function recordResult({ thread, run, writer, mask, overflow }: Step, call
 
   let text = kept.trim() ? kept : "(no output)";
   if (kept.length < totalChars) {
-    const spill = paging ? null : overflow?.(call.id, whole, kept.length);
+    const spill = paging ? null : overflow?.(call.block.id, whole, kept.length);
     if (spill) writes.push(spill.change);
     const advice = paging?.advice(kept.length) ?? spill?.advice ?? "Ask for less at once to see the rest.";
     text = `${kept}\n[Cut: this is the first ${kept.length} of ${totalChars} characters. ${advice}]`;
   }
 
-  const ofCall = { runId: run.id, callId: call.id };
+  const ofCall = { runId: run.id, callId: call.block.id };
   if (writes.length > 0) {
     const changes = writes.map(({ path, sha256, bytes }) => ({ path, sha256, bytes }));
     writer.record({ type: "files.changed", ...ofCall, changes }, { kind: "files", writes });
@@ -34,13 +37,28 @@ export function recordResult({ thread, run, writer, mask, overflow }: Step, call
     type: "call.ended",
     ...ofCall,
     status,
-    text,
+    text: prefaceOf(call) + text,
     summary: summary && mask(summary).text,
     durationMs,
     uncutChars: kept.length < totalChars ? totalChars : undefined,
     // Counted in the text, because a tool may have masked it already.
     masked: kept.split(secretPlaceholder).length - 1 || undefined,
+    action: actionOf(call, result),
   });
+}
+
+/** What an approver changed or said. Without it, the model would take the result for that of its own arguments. */
+export function prefaceOf({ block, stage, input, approval }: CallState): string {
+  if (stage !== "started") return "";
+  const edit = `[An approver changed the arguments. The call ran with: ${keepStart(input, limits.editedInputShownCharsMax)}]\n`;
+  const note = approval?.decided?.note;
+  return (input === block.input ? "" : edit) + (note ? `[The approver's note: ${JSON.stringify(note)}]\n` : "");
+}
+
+function actionOf({ block, sent }: CallState, { status, delivery }: Result): DraftOf<"call.ended">["action"] {
+  if (!sent) return block.outside && "not_started";
+  if (status === "unknown") return "unknown";
+  return delivery === "unsent" ? "not_started" : "done";
 }
 
 /** A write must not replace what a person has put there since the model last heard of the workspace. */

@@ -10,6 +10,7 @@ export function planRetry(thread: ThreadState, run: RunState, failed: Omit<Faile
   const { failure, retryAfterMs } = failed;
   // Sending the same thinking again cannot succeed, but sending none can.
   if (failure.kind === "signature") return holdsReasoning(thread) ? { failure, retryInMs: 0 } : { failure };
+  if (failure.kind === "handover") return { failure, retryInMs: 0 };
   if (failure.kind !== "transient" && failure.kind !== "interrupted") return { failure };
 
   const giveUp = (why: string): RetryPlan => ({ failure: { ...failure, message: `${failure.message} ${why}` } });

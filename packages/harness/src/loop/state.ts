@@ -1,5 +1,5 @@
 import type { CallBlock, InputBlock, ToolSpec, Turn } from "../journal/blocks";
-import type { DraftOf, Failure, Makeup, RunLimits } from "../journal/events";
+import type { DraftOf, EventOf, Failure, Makeup, RunLimits } from "../journal/events";
 import { limits } from "../limits";
 
 /** What the loop knows about a thread. It is a fold over the journal, so resuming is the same as starting. */
@@ -18,6 +18,10 @@ export interface ThreadState {
   /** The provider asked to get the latest reply back as it is, to go on with it. */
   replyUnfinished: boolean;
   callIds: Set<string>;
+  /** Outside actions of unknown outcome that nobody has settled, oldest first. Their tools ask until then. */
+  doubts: Doubt[];
+  /** What people have found out about such actions, and the model has not been told. */
+  settled: (Doubt & { happened: boolean })[];
   chars: Pick<Makeup, "people" | "replies" | "results">;
   /** Paths that a person has changed and the model has not been told of; false for a deletion. */
   uploads: Map<string, boolean>;
@@ -28,7 +32,7 @@ export interface ThreadState {
 
 export interface RunState {
   id: string;
-  status: "queued" | "running" | "paused";
+  status: "queued" | "running" | "waiting" | "paused";
   stopping: boolean;
   /** Null until the run first starts. */
   limits: RunLimits | null;
@@ -36,6 +40,8 @@ export interface RunState {
   held: InputBlock[];
   /** A message has come in since the latest request went out. */
   unheard: boolean;
+  /** What the next request was last said to be waiting for. */
+  delay: DraftOf<"run.delayed">["reason"] | null;
   requestCount: number;
   latest: LatestRequest | null;
   /** Counted against the limits. Resuming starts them again. */
@@ -61,9 +67,27 @@ export type LatestRequest =
 
 export interface CallState {
   block: CallBlock;
-  stage: "new" | "judged" | "started";
-  outside: boolean;
+  /** A call that has not started goes back to `new`, and so through the gate again, whenever its verdict may be stale. */
+  stage: "new" | "asking" | "cleared" | "started";
+  /** The arguments that would run: the model's, unless an approver has changed them. */
+  input: string;
+  /** The latest time that a person was asked about it. */
+  approval: Approval | null;
+  /** It was started as an outside action, so it may have gone out. */
+  sent: boolean;
   result: { text: string; isError: boolean } | null;
+}
+
+export interface Approval {
+  asked: EventOf<"call.asked">;
+  /** Null while it is open, and if a message withdrew it. */
+  decided: EventOf<"call.decided"> | null;
+}
+
+export interface Doubt {
+  block: CallBlock;
+  /** The event that gave it up as unknown. */
+  seq: number;
 }
 
 export function emptyThread(): ThreadState {
@@ -77,6 +101,8 @@ export function emptyThread(): ThreadState {
     unsent: [],
     replyUnfinished: false,
     callIds: new Set(),
+    doubts: [],
+    settled: [],
     chars: { people: 0, replies: 0, results: 0 },
     uploads: new Map(),
     dateNote: null,
@@ -92,6 +118,7 @@ export function queuedRun(id: string): RunState {
     limits: null,
     held: [],
     unheard: false,
+    delay: null,
     requestCount: 0,
     latest: null,
     used: { requests: 0, workedMs: 0, microUsd: 0 },

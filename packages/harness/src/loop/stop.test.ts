@@ -105,18 +105,6 @@ test("a stop that arrives with the message sends nothing, and the message stays 
   expect(thread.journal.bodies[0]).toMatch(/Never mind.*The person stopped.*"hi"/);
 });
 
-test("after a shutdown in mid-stream, the next driver sends the request again", async () => {
-  const thread = await openThread();
-  const shutdown = new AbortController();
-  thread.mock.script(says("Half", { fault: { after: 1, next: "hang" } }), says("Whole."));
-  const outcome = thread.ask("Go", shutdown.signal);
-  await thread.mock.received(1);
-  shutdown.abort();
-  expect(await outcome).toBe("yielded");
-  expect(await drive(thread.ports)).toBe("done");
-  expect(thread.journal.bodies[1]).toBe(thread.journal.bodies[0]);
-});
-
 /** Drives until `reached`, and from then on refuses that driver's commits, as a journal does once its lease has moved on. */
 async function loseLease(thread, reached) {
   let fenced = false;

@@ -8,7 +8,7 @@ export interface Tool extends ToolSpec {
    * What running it does, which decides how it may overlap and be repeated.
    * - `read`: changes nothing. Reads overlap, and run again after a crash.
    * - `write`: changes the workspace only, through `changes`, which commit with the result and so happen once.
-   * - `outside`: acts on the world. Never repeated: without an answer, its outcome is unknown.
+   * - `outside`: acts on the world. Not repeated: without an answer, its outcome is unknown.
    */
   effect: "read" | "write" | "outside";
   /** For an outside action that is harmless to send again under the same `idempotencyKey`. After a crash, it is. */
@@ -16,6 +16,10 @@ export interface Tool extends ToolSpec {
   timeoutMs?: number;
   /** `input` has passed `inputSchema`. */
   run(input: Record<string, unknown>, context: ToolContext): Promise<ToolOutput>;
+}
+
+export function ruleNameOf(tool: Tool): string {
+  return tool.ruleName ?? tool.name;
 }
 
 export interface ToolContext {

@@ -17,6 +17,8 @@ export interface Writes {
   body?: StoredBody;
   partialReply: Uint8Array | null;
   release: boolean;
+  /** Renews the lease for this long, so that its holder has all of that time to act on the commit. */
+  leaseSeconds?: number;
 }
 
 /**
@@ -28,7 +30,7 @@ WITH head AS (
   UPDATE journals SET
     seq = seq + cardinality($5::bytea[]),
     partial_reply = $6::bytea,
-    lease_until = CASE WHEN $7::boolean THEN NULL ELSE lease_until END,
+    lease_until = CASE WHEN $7::boolean THEN NULL ELSE greatest(lease_until, now() + make_interval(secs => $24::int)) END,
     idle_leases = CASE WHEN $7::boolean OR cardinality($5::bytea[]) > 0 THEN 0 ELSE idle_leases END
   WHERE thread_id = $1::uuid AND epoch = $2::int AND seq = $3::int AND inbox_seq = $4::int
   RETURNING thread_id
@@ -42,6 +44,7 @@ WITH head AS (
     status = coalesce(c.status, runs.status),
     reason = CASE WHEN c.status IS NULL THEN runs.reason ELSE c.reason END,
     message = CASE WHEN c.status IS NULL THEN runs.message ELSE c.message END,
+    admitted = runs.admitted AND coalesce(c.status IN ('queued', 'running'), true),
     agent_version = coalesce(c.agent_version, runs.agent_version),
     request_count = coalesce(c.request_count, runs.request_count),
     reply_seq = coalesce(c.reply_seq, runs.reply_seq),
@@ -52,12 +55,19 @@ WITH head AS (
   WHERE runs.id = c.id
 ), call_changes AS (
   SELECT c.* FROM head, json_to_recordset($9::text::json)
-    AS c (run_id uuid, id text, reply_seq int, position int, tool text, status call_status)
+    AS c (run_id uuid, id text, reply_seq int, position int, tool text, status call_status, action action_outcome)
 ), new_calls AS (
-  INSERT INTO calls (run_id, id, reply_seq, position, tool, status) SELECT * FROM call_changes WHERE tool IS NOT NULL
+  INSERT INTO calls (run_id, id, reply_seq, position, tool, status, action) SELECT * FROM call_changes WHERE tool IS NOT NULL
 ), changed_calls AS (
-  UPDATE calls SET status = c.status FROM call_changes c
+  UPDATE calls SET status = c.status, action = coalesce(c.action, calls.action) FROM call_changes c
   WHERE c.tool IS NULL AND calls.run_id = c.run_id AND calls.id = c.id
+), new_approvals AS (
+  INSERT INTO approvals (id, run_id, call_id, seq, status, expires_at)
+  SELECT a.* FROM head, json_to_recordset($23::text::json)
+    AS a (id uuid, run_id uuid, call_id text, seq int, status approval_status, expires_at timestamptz)
+), withdrawn_approvals AS (
+  UPDATE approvals SET status = 'withdrawn' FROM call_changes c
+  WHERE c.status = 'stopped' AND approvals.run_id = c.run_id AND approvals.call_id = c.id AND approvals.status = 'pending'
 ), file_changes AS (
   SELECT thread_id, c.* FROM head, json_to_recordset($10::text::json) AS c (path text, sha256 text, bytes int)
 ), written_files AS (
@@ -85,9 +95,9 @@ WITH head AS (
 SELECT 1 AS saved FROM head`;
 
 /** The parameters of `commitSql`. A commit holds at most one body and one reply, as requests go one at a time. */
-export function commitValues(head: Head, { entries, body, partialReply, release }: Writes): unknown[] {
+export function commitValues(head: Head, { entries, body, partialReply, release, leaseSeconds }: Writes): unknown[] {
   const events = entries.map(({ event }) => event);
-  const { runs, calls, files } = project(events);
+  const { runs, calls, approvals, files } = project(events);
   const blobs = new Map(
     entries
       .flatMap(({ attachment }) => (attachment?.kind === "files" ? attachment.writes : []))
@@ -107,5 +117,6 @@ export function commitValues(head: Head, { entries, body, partialReply, release 
     [pieces.map(({ sha256 }) => sha256), pieces.map(({ payload }) => payload)],
     [sent?.runId, sent?.request, sent?.seq, body?.sha256, body?.recipe],
     [reply?.runId, reply?.request, reply?.payload],
+    [JSON.stringify(approvals), leaseSeconds],
   ].flatMap((group: unknown[]) => group.map((value) => value ?? null));
 }

@@ -4,13 +4,14 @@ import { packJson } from "../platform/packing";
 import type { Service } from "../platform/service";
 import { loadHashes, type Precedent, storeBody } from "../requests/bodies";
 import { commitSql, commitValues, type Head } from "./commit";
-import type { Lease } from "./lease";
+import { type Lease, renewLeases } from "./lease";
 import { readEvents, readInbox, readPartial } from "./read";
 import { framesTopic, inboxTopic, journalGrew } from "./topics";
 
 /** The harness's journal port, over Postgres, for as long as `lease` holds. */
 export function leasedJournal(service: Service, lease: Lease): Journal {
   const { db, pool, bus } = service;
+  const { leaseSeconds } = service.settings;
   const { threadId, epoch } = lease;
   const head: Head = { ...lease };
   let precedent: Precedent | undefined;
@@ -20,7 +21,8 @@ export function leasedJournal(service: Service, lease: Lease): Journal {
     if (sent) precedent ??= { hashes: await loadHashes(db, threadId), hashOf: new Map() };
     const body = sent && precedent && storeBody(precedent, sent);
 
-    const values = commitValues(head, { entries, body, partialReply: partial && packJson(partial), release });
+    const partialReply = partial && packJson(partial);
+    const values = commitValues(head, { entries, body, partialReply, release, leaseSeconds });
     const { rowCount } = await pool.query({ name: "commit", text: commitSql, values });
     if (rowCount === 0 && !(await landedEarlier(entries.length))) return whyRefused();
 
@@ -28,6 +30,21 @@ export function leasedJournal(service: Service, lease: Lease): Journal {
     precedent = body ?? precedent;
     if (entries.length > 0) void bus.publish(framesTopic(threadId), journalGrew);
     return { kind: "saved" };
+  }
+
+  /**
+   * "Saved" is leave to act. But a process that was frozen while that answer was on its way may have been replaced, and
+   * its action given up as unknown. So a late answer counts only once the lease has been renewed promptly.
+   */
+  async function commitWhileHeld(request: Commit): Promise<CommitResult> {
+    let askedAt = performance.now();
+    const result = await despiteOutage(() => commit(request));
+    while (result.kind === "saved" && !request.release && performance.now() - askedAt > (leaseSeconds * 1000) / 2) {
+      askedAt = performance.now();
+      const lost = await despiteOutage(() => renewLeases(pool, [lease], leaseSeconds, true));
+      if (lost.length > 0) return { kind: "fenced" };
+    }
+    return result;
   }
 
   /** A commit that is tried again may have been saved the first time, with only its answer lost. */
@@ -49,7 +66,7 @@ export function leasedJournal(service: Service, lease: Lease): Journal {
       events: await readEvents(db, threadId, 0, lease.seq),
       partial: readPartial(lease.partialReply),
     }),
-    commit: (request) => despiteOutage(service, () => commit(request)),
+    commit: commitWhileHeld,
     onInbox: (listener) => bus.subscribe(inboxTopic(threadId), listener),
   };
 }

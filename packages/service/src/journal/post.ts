@@ -12,6 +12,8 @@ interface LockedHead extends Head {
   leased: boolean;
 }
 
+export type Post = (...drafts: Draft[]) => void;
+
 export function noSuchThread(): ServiceError {
   return new ServiceError("not_found", "There is no such thread. It may have been deleted.");
 }
@@ -23,7 +25,7 @@ export function noSuchThread(): ServiceError {
 export async function postTo<T>(
   { db, bus }: Service,
   threadId: string,
-  work: (tx: Db, post: (...drafts: Draft[]) => void) => Promise<T>,
+  work: (tx: Db, post: Post) => Promise<T>,
 ): Promise<T> {
   const drafts: Draft[] = [];
   const { result, leased } = await db.$transaction(async (tx) => {

@@ -1,4 +1,4 @@
-import type { CallStatus, JournalEvent, RunStatus } from "@roundtrip/harness";
+import { type ActionOutcome, type CallStatus, type JournalEvent, type RunStatus, toolOf } from "@roundtrip/harness";
 import { limits } from "../limits";
 import { storable } from "../platform/packing";
 
@@ -18,10 +18,20 @@ interface CallChange {
   run_id: string;
   id: string;
   status: CallStatus;
+  action?: ActionOutcome;
   /** The three below are present only for a call that is new in this commit. */
   reply_seq?: number;
   position?: number;
   tool?: string;
+}
+
+interface NewApproval {
+  id: string;
+  run_id: string;
+  call_id: string;
+  seq: number;
+  status: "pending" | "withdrawn";
+  expires_at: Date;
 }
 
 interface FileChange {
@@ -33,14 +43,19 @@ interface FileChange {
 export interface Projections {
   runs: RunChange[];
   calls: CallChange[];
+  approvals: NewApproval[];
   files: FileChange[];
 }
 
-/** What a commit's events change in the tables of runs, calls and files: one change a row, as one statement needs. */
+/**
+ * What a commit's events change in the other tables: one change a row, as one statement needs. What people post, such
+ * as a decision, has changed its rows already.
+ */
 export function project(events: readonly JournalEvent[]): Projections {
   return {
     runs: projectRuns(events),
     calls: projectCalls(events),
+    approvals: projectApprovals(events),
     files: lastOfEach(
       events.flatMap((event) => (event.type === "files.changed" ? event.changes : [])),
       ({ path }) => path,
@@ -66,6 +81,8 @@ function runChangeOf(event: JournalEvent): Partial<RunChange> | null {
       return { status: "running", ...why({}), agent_version: event.agent.version };
     case "run.resumed":
       return { status: "queued", ...why({}) };
+    case "run.waiting":
+      return { status: "waiting", ...why(event) };
     case "run.paused":
       return { status: "paused", ...why(event) };
     case "run.ended":
@@ -95,17 +112,41 @@ function callChangesOf(event: JournalEvent): CallChange[] {
     case "request.replied":
       return event.blocks
         .filter((block) => block.type === "call")
-        .map(({ id, name }, position) => {
-          const tool = storable(name.slice(0, limits.toolPatternCharsMax));
-          return { run_id: event.runId, id, status: "pending", reply_seq: event.seq, position, tool };
-        });
+        .map((block, position) => ({
+          run_id: event.runId,
+          id: block.id,
+          status: "pending",
+          action: block.outside && "not_started",
+          reply_seq: event.seq,
+          position,
+          tool: storable(toolOf(block).slice(0, limits.toolPatternCharsMax)),
+        }));
+    case "call.asked":
+      return [changeOf(event, "asking", undefined)];
     case "call.started":
-      return [{ run_id: event.runId, id: event.callId, status: "running" }];
+      return [changeOf(event, "running", event.outside && "running")];
     case "call.ended":
-      return [{ run_id: event.runId, id: event.callId, status: event.status }];
+      return [changeOf(event, event.status, event.action)];
     default:
       return [];
   }
+}
+
+function changeOf(call: { runId: string; callId: string }, status: CallStatus, action?: ActionOutcome): CallChange {
+  return { run_id: call.runId, id: call.callId, status, ...(action && { action }) };
+}
+
+/** A message or a stop that came in before an ask was saved found no approval to withdraw, so that is done here. */
+function projectApprovals(events: readonly JournalEvent[]): NewApproval[] {
+  const asks = events.filter((event) => event.type === "call.asked");
+  return asks.map(({ approvalId, runId, callId, seq, expiresAt }) => {
+    const overtaken = events.some(
+      (later) =>
+        later.seq > seq && later.runId === runId && /^(message\.added|run\.stopping|run\.ended)$/.test(later.type),
+    );
+    const status = overtaken ? "withdrawn" : "pending";
+    return { id: approvalId, run_id: runId, call_id: callId, seq, status, expires_at: new Date(expiresAt) };
+  });
 }
 
 /** Lays later changes over earlier ones with the same key. */

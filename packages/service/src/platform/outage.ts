@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { limits } from "../limits";
-import type { Service } from "./service";
 
 // Node's codes, Postgres's for "connection exception" and "shutting down or starting up", and Prisma's own.
 const outageCode =
@@ -26,10 +25,10 @@ export function isOutage(error: unknown): boolean {
 
 /**
  * Tries `work` again while the database is away, so that a restart of it does not cost a reply that is being paid for.
- * It gives up after the lease time, as by then another worker may have the run.
+ * If another worker has taken the run by then, the fence says so.
  */
-export async function despiteOutage<T>({ settings }: Service, work: () => Promise<T>): Promise<T> {
-  const deadline = Date.now() + settings.leaseSeconds * 1000;
+export async function despiteOutage<T>(work: () => Promise<T>): Promise<T> {
+  const deadline = Date.now() + limits.outageMs;
   for (;;) {
     try {
       return await work();

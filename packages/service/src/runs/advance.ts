@@ -4,12 +4,13 @@ import { leasedJournal } from "../journal/leased-journal";
 import { postTo } from "../journal/post";
 import type { Run } from "../platform/generated/client";
 import type { Service } from "../platform/service";
-import { dueRun } from "./lookup";
-import { wakeThread } from "./wake";
+import { admitRuns } from "./admission";
+import { firstUnfinishedRun } from "./lookup";
+import { wakeRun } from "./wake";
 
 /**
  * Takes the thread's lease if it is free, and ends the runs that are being stopped. With `drive`, it goes on to drive
- * the next one. If someone else holds the lease, they will see what is due.
+ * the next one, if that has been admitted. If someone else holds the lease, they will see what is due.
  */
 export async function advance(
   service: Service,
@@ -19,15 +20,28 @@ export async function advance(
   for (;;) {
     const lease = await takeLease(service, threadId);
     if (!lease) return;
-    const run = await dueRun(service.db, threadId);
+    const run = await firstUnfinishedRun(service.db, threadId);
     if (run?.stopping) {
       await endRun(leasedJournal(service, lease), { status: "stopped" });
+      await admitRuns(service, run.personId);
       continue;
     }
-    await (run && drive ? drive(lease, run) : giveBack(service, lease));
-    // Whatever became due under this lease was not woken, since it seemed to have a worker.
-    return wakeThread(service, threadId);
+    if (!run?.admitted || !drive) {
+      await giveBack(service, lease);
+      return passOn(service, threadId);
+    }
+    await drive(lease, run);
+    await passOn(service, threadId);
+    return admitRuns(service, run.personId);
   }
+}
+
+/** Whatever became due under a lease was left to its holder, or had its job turned away. */
+async function passOn(service: Service, threadId: string): Promise<void> {
+  const next = await firstUnfinishedRun(service.db, threadId);
+  if (next?.stopping) await advance(service, threadId);
+  else if (next?.admitted) await wakeRun(service, next.id);
+  else if (next?.status === "queued") await admitRuns(service, next.personId);
 }
 
 async function giveBack(service: Service, lease: Lease): Promise<void> {

@@ -24,7 +24,7 @@ export interface World extends Pick<Installed, "service" | "apply"> {
   send(text: string): Promise<string>;
   upload(path: string, content: string): Promise<unknown>;
   run(runId: string): Promise<RunReport>;
-  /** Waits until the run has ended or paused. */
+  /** Waits until the run has ended, paused or parked. */
   settled(runId: string): Promise<RunReport>;
   events(): Promise<JournalEvent[]>;
   /** Resolves, once the reader has caught up, with a list that goes on growing. */
@@ -70,8 +70,8 @@ async function workerOn(settings: Settings, adapt?: (ports: Ports) => Ports): Pr
   const service = await openService(settings);
   const worker = await startWorker(service, adapt);
   let closed: Promise<void> | undefined;
-  const close = (): Promise<void> => (closed ??= worker.close().then(service.close));
-  onTestFinished(close);
+  const close = (deadline: AbortSignal): Promise<void> => (closed ??= worker.close(deadline).then(service.close));
+  onTestFinished(() => close(AbortSignal.abort()));
   return { close };
 }
 

@@ -15,8 +15,13 @@ export async function visibleRun({ service, person }: Caller, id: string): Promi
   return run;
 }
 
-/** The thread's first unfinished run, if there is work to do on it now. */
-export async function dueRun(db: Db, threadId: string): Promise<Run | null> {
-  const run = await db.run.findFirst({ where: { threadId, ...unfinished }, orderBy: { ordinal: "asc" } });
-  return run && (run.stopping || run.status === "queued" || run.status === "running") ? run : null;
+/** The only one of a thread's runs that can move. */
+export function firstUnfinishedRun(db: Db, threadId: string): Promise<Run | null> {
+  return db.run.findFirst({ where: { threadId, ...unfinished }, orderBy: { ordinal: "asc" } });
 }
+
+/** The same in SQL, as a condition on the row called `run`. */
+export const isFirstUnfinishedSql = `
+  NOT EXISTS (
+    SELECT FROM runs earlier WHERE earlier.thread_id = run.thread_id AND earlier.ordinal < run.ordinal
+      AND earlier.status IN ('queued', 'running', 'waiting', 'paused'))`;

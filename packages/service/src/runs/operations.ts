@@ -1,27 +1,15 @@
-import { CallStatus, RunStatus } from "@roundtrip/harness";
 import { z } from "zod";
 import { postTo } from "../journal/post";
+import { limits } from "../limits";
 import { ServiceError } from "../platform/errors";
-import { type Caller, operation } from "../platform/operation";
+import { operation } from "../platform/operation";
+import { storable } from "../platform/packing";
 import { requireUsableAgent, visibleThread } from "../threads/lookup";
+import { admitRuns, Capacity, capacityFor } from "./admission";
 import { advance } from "./advance";
-import { answerOf } from "./answer";
 import { RunRef, visibleRun } from "./lookup";
-import { queueRun, requestStop, resume } from "./transitions";
-import { wakeThread } from "./wake";
-
-const RunReport = z.object({
-  id: z.string(),
-  threadId: z.string(),
-  status: RunStatus,
-  reason: z.string().nullable().describe("Why the run paused or failed, as a code."),
-  message: z.string().nullable().describe("The same for people, with what to do about it."),
-  answer: z.string().nullable().describe("The text of the final reply, whole, once the run is done."),
-  requestCount: z.int(),
-  costMicroUsd: z.int(),
-  calls: z.array(z.object({ id: z.string(), tool: z.string(), status: CallStatus })),
-});
-type RunReport = z.infer<typeof RunReport>;
+import { RunReport, report } from "./report";
+import { queueRun, requestStop, resume, settle } from "./transitions";
 
 export const getRun = operation({
   access: "member",
@@ -48,10 +36,11 @@ export const resumeRun = operation({
   input: RunRef,
   output: RunReport,
   async run(caller, { runId }) {
-    const { id, threadId } = await visibleRun(caller, runId);
+    const { id, threadId, personId } = await visibleRun(caller, runId);
+    await caller.service.queue.requireReachable();
     const outcome = await postTo(caller.service, threadId, (tx, post) => resume(tx, post, id, caller.person));
     if (outcome === "notPaused") throw new ServiceError("conflict", "Only a paused run can be resumed.");
-    await wakeThread(caller.service, threadId);
+    await admitRuns(caller.service, personId);
     return report(caller, id);
   },
 });
@@ -66,6 +55,7 @@ export const retryRun = operation({
     const { threadId, ordinal, status } = await visibleRun(caller, input.runId);
     if (status !== "failed") throw new ServiceError("conflict", "Only a failed run can be retried.");
     requireUsableAgent(person, (await visibleThread(caller, threadId)).agent);
+    await service.queue.requireReachable();
 
     const runId = await postTo(service, threadId, async (tx, post) => {
       const later = await tx.run.count({ where: { threadId, ordinal: { gt: ordinal } } });
@@ -73,20 +63,33 @@ export const retryRun = operation({
       await tx.thread.updateMany({ where: { id: threadId }, data: { activeAt: new Date() } });
       return queueRun(tx, post, threadId, person);
     });
-    await wakeThread(service, threadId);
+    await admitRuns(service, person.id);
     return { runId };
   },
 });
 
-async function report(caller: Caller, runId: string): Promise<RunReport> {
-  const { db } = caller.service;
-  const run = await visibleRun(caller, runId);
-  const calls = await db.call.findMany({
-    where: { runId: run.id },
-    orderBy: [{ replySeq: "asc" }, { position: "asc" }],
-    select: { id: true, tool: true, status: true },
-  });
-  const { id, threadId, status, reason, message, requestCount } = run;
-  const answer = await answerOf(db, run);
-  return { id, threadId, status, reason, message, answer, requestCount, costMicroUsd: Number(run.costMicroUsd), calls };
-}
+export const settleCall = operation({
+  access: "member",
+  input: RunRef.extend({
+    callId: z.string().max(limits.callIdCharsMax),
+    happened: z.boolean("Say whether the action happened: true or false."),
+  }),
+  output: RunReport,
+  async run(caller, { runId, callId, happened }) {
+    const { id, threadId } = await visibleRun(caller, runId);
+    const call = await caller.service.db.call.findFirst({ where: { runId: id, id: storable(callId) } });
+    if (!call) throw new ServiceError("not_found", "The run has no such call.");
+    const finding = { type: "call.settled", runId: id, callId: call.id, person: caller.person.id, happened } as const;
+    if ((await postTo(caller.service, threadId, (tx, post) => settle(tx, post, finding))) === "notUnknown") {
+      throw new ServiceError("conflict", "The outcome of this call is known, or has been settled already.");
+    }
+    return report(caller, id);
+  },
+});
+
+export const getCapacity = operation({
+  access: "member",
+  input: z.object({}).optional(),
+  output: Capacity,
+  run: ({ service, person }) => capacityFor(service, person.id),
+});

@@ -2,17 +2,19 @@ import type { Ports } from "@roundtrip/harness";
 import { overflowToWorkspace } from "@roundtrip/tools";
 import { agentDefinition } from "../agents/lookup";
 import { deltaPublisher } from "../journal/delta-publisher";
+import type { Lease } from "../journal/lease";
 import type { Run } from "../platform/generated/client";
 import { despiteOutage } from "../platform/outage";
 import type { Service } from "../platform/service";
 import { currentMask } from "../providers/mask";
 import { openModel } from "../providers/open-model";
+import { providerPacer } from "../providers/pacer";
 import { rulesFor } from "../rules/lookup";
 import { requireUsableAgent } from "../threads/lookup";
 import { toolsFor } from "./tools";
 
 /** Wires one run to the service. Throws a ServiceError when its agent or its model is no longer there for it. */
-export async function portsFor(service: Service, run: Run): Promise<Omit<Ports, "journal">> {
+export async function portsFor(service: Service, run: Run, lease: Lease): Promise<Omit<Ports, "journal">> {
   const { db, bus } = service;
   const readPerson = () => db.user.findUniqueOrThrow({ where: { id: run.personId } });
   const [person, { agent }, mask] = await Promise.all([
@@ -27,11 +29,13 @@ export async function portsFor(service: Service, run: Run): Promise<Omit<Ports, 
   const definition = await agentDefinition(db, agent.id, version);
   const { limits } = version === agent.version ? definition : await agentDefinition(db, agent.id, agent.version);
   const tools = await toolsFor(service, run.threadId, definition.tools);
+  const model = await openModel(service, definition.model);
   return {
     agent: { name: agent.name, version, instructions: definition.instructions, limits },
-    model: await openModel(service, definition.model),
+    model,
+    pacer: providerPacer(service, { provider: model.provider, personId: run.personId, lease }),
     tools,
-    rules: () => despiteOutage(service, async () => rulesFor(db, await readPerson())),
+    rules: () => despiteOutage(async () => rulesFor(db, await readPerson())),
     mask,
     overflow: tools.some(({ name }) => name === "read_file") ? overflowToWorkspace : null,
     onDelta: deltaPublisher(bus, run.threadId),

@@ -77,7 +77,7 @@ test("a worker that shuts down hands its run to the next", async () => {
   world.mock.script(hangs, says("Whole."));
   const runId = await world.send("Go");
   await world.mock.received(1);
-  await worker.close();
+  await worker.close(AbortSignal.abort());
   expect(await world.service.db.journal.findFirst()).toMatchObject({ leaseUntil: null });
   await world.startWorker();
   expect(await world.settled(runId)).toMatchObject({ status: "done", answer: "Whole.", requestCount: 2 });

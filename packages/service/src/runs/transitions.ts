@@ -1,11 +1,10 @@
-import type { Draft } from "@roundtrip/harness";
+import type { DraftOf } from "@roundtrip/harness";
+import type { Post } from "../journal/post";
 import type { Person } from "../platform/operation";
 import type { Db } from "../platform/service";
 import { unfinished } from "./lookup";
 
 // Each of these runs with the journal locked. It changes the run's row at once, because its event may wait in the inbox.
-
-type Post = (...drafts: Draft[]) => void;
 
 export async function queueRun(tx: Db, post: Post, threadId: string, person: Person): Promise<string> {
   const { _max } = await tx.run.aggregate({ where: { threadId }, _max: { ordinal: true } });
@@ -19,6 +18,8 @@ export async function joinOrQueueRun(tx: Db, post: Post, threadId: string, perso
   const own = await tx.run.findFirst({ where: { threadId, personId: person.id, stopping: false, ...unfinished } });
   if (!own) return queueRun(tx, post, threadId, person);
   await resume(tx, post, own.id, person);
+  await withdrawApprovals(tx, own.id);
+  await unpark(tx, own.id);
   return own.id;
 }
 
@@ -35,5 +36,26 @@ export async function requestStop(tx: Db, post: Post, runId: string, person: Per
     where: { id: runId, stopping: false, ...unfinished },
     data: { stopping: true },
   });
-  if (count === 1) post({ type: "run.stopping", runId, person: person.id });
+  if (count === 0) return;
+  await withdrawApprovals(tx, runId);
+  post({ type: "run.stopping", runId, person: person.id });
+}
+
+export async function unpark(tx: Db, runId: string): Promise<void> {
+  await tx.run.updateMany({ where: { id: runId, status: "waiting" }, data: { status: "queued", reason: null } });
+}
+
+async function withdrawApprovals(tx: Db, runId: string): Promise<void> {
+  await tx.approval.updateMany({ where: { runId, status: "pending" }, data: { status: "withdrawn" } });
+}
+
+/** Records what a person found out about an action whose outcome was unknown. */
+export async function settle(tx: Db, post: Post, finding: DraftOf<"call.settled">): Promise<"settled" | "notUnknown"> {
+  const { count } = await tx.call.updateMany({
+    where: { runId: finding.runId, id: finding.callId, action: "unknown" },
+    data: { action: finding.happened ? "done" : "not_started" },
+  });
+  if (count === 0) return "notUnknown";
+  post(finding);
+  return "settled";
 }

@@ -9,19 +9,25 @@ import type { Run } from "../platform/generated/client";
 import type { Service } from "../platform/service";
 import { advance } from "./advance";
 import { portsFor } from "./ports";
-import { wakeOverdueRuns } from "./wake";
+import { announceWorker } from "./presence";
+import { startSweeper } from "./sweeper";
 
 export interface Worker {
-  /** Breaks off what its runs are doing and hands them back, so that another worker goes on with them at once. */
-  close(): Promise<void>;
+  /**
+   * Takes no more runs, and hands each of its own to another worker once the step in hand is over. When `deadline`
+   * aborts, it breaks off the steps that are not.
+   */
+  close(deadline: AbortSignal): Promise<void>;
 }
 
 /** Drives runs from the queue. `adapt` may replace the ports that a run is given. */
 export async function startWorker(service: Service, adapt = (ports: Ports): Ports => ports): Promise<Worker> {
   const { queue, settings, log } = service;
+  const presence = await announceWorker(service);
   const keeper = openLeaseKeeper(service);
-  const shutdown = new AbortController();
-  setMaxListeners(settings.concurrency, shutdown.signal);
+  const [windDown, breakOff] = [new AbortController(), new AbortController()];
+  const shutdown = { begun: windDown.signal, deadline: breakOff.signal };
+  setMaxListeners(settings.concurrency, shutdown.begun, shutdown.deadline);
 
   async function driveRun(lease: Lease, run: Run): Promise<Outcome> {
     const journal = leasedJournal(service, lease);
@@ -31,7 +37,7 @@ export async function startWorker(service: Service, adapt = (ports: Ports): Port
       return endRun(journal, { status: "failed", reason: "internal", message });
     }
     try {
-      return await drive(adapt({ ...(await portsFor(service, run)), journal }), shutdown.signal);
+      return await drive(adapt({ ...(await portsFor(service, run, lease)), journal }), shutdown);
     } catch (error) {
       if (error instanceof ServiceError)
         return endRun(journal, { status: "failed", reason: "setup", message: error.message });
@@ -45,20 +51,15 @@ export async function startWorker(service: Service, adapt = (ports: Ports): Port
       (err: unknown) => log.error({ err, runId }, "A run was broken off"),
     ),
   );
-
-  let sweep: Promise<void> | undefined;
-  const sweeper = setInterval(() => {
-    sweep ??= wakeOverdueRuns(service)
-      .catch((err: unknown) => log.warn({ err }, "The sweep failed"))
-      .finally(() => (sweep = undefined));
-  }, limits.sweepMs);
+  const sweeper = startSweeper(service);
 
   return {
-    async close() {
-      clearInterval(sweeper);
+    async close(deadline) {
       const closed = consumer.close();
-      shutdown.abort();
-      await Promise.all([closed, sweep]);
+      windDown.abort();
+      if (deadline.aborted) breakOff.abort();
+      deadline.addEventListener("abort", () => breakOff.abort());
+      await Promise.all([closed, sweeper.close(), presence.close()]);
       await keeper.close();
     },
   };

@@ -6,8 +6,8 @@ import { ServiceError } from "../platform/errors";
 import { operation } from "../platform/operation";
 import { storable } from "../platform/packing";
 import { currentMask } from "../providers/mask";
+import { admitRuns } from "../runs/admission";
 import { joinOrQueueRun } from "../runs/transitions";
-import { wakeThread } from "../runs/wake";
 import { requireUsableAgent, ThreadRef, visibleThread } from "./lookup";
 
 const Message = ThreadRef.extend({
@@ -34,6 +34,7 @@ export const sendMessage = operation({
     refuseIfTooLong(input.text);
     const { id: threadId, agent } = await visibleThread(caller, input.threadId);
     requireUsableAgent(person, agent);
+    await service.queue.requireReachable();
     const { text, masked } = (await currentMask(service))(input.text);
     const key = input.idempotencyKey && { threadId, personId: person.id, key: input.idempotencyKey };
     const textSha256 = createHash("sha256").update(text).digest();
@@ -50,7 +51,7 @@ export const sendMessage = operation({
         UPDATE threads SET active_at = now(), title = coalesce(title, ${titleFrom(text)}) WHERE id = ${threadId}::uuid`;
       return runId;
     });
-    await wakeThread(service, threadId);
+    await admitRuns(service, person.id);
     return { runId };
   },
 });

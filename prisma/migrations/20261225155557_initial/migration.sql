@@ -70,7 +70,7 @@ CREATE TABLE "provider_slots" (
     "granted" BOOLEAN NOT NULL DEFAULT false,
     "since" TIMESTAMPTZ(6) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
-    CONSTRAINT "provider_slots_pkey" PRIMARY KEY ("thread_id")
+    CONSTRAINT "provider_slots_pkey" PRIMARY KEY ("thread_id","epoch")
 );
 
 -- CreateTable

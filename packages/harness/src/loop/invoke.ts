@@ -1,0 +1,60 @@
+import { limits } from "../limits";
+import { parseObject } from "../tools/arguments";
+import { idempotencyKeyOf } from "../tools/idempotency";
+import type { Tool, ToolOutput } from "../tools/tool";
+import { type Result, unknownOutcomeText } from "./results";
+import type { CallState } from "./state";
+import type { Step } from "./step";
+
+/** Runs one tool within its time. Returns null when aborted, without waiting for a tool that ignores its signal. */
+export async function invoke(step: Step, tool: Tool, call: CallState, outer: AbortSignal): Promise<Result | null> {
+  const parsed = parseObject(call.input);
+  if (!parsed.ok) return { status: "error", delivery: "unsent", text: parsed.problem };
+  // Left open, an action that is on record as started would be taken for one that may have gone out.
+  if (outer.aborted) return call.sent ? notSent : null;
+
+  const timeoutMs = tool.timeoutMs ?? limits.toolTimeoutMs;
+  const controller = new AbortController();
+  const { signal } = controller;
+  const abort = (): void => controller.abort();
+  const aborted = new Promise<null>((resolve) => signal.addEventListener("abort", () => resolve(null)));
+  const timer = setTimeout(abort, timeoutMs);
+  outer.addEventListener("abort", abort);
+
+  let output: ToolOutput | null = null;
+  try {
+    const running = tool.run(parsed.input, {
+      signal,
+      idempotencyKey: idempotencyKeyOf(step.run.id, call.block.id),
+      inputText: call.input,
+      mask: (text) => step.mask(text).text,
+    });
+    output = await Promise.race([aborted, running]);
+  } catch (error) {
+    const cause = error instanceof Error ? error.message : String(error);
+    if (!signal.aborted) output = { isError: true, delivery: "unanswered", text: `${tool.name} failed: ${cause}` };
+  } finally {
+    clearTimeout(timer);
+    outer.removeEventListener("abort", abort);
+  }
+
+  if (output) return resultOf(tool, output);
+  return outer.aborted ? null : resultOf(tool, timedOut(tool, timeoutMs));
+}
+
+const notSent: Result = {
+  status: "error",
+  delivery: "unsent",
+  text: "The call was not sent, because its worker was shut down. It changed nothing. Send it again.",
+};
+
+function timedOut({ name, effect }: Tool, timeoutMs: number): ToolOutput {
+  const sequel = effect === "outside" ? "." : " and changed nothing. Ask for less at once.";
+  return { isError: true, delivery: "unanswered", text: `${name} timed out after ${timeoutMs / 1000} s${sequel}` };
+}
+
+function resultOf({ effect }: Tool, output: ToolOutput): Result {
+  return effect === "outside" && output.delivery === "unanswered"
+    ? { ...output, status: "unknown", text: `${output.text}\n${unknownOutcomeText}` }
+    : { ...output, status: output.isError ? "error" : "ok" };
+}

@@ -1,0 +1,48 @@
+import { isDeepStrictEqual } from "node:util";
+import { checkArguments, type Mask, ruleNameOf } from "@roundtrip/harness";
+import { agentDefinition } from "../agents/lookup";
+import { limits } from "../limits";
+import { ServiceError } from "../platform/errors";
+import type { Service } from "../platform/service";
+import { toolsFor } from "../runs/tools";
+import type { ApprovalOfRun } from "./decide";
+import { askOf } from "./lookup";
+
+/**
+ * The text of an approver's arguments, or undefined if they are the ones that were asked about. The gate judges them
+ * again, but a slip is refused here, while the approval is still open to a second try.
+ */
+export async function editedInput(
+  service: Service,
+  approval: ApprovalOfRun,
+  { input, mask }: { input: Record<string, unknown>; mask: Mask },
+): Promise<string | undefined> {
+  const ask = await askOf(service.db, approval);
+  if (!ask || isDeepStrictEqual(input, JSON.parse(ask.input))) return undefined;
+
+  const text = JSON.stringify(input, refuseRounded);
+  if (text.length > limits.editedInputCharsMax) {
+    const max = limits.editedInputCharsMax.toLocaleString("en");
+    throw new ServiceError("too_large", `The arguments can have at most ${max} characters.`);
+  }
+  // Masking would change what runs, and not masking would show the secret to the model.
+  if (mask(text).masked > 0) throw new ServiceError("invalid_input", "The arguments hold a secret. Take it out.");
+
+  const { threadId, agentVersion } = approval.run;
+  const { agent } = await service.db.thread.findUniqueOrThrow({ where: { id: threadId }, select: { agent: true } });
+  const definition = await agentDefinition(service.db, agent.id, agentVersion ?? agent.version);
+  const tool = (await toolsFor(service, threadId, definition.tools)).find((tool) => ruleNameOf(tool) === ask.tool);
+  const checked = tool && checkArguments(text, tool);
+  if (checked && !checked.ok) throw new ServiceError("invalid_input", checked.problem);
+  return text;
+}
+
+/** Such a number has been rounded on its way here, and might name another order than the one that was meant. */
+function refuseRounded(key: string, value: unknown): unknown {
+  if (!Number.isInteger(value) || Number.isSafeInteger(value)) return value;
+  const advice = "Approve the call as it is, or deny it with a note.";
+  throw new ServiceError(
+    "invalid_input",
+    `The number in ${JSON.stringify(key)} is too long to edit exactly. ${advice}`,
+  );
+}
