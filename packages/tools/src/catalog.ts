@@ -30,11 +30,11 @@ export const toolSets: ToolSet[] = [
 ];
 
 /**
- * The built-in tools that set names, tool names and globs stand for. They come in the catalog's order whatever the
- * patterns' order, because a reordered tool list would cost a thread its prompt cache.
+ * The tools that set names, tool names and globs stand for. They come in the sets' order whatever the patterns' order,
+ * because a reordered tool list would cost a thread its prompt cache.
  */
-export function selectToolNames(patterns: readonly string[]): string[] {
-  return toolSets.flatMap((set) =>
+export function selectToolNames(patterns: readonly string[], sets: readonly ToolSet[] = toolSets): string[] {
+  return sets.flatMap((set) =>
     set.tools.filter((tool) => patterns.some((pattern) => pattern === set.name || matchesGlob(pattern, tool))),
   );
 }

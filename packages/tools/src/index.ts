@@ -1,4 +1,11 @@
 export { builtInTools, selectToolNames, type ToolPorts, type ToolSet, toolSets } from "./catalog";
+export { type Endpoint, type HttpConnector, httpMethods, isRead, type Network } from "./connectors/http/definition";
+export { pathProblem } from "./connectors/http/path-template";
+export { type HttpRequest, prepareRequest } from "./connectors/http/request";
+export { httpTool } from "./connectors/http/tools";
+export { isMap, type JsonSchema, parametersOf, schemaProblems, schemaWarnings } from "./connectors/input-schema";
+export { providerNameOf, ruleNameOf } from "./connectors/names";
+export { credentialsIn, secretsOf } from "./connectors/secrets";
 export { isSavedResult, overflowToWorkspace, resultsFolder } from "./files/overflow";
 export { limits as workspaceLimits } from "./limits";
 export { decodeText } from "./text/decode";

@@ -29,4 +29,13 @@ export const limits = {
   encodingSampleBytes: 64 * 1024,
   encodingEvidenceBytesMin: 4,
   encodingSurePercent: 70,
+
+  /** What every provider takes as a tool's name. */
+  toolNameCharsMax: 64,
+  toolNameHashChars: 12,
+  /** Of a connector's answer, once unpacked. */
+  answerBytesMax: 5 * 1024 * 1024,
+  redirectsMax: 5,
+  /** How much longer than a connector's own timeout the harness waits. */
+  timeoutMarginMs: 10_000,
 } as const;

@@ -1,8 +1,9 @@
 import { demoModel } from "@roundtrip/demo";
 import type { RunLimits } from "@roundtrip/harness";
-import { toolSets } from "@roundtrip/tools";
+import type { ToolSet } from "@roundtrip/tools";
 import { z } from "zod";
 import { configure } from "../config/transaction";
+import { allToolSets } from "../connectors/lookup";
 import { ServiceError } from "../platform/errors";
 import type { Agent } from "../platform/generated/client";
 import { operation, type Person } from "../platform/operation";
@@ -29,7 +30,7 @@ export interface AgentDetail extends AgentSummary {
 
 export interface AgentOptions {
   models: { ref: string; label: string }[];
-  toolSets: typeof toolSets;
+  toolSets: ToolSet[];
   defaults: { instructions: string; limits: RunLimits };
 }
 
@@ -113,7 +114,7 @@ export const agentOptions = operation({
     const refs = [...(await availableModels(service.db)).keys()];
     return {
       models: refs.map((ref) => ({ ref, label: isDemoModel(ref) ? demoModel.label : ref })),
-      toolSets,
+      toolSets: await allToolSets(service.db),
       defaults: { instructions: defaultInstructions, limits: defaultRunLimits },
     };
   },

@@ -129,7 +129,6 @@ test("a rule applies to its groups and its users, or with neither to everyone", 
 test.each([
   ["agents: [{ name: a, model: demo/demo-script, tools: [fils] }]", /"fils", but there is no such tool.*"files"/],
   ["rules: [{ name: r, tool: write_file, effect: deny }]", /Nobody may use write_file with the agent "demo"/],
-  ["rules: [{ name: r, tool: read_file, effect: ask, users: [support@example.com] }]", /nobody can approve/],
   ["rules: [{ name: r, tool: files, effect: deny }]", /"files" is a set/],
   ["rules: [{ name: r, tool: readfile, effect: deny }]", /matches no tool.*"read_file"/],
   ["rules: [{ name: r, tool: read_file, effect: deny, groups: [suport] }]", /a group with no members/],

@@ -1,5 +1,6 @@
 import { currentAgents } from "../agents/lookup";
 import { type Providers, readProviders, storeAgent } from "../agents/store";
+import { storeConnector } from "../connectors/store";
 import { type HashedUser, hasAdmin, storeUser, withHashedPassword } from "../people/store";
 import type { Db, Service } from "../platform/service";
 import { splitModelRef } from "../providers/models";
@@ -50,7 +51,8 @@ async function storeAll(service: Service, tx: Db, config: Config & { users: Hash
   const admins = await tx.user.findMany({ where: { role: "admin" }, select: { email: true } });
 
   await storeEach(tally, "provider", config.providers, (provider) => storeProvider(tx, secret, provider));
-  // Read now, so that the file's agents can use its models, and its keys are masked in their instructions.
+  await storeEach(tally, "connector", config.connectors, (connector) => storeConnector(tx, secret, connector));
+  // Read now, so that the file's agents can use its models, and its secrets are masked in their instructions.
   const providers = await readProviders(service, tx);
   await storeEach(tally, "user", config.users, (user) => storeUser(tx, user));
   await storeEach(tally, "agent", config.agents, async (agent) => (await storeAgent(tx, providers, agent)).outcome);
@@ -67,7 +69,7 @@ async function storeAll(service: Service, tx: Db, config: Config & { users: Hash
 
 async function storeEach<Entry extends { name: string } | { email: string }>(
   tally: Tally,
-  kind: "provider" | "user" | "agent" | "rule",
+  kind: "provider" | "connector" | "user" | "agent" | "rule",
   entries: readonly Entry[],
   store: (entry: Entry) => Promise<Outcome>,
 ): Promise<void> {

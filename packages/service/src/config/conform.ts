@@ -1,30 +1,49 @@
+import { isMap } from "@roundtrip/tools";
 import { z } from "zod";
-import type { Path } from "./fields";
+import { limits } from "../limits";
+import { nestsWithin, type Path } from "./fields";
 import type { Remark } from "./remarks";
+import type { Source } from "./source";
 import { withSuggestion } from "./suggest";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
 interface Reading {
   env: Environment;
+  typed: Source["typed"];
   problems: Remark[];
+}
+
+function mcpKey(key: string): string {
+  return `"${key}" is for MCP servers, which this version does not support. An HTTP connector has baseUrl and tools.`;
 }
 
 /** Keys that ask for something this version cannot enforce. Ignoring one would leave a limit silently open. */
 const unsupported = new Map([
-  ["connectors", "This version has no connectors. Remove the connectors section."],
+  ...["url", "command", "args", "env"].map((key) => [`connectors.${key}`, mcpKey(key)] as const),
   ["budgets", "This version cannot enforce budgets. Remove the budgets section. An agent's limits.usd caps each run."],
   ["rules.when", 'This version cannot enforce "when". Remove the rule, or let it cover every call of the tool.'],
-  ["rules.approvers", 'This version has no approvals. Remove "approvers".'],
+  ["rules.approvers", 'In this version, the person who starts a run decides its approvals. Remove "approvers".'],
+]);
+
+const flags = new Map([
+  ["true", true],
+  ["yes", true],
+  ["false", false],
+  ["no", false],
 ]);
 
 /**
  * Walks a file's text values beside their schema. It fills in variables, reads numbers where numbers belong, and
  * reports keys that are unknown or missing and values of the wrong shape. The schema then judges the values.
  */
-export function conform(value: unknown, schema: z.ZodType, env: Environment): { value: unknown; problems: Remark[] } {
+export function conform(
+  { value, typed }: Source,
+  schema: z.ZodType,
+  env: Environment,
+): { value: unknown; problems: Remark[] } {
   const problems: Remark[] = [];
-  return { value: read({ env, problems }, value, schema, []), problems };
+  return { value: read({ env, typed, problems }, value, schema, []), problems };
 }
 
 function read(reading: Reading, value: unknown, schema: z.core.$ZodType, path: Path): unknown {
@@ -34,6 +53,11 @@ function read(reading: Reading, value: unknown, schema: z.core.$ZodType, path: P
     return isOmitted ? undefined : read(reading, value, schema.unwrap(), path);
   }
   if (schema instanceof z.ZodObject) return readMap(reading, value, schema.shape, path);
+  if (schema instanceof z.ZodRecord) return readRecord(reading, value, schema.valueType, path);
+  if (schema instanceof z.ZodCustom) {
+    // Aliases can make a map hold itself. The schema refuses that, as it does anything too deep.
+    return nestsWithin(value, limits.schemaLevelsMax) ? readJsonSchema(reading, value, path, false) : value;
+  }
   if (schema instanceof z.ZodArray) {
     if (Array.isArray(value)) return value.map((item, index) => read(reading, item, schema.element, [...path, index]));
     return report(reading, path, `${subject(path)} must be a list. Write [one, two], or start each item with a dash.`);
@@ -42,6 +66,7 @@ function read(reading: Reading, value: unknown, schema: z.core.$ZodType, path: P
     return report(reading, path, `${subject(path)} must be a single value. If it is text, put it in quotes.`);
   }
   const text = fillVariables(reading, value, path);
+  if (schema instanceof z.ZodBoolean) return flags.get(text.trim().toLowerCase()) ?? text;
   // Number() alone would read a blank as 0.
   return schema instanceof z.ZodNumber && text.trim() !== "" ? Number(text) : text;
 }
@@ -65,6 +90,35 @@ function readMap(reading: Reading, value: unknown, shape: Record<string, z.ZodTy
     return item === undefined ? [] : [[key, item]];
   });
   return Object.fromEntries(entries);
+}
+
+/** Its keys are never repeated: in `{ Key: ab,cd }` the parser finds a key "cd", which is part of a secret. */
+function readRecord(reading: Reading, value: unknown, schema: z.core.$ZodType, path: Path): unknown {
+  if (!isMap(value)) return report(reading, path, `${subject(path)} must be made of "name: value" pairs, or be {}.`);
+  const entries = Object.entries(value).map(([key, item]) => {
+    if (typeof item === "string") return [key, read(reading, item, schema, [...path, key])];
+    const advice = "Put a space after each colon, and quotes around a value with a comma or a brace.";
+    return [key, report(reading, [...path, key], `Each entry of ${subject(path)} needs one value. ${advice}`)];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** Numbers and booleans are YAML's, except where only text makes sense: `enum: [007]` beside `type: string`. */
+function readJsonSchema(reading: Reading, value: unknown, path: Path, isText: boolean): unknown {
+  if (Array.isArray(value)) return value.map((item, index) => readJsonSchema(reading, item, [...path, index], isText));
+  if (isMap(value)) {
+    const textKeys = ["type", "description", "title", "pattern", "required"];
+    if ([value.type].flat().includes("string")) textKeys.push("enum", "const", "default", "examples");
+    const readEntry = ([key, item]: [string, unknown]): unknown[] => [
+      key,
+      readJsonSchema(reading, item, [...path, key], textKeys.includes(key)),
+    ];
+    return Object.fromEntries(Object.entries(value).map(readEntry));
+  }
+  if (typeof value !== "string") return path.slice(-2).includes("type") && isText ? "null" : null;
+  const typed = path.reduce((node, step) => Object(node)[step], reading.typed);
+  const isTyped = typeof typed === "boolean" || Number.isFinite(typed);
+  return isTyped && !isText ? typed : fillVariables(reading, value, path);
 }
 
 function describeUnknown(path: Path, key: string, value: unknown, known: string[]): string {

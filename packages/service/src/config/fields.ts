@@ -64,6 +64,31 @@ export function wholeNumber(subject: string, max: number): z.ZodNumber {
     .max(max);
 }
 
+export function flag(key: string): z.ZodDefault<z.ZodBoolean> {
+  return z.boolean(`"${key}" must be true or false.`).default(false);
+}
+
+/** An http or https address that other paths can follow, without a slash at its end. */
+export function address({ example, secretsGo }: { example: string; secretsGo: string }): z.ZodType<string, string> {
+  return (
+    z
+      .string()
+      .trim()
+      .max(limits.urlCharsMax, `An address can have at most ${figure(limits.urlCharsMax)} characters.`)
+      .refine((text) => /^https?:\/\/[^\s\p{C}]+$/iu.test(text) && URL.canParse(text), {
+        error: `Give a whole http or https address, such as ${example}.`,
+        abort: true,
+      })
+      .transform((text) => new URL(text))
+      // Addresses are stored and shown in the clear, so they must hold nothing secret.
+      .refine(
+        (url) => !(url.username || url.password || url.search || url.hash),
+        `The address cannot hold a user name, a password, a query or a fragment. ${secretsGo}`,
+      )
+      .transform((url) => url.origin + url.pathname.replace(/\/+$/, ""))
+  );
+}
+
 /** A check that refuses each item of a list whose key an earlier item has. */
 export function noRepeats<Item>(keyOf: (item: Item) => string): (items: Item[], context: z.RefinementCtx) => void {
   return (items, context) => {
@@ -75,6 +100,11 @@ export function noRepeats<Item>(keyOf: (item: Item) => string): (items: Item[], 
       seen.add(key);
     }
   };
+}
+
+export function nestsWithin(value: unknown, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return true;
+  return levels > 0 && Object.values(value).every((item) => nestsWithin(item, levels - 1));
 }
 
 /** The stored form of a list whose order means nothing, so that reordering it is no change. */

@@ -47,7 +47,7 @@ test("only a guessed encoding earns a warning", () => {
 });
 
 test.each(["", "# nothing yet\n", "---\n", "users:\nrules: []\nagents: null\n"])("%j names nothing", (yaml) => {
-  expect(read(yaml)).toEqual({ providers: [], users: [], agents: [], rules: [] });
+  expect(read(yaml)).toEqual({ providers: [], users: [], connectors: [], agents: [], rules: [] });
 });
 
 test("text that looks like a number or a boolean stays as written", () => {
@@ -102,8 +102,7 @@ test.each([
   [rule, /^line 2: .*needs "tool"/],
   [`${rule}    tool: files:read`, /^line 4: This version cannot enforce files:read/],
   [`${rule}    tool: t\n    when: { a: 1 }`, /^line 5: This version cannot enforce "when"/],
-  [`${rule}    tool: t\n    approvers: [a]`, /^line 5: This version has no approvals/],
-  ["\nconnectors: [{ name: shop }]", /^line 2: This version has no connectors/],
+  [`${rule}    tool: t\n    approvers: [a]`, /^line 5: .*Remove "approvers"/],
   ["\nbudgets: [{ name: all }]", /^line 2: This version cannot enforce budgets/],
   ["providers:\n  - name: p\n    kind: openai-compatible", /^line 3: .*does not support openai-compatible/],
   ["providers:\n  - name: demo", /^line 2: .*belongs to the demo/],

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { AgentEntry, nameKeyOf } from "../agents/schema";
+import { ConnectorEntry } from "../connectors/schema";
 import { limits } from "../limits";
 import { UserEntry } from "../people/schema";
 import { ProviderEntry } from "../providers/schema";
@@ -25,6 +26,7 @@ const Config = z
   .object({
     providers: section(ProviderEntry, (provider) => provider.name),
     users: section(UserEntry, (user) => user.email),
+    connectors: section(ConnectorEntry, (connector) => connector.name),
     agents: section(AgentEntry, (agent) => nameKeyOf(agent.name)),
     rules: section(RuleEntry, (rule) => rule.name),
   })
@@ -32,9 +34,13 @@ const Config = z
 export type Config = z.output<typeof Config>;
 
 /** Everything that can be checked without the database. It reports all the problems it finds at once. */
-export function readConfig(bytes: Uint8Array, env: Environment): Omit<Source, "value"> & { config: Config } {
-  const { value, locate, warnings } = parseSource(bytes);
-  const { value: conformed, problems } = conform(value, Config, env);
+export function readConfig(
+  bytes: Uint8Array,
+  env: Environment,
+): Pick<Source, "locate" | "warnings"> & { config: Config } {
+  const source = parseSource(bytes);
+  const { locate, warnings } = source;
+  const { value: conformed, problems } = conform(source, Config, env);
   const parsed = Config.safeParse(conformed);
   if (parsed.success && problems.length === 0) return { config: parsed.data, locate, warnings };
 

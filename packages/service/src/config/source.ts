@@ -10,6 +10,7 @@ import {
   isSeq,
   LineCounter,
   parseDocument,
+  type Scalar,
   visit,
 } from "yaml";
 import { limits } from "../limits";
@@ -20,6 +21,8 @@ import { type Located, type Remark, refusal } from "./remarks";
 /** A parsed config file. Every scalar in `value` is null or the text as written: `007` is not 7, nor `true` a boolean. */
 export interface Source {
   value: unknown;
+  /** The same with YAML's own numbers and booleans, for free-form parts where no schema says what belongs. */
+  typed: unknown;
   warnings: Located[];
   locate(remark: Remark): Located;
 }
@@ -58,16 +61,20 @@ export function parseSource(bytes: Uint8Array): Source {
 
   const anchors = new Set<string | undefined>();
   visit(document, {
-    Node(_, node) {
+    Node(place, node) {
       if (isAlias(node) && !anchors.has(node.source)) {
         const message = `An asterisk refers to a YAML anchor, and there is none of this name. ${quoteIt}`;
         throw refusal([{ line: lineAt(node.range?.[0]), message }]);
       }
       anchors.add(node.anchor);
-      // A merge key's value is a symbol. Only a null that is spelled out stays null.
-      if (isScalar(node) && typeof node.value !== "symbol" && !(node.value === null && node.source)) {
-        node.value = node.source;
-      }
+      if (place === "key" && isScalar(node)) keepAsText(node);
+    },
+  });
+  const typed = expand(document);
+  visit(document, {
+    Scalar(_, node) {
+      // Only a null that is spelled out stays null.
+      if (!(node.value === null && node.source)) keepAsText(node);
     },
   });
 
@@ -75,9 +82,15 @@ export function parseSource(bytes: Uint8Array): Source {
   const isGuessed = !isUtf8(bytes) && !bytes.includes(0);
   return {
     value: expand(document),
+    typed,
     warnings: isGuessed ? [{ line: lineAt(text.search(/\P{ASCII}/u)), message: guessedEncoding }] : [],
     locate: ({ path, message }) => ({ line: lineAt(offsetOf(document.contents, path)), message }),
   };
+}
+
+function keepAsText(scalar: Scalar): void {
+  // A merge key's value is a symbol.
+  if (typeof scalar.value !== "symbol") scalar.value = scalar.source;
 }
 
 /** Two accidents of pasting come first, because the parser's code says nothing about them. */
@@ -110,8 +123,8 @@ function expand(document: Document): unknown {
 
 /** Where the key or item at `path` starts, or else the nearest thing around it that the file does have. */
 function offsetOf(node: unknown, [step, ...rest]: Path): number | undefined {
-  if (isSeq(node) && typeof step === "number") {
-    const item = node.items[step];
+  if (isSeq(node) && step !== undefined) {
+    const item = node.items[Number(step)];
     return isNode(item) ? (offsetOf(item, rest) ?? item.range?.[0]) : undefined;
   }
   const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && key.value === step) : undefined;

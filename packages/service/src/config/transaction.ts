@@ -5,7 +5,7 @@ import type { Db, Service } from "../platform/service";
 export type Outcome = "created" | "updated" | "unchanged";
 
 /**
- * Runs changes to people, providers, agents and rules one at a time, across all processes, so that each may read,
+ * Runs changes to people, providers, connectors, agents and rules one at a time, across all processes, so that each may read,
  * check and then write. Hash passwords beforehand: Postgres ends a transaction that sits idle.
  */
 export function configure<Result>(service: Service, change: (tx: Db) => Promise<Result>): Promise<Result> {

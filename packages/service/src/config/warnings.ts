@@ -1,7 +1,9 @@
 import { judge, leastHoldMicroUsd, matchesGlob } from "@roundtrip/harness";
-import { selectToolNames, toolSets } from "@roundtrip/tools";
+import { selectToolNames, type ToolSet } from "@roundtrip/tools";
 import { currentAgents, type DefinedAgent, mayUse } from "../agents/lookup";
 import { type AgentEntry, nameKeyOf } from "../agents/schema";
+import { allToolSets } from "../connectors/lookup";
+import { connectorWarnings, within } from "../connectors/warnings";
 import { limits } from "../limits";
 import type { Provider, Rule, User } from "../platform/generated/client";
 import type { Db } from "../platform/service";
@@ -19,6 +21,7 @@ export interface Applied {
   users: User[];
   agents: DefinedAgent[];
   rules: Rule[];
+  toolSets: ToolSet[];
 }
 
 export async function readApplied(tx: Db): Promise<Applied> {
@@ -27,21 +30,24 @@ export async function readApplied(tx: Db): Promise<Applied> {
     users: await tx.user.findMany(),
     agents: await currentAgents(tx),
     rules: await tx.rule.findMany(),
+    toolSets: await allToolSets(tx),
   };
 }
 
-const toolNames = toolSets.flatMap((set) => set.tools);
-const setNames = toolSets.map((set) => set.name);
+function toolNamesIn(toolSets: readonly ToolSet[]): string[] {
+  return toolSets.flatMap((set) => set.tools);
+}
 
 /** What the file says that is valid, but will not do what its author expects. */
 export function warningsFor(config: Config, applied: Applied): Remark[] {
   if (Object.values(config).every((section) => section.length === 0)) {
-    return [{ path: [], message: "The file names no providers, users, agents or rules." }];
+    return [{ path: [], message: "The file names no providers, users, connectors, agents or rules." }];
   }
   return [
     ...config.providers.flatMap(({ name }, index) => providerWarnings(name, ["providers", index], applied)),
     ...signInWarnings(config, applied),
-    ...config.agents.flatMap(({ name, tools }, index) => missingToolWarnings(name, tools, ["agents", index, "tools"])),
+    ...config.connectors.flatMap((connector, index) => within(["connectors", index], connectorWarnings(connector))),
+    ...config.agents.flatMap((agent, index) => missingToolWarnings(agent, ["agents", index, "tools"], applied)),
     ...config.agents.flatMap((agent, index) => smallLimitWarnings(agent, ["agents", index, "limits", "usd"], applied)),
     ...deniedToolWarnings(config, applied),
     ...config.rules.flatMap((rule, index) => ruleWarnings(rule, ["rules", index], applied)),
@@ -65,11 +71,12 @@ function signInWarnings(config: Config, { users }: Applied): Remark[] {
   return [{ path: ["users", index], message: "No admin has a password, so none can sign in with a browser." }];
 }
 
-function missingToolWarnings(agentName: string, patterns: string[], path: Path): Remark[] {
-  return patterns.flatMap((pattern, index) => {
-    if (selectToolNames([pattern]).length > 0) return [];
-    const message = `The agent "${agentName}" lists "${pattern}", but there is no such tool.`;
-    return [{ path: [...path, index], message: withSuggestion(message, pattern, [...setNames, ...toolNames]) }];
+function missingToolWarnings({ name, tools }: AgentEntry, path: Path, { toolSets }: Applied): Remark[] {
+  const choices = [...toolSets.map((set) => set.name), ...toolNamesIn(toolSets)];
+  return tools.flatMap((pattern, index) => {
+    if (selectToolNames([pattern], toolSets).length > 0) return [];
+    const message = `The agent "${name}" lists "${pattern}", but there is no such tool.`;
+    return [{ path: [...path, index], message: withSuggestion(message, pattern, choices) }];
   });
 }
 
@@ -88,36 +95,39 @@ function smallLimitWarnings(agent: AgentEntry, path: Path, { providers }: Applie
   return [{ path, message: `Runs of "${agent.name}" may pause at once: one request needs about $${needed} of room.` }];
 }
 
-function deniedToolWarnings(config: Config, { agents, rules, users }: Applied): Remark[] {
+function deniedToolWarnings(config: Config, { agents, rules, users, toolSets }: Applied): Remark[] {
+  const toolNames = toolNamesIn(toolSets);
   const positions = new Map(config.agents.map(({ name }, index) => [nameKeyOf(name), index]));
   const rulesByTool = new Map(toolNames.map((tool) => [tool, rules.filter((rule) => matchesGlob(rule.tool, tool))]));
   const allows = (person: Audience, tool: string): boolean =>
-    judge(policyOf(person, rulesByTool.get(tool) ?? []), tool).effect === "allow";
+    judge(policyOf(person, rulesByTool.get(tool) ?? []), tool).effect !== "deny";
 
   return agents.flatMap((agent) => {
     const index = positions.get(agent.nameKey);
-    if (index === undefined && config.rules.length === 0) return [];
+    const cause = config.rules.length > 0 ? "rules" : "connectors";
+    if (index === undefined && config[cause].length === 0) return [];
     // The newcomer stands for people who are yet to be added, so that a file without users gets no false alarm.
     const newcomer = { email: "", groups: agent.groups };
-    const denied = selectToolNames(agent.definition.tools).filter(
+    const denied = selectToolNames(agent.definition.tools, toolSets).filter(
       (tool) => !allows(newcomer, tool) && !users.some((user) => mayUse(user, agent) && allows(user, tool)),
     );
     if (denied.length === 0) return [];
     const message = `Nobody may use ${denied.join(", ")} with the agent "${agent.name}". Change the rules, or its tools.`;
-    return [{ path: index === undefined ? ["rules"] : ["agents", index, "tools"], message }];
+    return [{ path: index === undefined ? [cause] : ["agents", index, "tools"], message }];
   });
 }
 
-function ruleWarnings(rule: RuleEntry, path: Path, { users }: Applied): Remark[] {
+function ruleWarnings(rule: RuleEntry, path: Path, { users, toolSets }: Applied): Remark[] {
+  const toolNames = toolNamesIn(toolSets);
   const remarks: Remark[] = [];
   const warn = (field: string, text: string): number =>
     remarks.push({ path: [...path, field], message: `The rule "${rule.name}" ${text}` });
 
-  if (rule.effect === "ask") warn("effect", "asks, but nobody can approve calls in this version, so they are refused.");
-  if (setNames.includes(rule.tool) && !toolNames.includes(rule.tool)) {
-    warn("tool", `matches no tool: "${rule.tool}" is a set, and rules name single tools or patterns such as *_file.`);
-  } else if (!toolNames.some((tool) => matchesGlob(rule.tool, tool))) {
-    warn("tool", withSuggestion("matches no tool.", rule.tool, toolNames));
+  if (!toolNames.some((tool) => matchesGlob(rule.tool, tool))) {
+    const patterns = toolSets.map((set) => set.name).filter((name) => name.endsWith("*") && name !== rule.tool);
+    const isSet = !rule.tool.endsWith("*") && toolSets.some((set) => set.name === rule.tool);
+    const ofSet = `matches no tool: "${rule.tool}" is a set, and rules name single tools or patterns such as *_file.`;
+    warn("tool", isSet ? ofSet : withSuggestion("matches no tool.", rule.tool, [...toolNames, ...patterns]));
   }
   for (const email of rule.users) {
     if (!users.some((user) => user.email === email)) warn("users", `names ${email}, who is not a user.`);

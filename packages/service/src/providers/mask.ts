@@ -1,4 +1,6 @@
 import { createMask, type Mask } from "@roundtrip/harness";
+import { secretsOf } from "@roundtrip/tools";
+import { readHeaders } from "../connectors/headers";
 import type { Db, Service } from "../platform/service";
 import { readKey } from "./keys";
 
@@ -6,5 +8,10 @@ import { readKey } from "./keys";
 export async function currentMask(service: Service, db: Db = service.db): Promise<Mask> {
   const { secret } = service.settings;
   const providers = await db.provider.findMany({ select: { name: true, sealedApiKey: true } });
-  return createMask([secret, ...providers.flatMap((provider) => readKey(secret, provider) ?? [])]);
+  const connectors = await db.connector.findMany({ select: { name: true, sealedHeaders: true } });
+  return createMask([
+    secret,
+    ...providers.flatMap((provider) => readKey(secret, provider) ?? []),
+    ...connectors.flatMap((connector) => secretsOf(readHeaders(secret, connector) ?? {})),
+  ]);
 }

@@ -103,3 +103,14 @@ test.each(["", "models.invalid", "ftp://models.invalid", "https://u:p@models.inv
 test.each([" ", "two words", "line\nbreak", "sk-…abcd", "a\0b", "a\u200bb"])("the key %j is refused", (given) => {
   expect(ApiKey.safeParse(given).success).toBe(false);
 });
+
+test("a provider's slots are set by the config file, and connecting a model keeps them", async () => {
+  const { service, admin, apply } = await installed();
+  const slots = async () => (await service.db.provider.findFirstOrThrow()).slots;
+  await apply(`providers: [{ name: anthropic, apiKey: ${apiKey}, slots: 4 }]`);
+  await connectModel.call(admin, { model });
+  expect(await slots()).toBe(4);
+  await expect(apply("providers: [{ name: anthropic, slots: 0 }]")).rejects.toThrow(/^line 1: The number of slots/);
+  await apply("providers: [{ name: anthropic }]");
+  expect(await slots()).toBeNull();
+});

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { figure, list, noRepeats, wholeNumber } from "../config/fields";
+import { address, figure, list, noRepeats, wholeNumber } from "../config/fields";
 import { limits } from "../limits";
 import { demoProviderName } from "./demo";
 
@@ -15,21 +15,9 @@ export const ProviderName = z
   .refine((name) => name !== demoProviderName, `The name "${demoProviderName}" belongs to the demo. Choose another.`);
 
 /** Without the `/v1` that the SDK adds itself. */
-export const BaseUrl = z
-  .string()
-  .trim()
-  .max(limits.urlCharsMax, `An address can have at most ${figure(limits.urlCharsMax)} characters.`)
-  .refine((text) => /^https?:\/\/[^\s\p{C}]+$/iu.test(text) && URL.canParse(text), {
-    error: `Give a whole http or https address, such as ${defaultBaseUrl}.`,
-    abort: true,
-  })
-  .transform((text) => new URL(text))
-  // Addresses are stored and shown in the clear, so they must hold nothing secret.
-  .refine(
-    (url) => !(url.username || url.password || url.search || url.hash),
-    "The address cannot hold a user name, a password, a query or a fragment. Give the key in its own field.",
-  )
-  .transform((url) => url.origin + url.pathname.replace(/\/+$/, "").replace(/\/v1$/, ""));
+export const BaseUrl = address({ example: defaultBaseUrl, secretsGo: "Give the key in its own field." }).transform(
+  (url) => url.replace(/(?<!\/)\/v1$/, ""),
+);
 
 export const ApiKey = z
   .string()
@@ -69,6 +57,7 @@ export const ProviderEntry = z.object({
     .default("anthropic"),
   baseUrl: BaseUrl.default(defaultBaseUrl),
   apiKey: ApiKey.optional(),
+  slots: wholeNumber("The number of slots", limits.providerSlotsMax).optional(),
   models: ModelEntries,
 });
 export type ProviderEntry = z.output<typeof ProviderEntry>;

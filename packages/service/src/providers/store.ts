@@ -6,12 +6,13 @@ import type { ProviderEntry } from "./schema";
 
 /** Replaces the provider whole, except that an omitted key is kept. */
 export async function storeProvider(tx: Db, secret: string, entry: ProviderEntry): Promise<Outcome> {
-  const { name, apiKey, ...visible } = entry;
+  const { name, apiKey, ...given } = entry;
+  const visible = { ...given, slots: entry.slots ?? null };
   const stored = await tx.provider.findUnique({ where: { name } });
   if (stored) {
     const isSameKey = apiKey === undefined || apiKey === readKey(secret, stored);
-    const { kind, baseUrl, models } = stored;
-    if (isSameKey && isDeepStrictEqual({ kind, baseUrl, models }, visible)) return "unchanged";
+    const { kind, baseUrl, slots, models } = stored;
+    if (isSameKey && isDeepStrictEqual({ kind, baseUrl, slots, models }, visible)) return "unchanged";
   }
   const data = { ...visible, sealedApiKey: apiKey === undefined ? undefined : sealKey(secret, name, apiKey) };
   await tx.provider.upsert({ where: { name }, create: { name, ...data }, update: data });

@@ -38,7 +38,8 @@ export const connectModel = operation({
       const baseUrl = given.baseUrl ?? stored?.baseUrl ?? defaultBaseUrl;
       const apiKey = given.apiKey ?? storedKeyFor(secret, stored, baseUrl);
       const models = withModel(ModelEntries.parse(stored?.models), contextTokens ? { id, contextTokens } : { id });
-      await storeProvider(tx, secret, { name, kind: "anthropic", baseUrl, apiKey, models });
+      const slots = stored?.slots ?? undefined;
+      await storeProvider(tx, secret, { name, kind: "anthropic", baseUrl, apiKey, slots, models });
       return { agent: await assistantOn(service, tx, `${name}/${id}`) };
     }),
 });

@@ -1,0 +1,31 @@
+import type { Tool, ToolOutput } from "@roundtrip/harness";
+import { httpTool, type Network, ruleNameOf, selectToolNames } from "@roundtrip/tools";
+import { outboundFetch } from "../platform/outbound";
+import { wasNeverSent } from "../platform/outbound-failure";
+import type { Service } from "../platform/service";
+import { readHeaders, unreadableHeaders } from "./headers";
+import { allConnectors, byName, toolSetOf } from "./lookup";
+
+export const network: Network = { fetch: outboundFetch, wasNeverSent };
+
+/** The connectors' tools that an agent's patterns stand for, by name: another order would cost the prompt cache. */
+export async function connectorTools({ db, settings }: Service, patterns: readonly string[]): Promise<Tool[]> {
+  // Such a tool's name has a dot, so most agents need no query.
+  if (!patterns.some((pattern) => /[.*]/.test(pattern))) return [];
+  return (await allConnectors(db)).flatMap((connector) => {
+    const selected = new Set(selectToolNames(patterns, [toolSetOf(connector)]));
+    const headers = readHeaders(settings.secret, connector);
+    return connector.tools
+      .filter(({ name }) => selected.has(ruleNameOf(connector.name, name)))
+      .sort(byName)
+      .map((endpoint) => httpTool({ ...connector, headers: headers ?? {} }, endpoint, network))
+      .map((tool) => (headers ? tool : failing(tool, unreadableHeaders(connector.name))));
+  });
+}
+
+/** A connector that cannot work fails its own calls, and the run goes on. */
+function failing(tool: Tool, cause: string): Tool {
+  const delivery = tool.effect === "outside" ? "unsent" : undefined;
+  const output: ToolOutput = { isError: true, text: `Nothing was sent. ${cause}`, summary: "Not sent", delivery };
+  return { ...tool, run: async () => output };
+}

@@ -1,0 +1,51 @@
+import { harnessLimits } from "@roundtrip/harness";
+import { credentialsIn, schemaWarnings } from "@roundtrip/tools";
+import type { Remark } from "../config/remarks";
+import type { ConnectorEntry } from "./schema";
+
+type ToolEntry = ConnectorEntry["tools"][number];
+
+/** What is valid about a connector, but will not do what its author expects. Paths start within the entry. */
+export function connectorWarnings(entry: ConnectorEntry): Remark[] {
+  const remarks = [
+    ...headerWarnings(entry.headers ?? {}),
+    ...entry.tools.flatMap((tool, index) => within(["tools", index], toolWarnings(tool))),
+  ];
+  if (entry.tools.length === 0) remarks.push({ path: ["tools"], message: "This connector has no tools." });
+  if (entry.untrusted) {
+    const message = "This version stores untrusted, but does not act on it: the answers are treated like any others.";
+    remarks.push({ path: ["untrusted"], message });
+  }
+  return remarks;
+}
+
+export function within(path: Remark["path"], remarks: readonly Remark[]): Remark[] {
+  return remarks.map((remark) => ({ ...remark, path: [...path, ...remark.path] }));
+}
+
+export function toolWarnings({
+  description,
+  input,
+  path,
+}: Pick<ToolEntry, "description" | "input" | "path">): Remark[] {
+  const remarks: Remark[] = within(["input"], schemaWarnings(input));
+  if (!description) {
+    remarks.push({ path: ["description"], message: "This tool has no description, so the model must guess its use." });
+  }
+  if (/[?&][\w-]*(api[_-]?key|token|secret|password)=[^{&]/i.test(path)) {
+    const message =
+      "A path is stored in the clear and is not masked. Put the credential in a header, if the API allows.";
+    remarks.push({ path: ["path"], message });
+  }
+  return remarks;
+}
+
+export function headerWarnings(headers: NonNullable<ConnectorEntry["headers"]>): Remark[] {
+  const { secretCharsMin } = harnessLimits;
+  return Object.entries(headers).flatMap(([name, value]) => {
+    if (value === null || !/auth|key|token|secret|password/i.test(name)) return [];
+    if (credentialsIn({ [name]: value }).every(({ length }) => length >= secretCharsMin)) return [];
+    const message = `This credential has under ${secretCharsMin} characters, too few to be masked if an answer repeats it.`;
+    return [{ path: ["headers", name], message }];
+  });
+}

@@ -1,0 +1,35 @@
+import type { JsonSchema } from "../input-schema";
+
+export const httpMethods = ["GET", "POST", "PUT", "PATCH", "DELETE"] as const;
+
+/** One tool of an HTTP connector. */
+export interface Endpoint {
+  name: string;
+  description: string;
+  method: (typeof httpMethods)[number];
+  /** Follows the base address. It may have a query, and parameters in braces. */
+  path: string;
+  input: JsonSchema;
+  /** The other system acts once for each `Idempotency-Key`, however often the request arrives. */
+  idempotent: boolean;
+  timeoutSeconds: number;
+}
+
+export interface HttpConnector {
+  name: string;
+  /** Without a slash at its end. */
+  baseUrl: string;
+  headers: Readonly<Record<string, string>>;
+  tools: readonly Endpoint[];
+}
+
+/** The way out of the process. */
+export interface Network {
+  fetch: typeof fetch;
+  /** Whether an error of `fetch` proves that no byte of the request reached the other system. */
+  wasNeverSent(error: unknown): boolean;
+}
+
+export function isRead({ method }: Pick<Endpoint, "method">): boolean {
+  return method === "GET";
+}

@@ -1,0 +1,119 @@
+import { Ajv2020 } from "ajv/dist/2020.js";
+import addFormats from "ajv-formats";
+
+export type JsonSchema = Record<string, unknown>;
+
+/** Something about the part of a schema that is at `path`. */
+export interface SchemaRemark {
+  path: (string | number)[];
+  message: string;
+}
+
+const parameterName = /^[\w.-]{1,64}$/;
+const standard = addFormats(new Ajv2020({ strict: false, logger: false }));
+
+export function isMap(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function parametersOf(schema: JsonSchema): Record<string, unknown> {
+  return isMap(schema.properties) ? schema.properties : {};
+}
+
+/** Why a tool cannot have this input schema. One that a provider refuses would fail every request of its agents. */
+export function schemaProblems(schema: JsonSchema): SchemaRemark[] {
+  if (!standard.validateSchema({ ...schema, $schema: undefined })) {
+    const { instancePath = "", message, params } = standard.errors?.[0] ?? {};
+    const steps = instancePath.split("/").slice(1);
+    const path = steps.map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
+    const fault = params?.allowedValues ? `must be one of ${params.allowedValues.join(", ")}` : message;
+    return [{ path, message: `This is not valid JSON Schema: ${path.join(".")} ${fault}.` }];
+  }
+  const refused = refusedByProviders(schema);
+  return refused.length > 0 ? refused : compileProblems(schema);
+}
+
+/** What is valid, but will not be checked or leaves the model to guess. */
+export function schemaWarnings(schema: JsonSchema): SchemaRemark[] {
+  return subschemas(schema, []).flatMap(({ node, path }) => [
+    ...Object.entries(parametersOf(node)).flatMap(([name, parameter]) => {
+      const message = vaguenessOf(name, isMap(parameter) ? parameter : {});
+      return message ? [{ path: [...path, "properties", name], message }] : [];
+    }),
+    ...unknownWordsIn(node, path),
+  ]);
+}
+
+function refusedByProviders(schema: JsonSchema): SchemaRemark[] {
+  const remarks: SchemaRemark[] = [];
+  if (schema.type !== "object") remarks.push({ path: ["type"], message: "A tool's input must have the type object." });
+  for (const keyword of ["anyOf", "oneOf", "allOf", "$async"].filter((candidate) => candidate in schema)) {
+    const message = `A tool's input cannot have ${keyword} at its top. List every parameter under properties.`;
+    remarks.push({ path: [keyword], message });
+  }
+  for (const name of Object.keys(parametersOf(schema)).filter((candidate) => !parameterName.test(candidate))) {
+    const rule = "needs 1 to 64 ASCII letters, digits, dots, dashes or underscores, or models refuse the tool";
+    remarks.push({ path: ["properties", name], message: `A parameter's name ${rule}.` });
+  }
+  for (const { path } of subschemas(schema, []).filter(({ node }) => "nullable" in node)) {
+    const message = 'Models refuse the keyword nullable. Write a list of types instead, such as ["string", "null"].';
+    remarks.push({ path: [...path, "nullable"], message });
+  }
+  return remarks;
+}
+
+function compileProblems(schema: JsonSchema): SchemaRemark[] {
+  // An instance of its own, because Ajv keeps whatever it has compiled, and most drafts are thrown away.
+  const ajv = addFormats(new Ajv2020({ strict: false, logger: false, meta: false, validateSchema: false }));
+  try {
+    // Running it finds a schema that does nothing but refer to itself.
+    ajv.compile({ ...schema, $schema: undefined })({});
+    return [];
+  } catch (error) {
+    const cause = error instanceof RangeError ? "it refers to itself without end" : (error as Error).message;
+    return [{ path: [], message: `This schema cannot be used: ${cause}.` }];
+  }
+}
+
+function unknownWordsIn(node: JsonSchema, path: SchemaRemark["path"]): SchemaRemark[] {
+  const remark = (key: string, what: string): SchemaRemark => ({
+    path: [...path, key],
+    message: `The ${what} is unknown, so nothing checks it and a model may refuse it. Correct it, or remove it.`,
+  });
+  const keywords = Object.keys(node).filter((keyword) => !Object.hasOwn(standard.RULES.keywords, keyword));
+  const isOddFormat = typeof node.format === "string" && !Object.hasOwn(standard.formats, node.format);
+  return [
+    ...keywords.map((keyword) => remark(keyword, `keyword "${keyword}"`)),
+    ...(isOddFormat ? [remark("format", `format "${node.format}"`)] : []),
+  ];
+}
+
+function vaguenessOf(name: string, parameter: JsonSchema): string | undefined {
+  const description = typeof parameter.description === "string" ? parameter.description.trim() : "";
+  const shapes = ["format", "pattern", "enum", "const", "examples", "properties", "$ref"];
+  if (shapes.some((keyword) => keyword in parameter)) return undefined;
+  if (!description)
+    return `The parameter "${name}" has no description or format, so the model must guess what to send.`;
+  const isMoment =
+    parameter.type === "string" && /(^|[_.-])(date|time|since|until)$|_at$|[a-z](Date|Time|At)$/.test(name);
+  if (!isMoment || /\d|YYYY|HH/i.test(description)) return undefined;
+  return `The parameter "${name}" looks like a date or a time but has no format, so the model must guess how to write it.`;
+}
+
+const schemaMaps = ["properties", "patternProperties", "dependentSchemas", "$defs", "definitions"];
+const schemaLists = ["anyOf", "oneOf", "allOf", "prefixItems"];
+const singleSchemas = ["items", "contains", "additionalProperties", "propertyNames", "not", "if", "then", "else"];
+
+/** The schema and every schema within it. */
+function subschemas(node: unknown, path: SchemaRemark["path"]): { node: JsonSchema; path: SchemaRemark["path"] }[] {
+  if (!isMap(node)) return [];
+  const within = Object.entries(node).flatMap(([keyword, value]) => {
+    if (singleSchemas.includes(keyword)) return subschemas(value, [...path, keyword]);
+    if (schemaLists.includes(keyword) && Array.isArray(value)) {
+      return value.flatMap((item, index) => subschemas(item, [...path, keyword, index]));
+    }
+    const named = schemaMaps.includes(keyword) && isMap(value) ? Object.entries(value) : [];
+    return named.flatMap(([name, item]) => subschemas(item, [...path, keyword, name]));
+  });
+  return [{ node, path }, ...within];
+}
