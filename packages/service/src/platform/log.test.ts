@@ -1,6 +1,18 @@
 import { expect, test } from "vitest";
 import { openLog } from "./log";
 
+test("an outage is logged once for each kind of line, and any other error every time", () => {
+  const lines = [];
+  const log = openLog("warn", { write: (line) => lines.push(JSON.parse(line).msg) });
+  const away = Object.assign(new Error("refused"), { code: "ECONNREFUSED" });
+  for (const _ of [1, 2, 3]) {
+    log.warn({ err: away }, "sweep");
+    log.error({ err: away }, "run");
+    log.warn({ err: new Error("a bug") }, "sweep");
+  }
+  expect(lines).toEqual(["sweep", "run", "sweep", "sweep", "sweep"]);
+});
+
 test("an error is logged with its cause, and without whatever else hangs on it", () => {
   const lines = [];
   const cause = Object.assign(new Error("reset"), { code: "ECONNRESET", client: { secretKey: 1234 } });
