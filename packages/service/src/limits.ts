@@ -21,6 +21,8 @@ export const limits = {
   deltasHeldMax: 500,
   streamPollMs: 5_000,
   streamGapPollMs: 250,
+  /** Just over the time between two saves of a partial reply. */
+  streamJoinPollMs: 1_500,
 
   // Workers
   sweepMs: 1_000,

@@ -1,8 +1,9 @@
 import { Delta, type Frame } from "@roundtrip/harness";
 import { limits } from "../limits";
 import type { Service } from "../platform/service";
+import { readBatches } from "./batches";
 import { LiveReply } from "./live-reply";
-import { readEvents, readPartial } from "./read";
+import { readPartial } from "./read";
 import { framesTopic, journalGrew } from "./topics";
 
 /**
@@ -19,6 +20,7 @@ export async function* watch(
   let cursor = after;
   let caughtUp = false;
   let readAt = 0;
+  let pollMs: number = limits.streamPollMs;
   let stirred = false;
   let wake = (): void => {};
 
@@ -34,8 +36,7 @@ export async function* watch(
   signal.addEventListener("abort", stir);
 
   // The bus may drop a message, so the journal is polled too, and more often while a delta waits for it.
-  const msUntilRead = (): number =>
-    readAt + (reply.isBehind ? limits.streamGapPollMs : limits.streamPollMs) - Date.now();
+  const msUntilRead = (): number => readAt + (reply.isBehind ? limits.streamGapPollMs : pollMs) - Date.now();
 
   try {
     while (!signal.aborted) {
@@ -46,11 +47,12 @@ export async function* watch(
         const catchUp = reply.prepareCatchUp();
         const head = await db.journal.findUnique({ where: { threadId }, select: { seq: true, partialReply: true } });
         if (!head) return;
-        while (cursor < head.seq && !signal.aborted) {
-          const upTo = Math.min(head.seq, cursor + limits.eventsPerRead);
-          const events = await readEvents(db, threadId, cursor, upTo);
+        // Words sent just before a reader joined are not saved yet, and if the reply stalls no delta shows the gap.
+        pollMs = !caughtUp && head.partialReply ? limits.streamJoinPollMs : limits.streamPollMs;
+        for await (const events of readBatches(db, threadId, cursor, head.seq)) {
+          if (signal.aborted) return;
           frames.push(...(caughtUp ? events.flatMap((event) => reply.pass(event)) : events));
-          cursor = upTo;
+          cursor += events.length;
           if (cursor < head.seq) yield frames.splice(0);
         }
         frames.push(...catchUp(readPartial(head.partialReply)), ...reply.release());
