@@ -7,6 +7,7 @@ import { limits as ui } from "./ui/limits";
 test("the browser's copies of the service's limits agree with them", () => {
   expect(chat).toMatchObject({
     messageCharsMax: service.messageCharsMax,
+    approvalNoteCharsMax: service.approvalNoteCharsMax,
     uploadBytesMax: workspaceLimits.fileBytesMax,
     filesListedMax: workspaceLimits.filesMax,
   });

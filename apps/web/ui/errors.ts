@@ -14,3 +14,8 @@ export function messageOf(error: unknown): string {
   if (typeof error === "string") return error;
   return error instanceof Error && error.message ? error.message : "Something went wrong. Try again.";
 }
+
+/** Roundtrip, a proxy in front of it or a store behind it is away. Trying again later will help. */
+export function isOutage(error: unknown): boolean {
+  return isTRPCClientError(error) && [undefined, 502, 503, 504].includes(statusOf(error));
+}

@@ -1,6 +1,8 @@
 export const limits = {
   queryFreshMs: 5_000,
   queryRetriesMax: 2,
+  /** How often whatever failed in an outage is tried again. */
+  outagePollMs: 3_000,
   /** Longer batches are split, to stay under the address limit of common proxies. */
   batchUrlCharsMax: 4_000,
   tooltipDelayMs: 400,

@@ -13,9 +13,9 @@ import type { inferRouterInputs, inferRouterOutputs } from "@trpc/server";
 import { tap } from "@trpc/server/observable";
 import { createTRPCContext } from "@trpc/tanstack-react-query";
 import { useRouter } from "next/navigation";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import type { AppRouter } from "@/server/trpc/router";
-import { statusOf } from "./errors";
+import { isOutage, statusOf } from "./errors";
 import { limits } from "./limits";
 import { signInPath } from "./paths";
 
@@ -33,6 +33,7 @@ export function ApiProvider({ children }: { children: ReactNode }): ReactNode {
   const router = useRouter();
   // Not a page load, which would set off the warning about unsaved edits once for each refused call.
   const [trpcClient] = useState(() => createClient((path) => router.replace(path)));
+  useOutageRecovery(queryClient);
   return (
     <QueryClientProvider client={queryClient}>
       <TRPCProvider trpcClient={trpcClient} queryClient={queryClient}>
@@ -40,6 +41,21 @@ export function ApiProvider({ children }: { children: ReactNode }): ReactNode {
       </TRPCProvider>
     </QueryClientProvider>
   );
+}
+
+/** Whatever is on screen and failed in an outage keeps trying, so that the page comes back with the server. */
+function useOutageRecovery(queryClient: QueryClient): void {
+  useEffect(() => {
+    const timer = setInterval(() => {
+      if (document.hidden) return;
+      void queryClient.refetchQueries({
+        type: "active",
+        fetchStatus: "idle",
+        predicate: ({ state }) => isOutage(state.error),
+      });
+    }, limits.outagePollMs);
+    return () => clearInterval(timer);
+  }, [queryClient]);
 }
 
 function createQueryClient(): QueryClient {

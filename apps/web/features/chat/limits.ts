@@ -1,13 +1,20 @@
 export const limits = {
   streamRetryMs: 2_000,
+  streamOpenMsMax: 15_000,
+  /** After this long with no sign of life from a run, the page asks whether there is a worker for it. */
+  quietMs: 2_000,
+  capacityPollMs: 3_000,
   /** How often the thread list is read again while one of its threads is at work. */
   threadsPollMs: 3_000,
+  /** The same while threads only wait for a person, which can last for days. */
+  waitingThreadsPollMs: 15_000,
   ageTickMs: 30_000,
   countdownTickMs: 250,
   /** A burst of uploads refreshes the file list once. */
   filesSettleMs: 150,
 
   messageCharsMax: 200_000,
+  approvalNoteCharsMax: 2_000,
   uploadBytesMax: 50 * 1024 * 1024,
   parallelUploadsMax: 3,
   uploadErrorsShownMax: 20,
@@ -15,6 +22,8 @@ export const limits = {
   fileChipsMax: 8,
 
   argumentsLineCharsMax: 200,
+  /** A longer value scrolls in its approval card. */
+  argumentShownCharsMax: 600,
   failureLineCharsMax: 300,
   thinkingLineCharsMax: 200,
   /** A longer message starts folded. */

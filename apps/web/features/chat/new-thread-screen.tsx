@@ -108,7 +108,12 @@ function Heading({
 
 function FirstMessage({ agent }: { agent: Agent }): ReactNode {
   const { getThreadId, open } = useNewThread(agent.name);
-  const sender = useSend({ draftKey: newThreadKey, getThreadId, onSent: open });
+  const sender = useSend({
+    draftKey: newThreadKey,
+    destination: `${newThreadKey}.${agent.name}`,
+    getThreadId,
+    onSent: open,
+  });
   const uploads = useUploadQueue();
 
   useEffect(() => () => uploads.remove(uploads.list().filter(({ threadId }) => threadId === newThreadKey)), [uploads]);

@@ -2,7 +2,6 @@
 
 import { contextUseOf, isWorking, type RunView, type ThreadView } from "@roundtrip/harness/views";
 import { useQuery, useQueryClient } from "@tanstack/react-query";
-import { isTRPCClientError } from "@trpc/client";
 import { ArrowDown, MessageSquareOff } from "lucide-react";
 import Link from "next/link";
 import { type ReactNode, useEffect, useEffectEvent } from "react";
@@ -10,7 +9,7 @@ import { DropZone } from "@/features/files/drop-zone";
 import type { PickedFile } from "@/features/files/picked";
 import { useUploadQueue } from "@/features/files/uploads";
 import { Button } from "@/ui/button";
-import { statusOf } from "@/ui/errors";
+import { isOutage, statusOf } from "@/ui/errors";
 import { Notice } from "@/ui/notice";
 import { Spinner } from "@/ui/spinner";
 import { EmptyState, ErrorState, ListSkeleton } from "@/ui/states";
@@ -61,10 +60,10 @@ function useRefreshThreads(run: RunView | undefined): void {
   }, [standing, queryClient, trpc]);
 }
 
-/** That the server did not answer stops being true when the stream is back. The unsent text stays in the box. */
+/** That the server is away stops being true when the stream is back. The unsent text stays in the box. */
 function useForgetOutage({ error, clearError }: Sender, isLive: boolean): void {
   const forget = useEffectEvent(() => {
-    if (isTRPCClientError(error) && statusOf(error) === undefined) clearError();
+    if (isOutage(error)) clearError();
   });
   useEffect(() => {
     if (isLive) forget();
@@ -81,7 +80,12 @@ interface ChatProps {
 function Chat({ threadId, agent, view, isLive }: ChatProps): ReactNode {
   const { scroller, isStuck, stick } = useStickToBottom();
   const uploads = useUploadQueue();
-  const sender = useSend({ draftKey: threadId, getThreadId: async () => threadId, onSent: stick });
+  const sender = useSend({
+    draftKey: threadId,
+    destination: threadId,
+    getThreadId: async () => threadId,
+    onSent: stick,
+  });
   useForgetOutage(sender, isLive);
   const addFiles = (files: PickedFile[]) => uploads.add(threadId, files);
   const run = view?.runs.at(-1);

@@ -1,4 +1,4 @@
-import { textOf } from "@roundtrip/harness/journal";
+import { textOf, toolOf } from "@roundtrip/harness/journal";
 import { type RequestView, sizeOf, totalsOf } from "@roundtrip/harness/views";
 import { memo, type ReactNode, useEffect, useRef } from "react";
 import { Chevron } from "@/features/chat/chevron";
@@ -59,10 +59,12 @@ function Gist({ outcome }: Pick<RequestView, "outcome">): ReactNode {
   if (!outcome) return "Under way";
   if (outcome.type === "request.failed") {
     if (outcome.failure.kind === "stopped") return "Stopped";
+    if (outcome.failure.kind === "handover") return "Handed over";
+    if (outcome.failure.kind === "interrupted") return "Interrupted";
     return <span className="text-wrong">Failed{(outcome.httpStatus ?? 0) >= 400 && ` · ${outcome.httpStatus}`}</span>;
   }
   if (outcome.stop === "cut") return "Cut off";
-  const names = outcome.blocks.flatMap((block) => (block.type === "call" ? [block.name] : []));
+  const names = outcome.blocks.flatMap((block) => (block.type === "call" ? [toolOf(block)] : []));
   if (names.length === 0) return textOf(outcome.blocks).trim() ? "Answer" : "Empty reply";
   const isOneTool = new Set(names).size === 1;
   return (

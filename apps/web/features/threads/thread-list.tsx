@@ -15,8 +15,7 @@ import { type ListedThread, ThreadRow } from "./thread-row";
 export function ThreadList({ onNavigate }: { onNavigate?(): void }): ReactNode {
   const threads = useInfiniteQuery({
     ...useTRPC().threads.list.infiniteQueryOptions({}, { getNextPageParam: (page) => page.nextCursor }),
-    refetchInterval: ({ state }) =>
-      state.data?.pages.some(({ items }) => items.some(isAtWork)) ? limits.threadsPollMs : false,
+    refetchInterval: ({ state }) => pollMsFor(state.data?.pages.flatMap((page) => page.items) ?? []),
   });
   const items = threads.data?.pages.flatMap((page) => page.items);
 
@@ -53,8 +52,10 @@ export function ThreadList({ onNavigate }: { onNavigate?(): void }): ReactNode {
   );
 }
 
-function isAtWork({ run }: ListedThread): boolean {
-  return run !== null && isWorking(run.status);
+function pollMsFor(threads: ListedThread[]): number | false {
+  const statuses = threads.flatMap(({ run }) => (run && isWorking(run.status) ? [run.status] : []));
+  if (statuses.length === 0) return false;
+  return statuses.every((status) => status === "waiting") ? limits.waitingThreadsPollMs : limits.threadsPollMs;
 }
 
 function Days({ threads, onNavigate }: { threads: ListedThread[]; onNavigate?(): void }): ReactNode {

@@ -1,16 +1,25 @@
 import type { EventOf, JournalEvent } from "../journal";
+import { foldCalls } from "./calls";
 import { mergeChanges } from "./files";
-import type { CallView, ItemOf, Items } from "./items";
-import { updateLast } from "./lists";
+import type { ChatItem, Items } from "./items";
+import { updateEach, updateLast } from "./lists";
 import { breakReply, finishReply, startReply } from "./replies";
-import type { RunView } from "./runs";
+import { actionOf, type RunView } from "./runs";
 
 export function foldChat(items: Items, event: JournalEvent, runs: readonly RunView[]): Items {
   const key = `${event.seq}`;
+  const withCalls = (item: ChatItem): ChatItem => {
+    if (item.kind !== "calls") return item;
+    const calls = foldCalls(item.calls, event, (id) => actionOf(runs, id));
+    return calls === item.calls ? item : { ...item, calls };
+  };
   switch (event.type) {
     case "message.added": {
       const waiting = runs.some((run) => run.id === event.runId && run.requests.length > 0);
-      return [...items, { kind: "message", key, text: event.text, masked: event.masked ?? 0, waiting }];
+      return [
+        ...updateEach(items, withCalls),
+        { kind: "message", key, text: event.text, masked: event.masked ?? 0, waiting },
+      ];
     }
     case "note.added":
       // The other notes tell the model what people can already see.
@@ -25,11 +34,15 @@ export function foldChat(items: Items, event: JournalEvent, runs: readonly RunVi
     case "request.failed":
       return breakReply(items, event);
     case "call.judged":
-      return updateCall(items, event.callId, { verdict: event.verdict });
+    case "call.asked":
+    case "call.decided":
     case "call.started":
-      return updateCall(items, event.callId, { status: "running" });
     case "call.ended":
-      return updateCall(items, event.callId, { status: event.status, result: event });
+      // Only the latest reply has open calls.
+      return updateLast(items, (item) => item.kind === "calls", withCalls);
+    case "call.settled":
+    case "run.stopping":
+      return updateEach(items, withCalls);
     case "run.ended":
       return [...withNoneWaiting(items), { kind: "end", key, runId: event.runId }];
     default:
@@ -45,13 +58,4 @@ function addFiles(items: Items, { seq, changes }: EventOf<"files.changed">): Ite
   const last = items.at(-1);
   if (last?.kind === "files") return items.with(-1, { ...last, changes: mergeChanges(last.changes, changes) });
   return [...items, { kind: "files", key: `${seq}`, changes }];
-}
-
-function updateCall(items: Items, callId: string, change: Partial<CallView>): Items {
-  const isCall = (call: CallView) => call.id === callId && call.result === null;
-  return updateLast(
-    items,
-    (item): item is ItemOf<"calls"> => item.kind === "calls" && item.calls.some(isCall),
-    (item) => ({ ...item, calls: updateLast(item.calls, isCall, (call) => ({ ...call, ...change })) }),
-  );
 }

@@ -1,4 +1,5 @@
-export type { CallView, ChatItem, ItemOf } from "./items";
+export type { AskView, CallView } from "./calls";
+export type { ChatItem, ItemOf } from "./items";
 export * from "./json";
 export { promptTokens, type RequestSize, type RequestView, sizeOf } from "./requests";
 export { answerOf, isWorking, type PendingRetry, pendingRetryOf, type RunView } from "./runs";

@@ -1,16 +1,5 @@
-import type { CallStatus, EventOf, FileChange, Verdict } from "../journal";
-
-export interface CallView {
-  key: string;
-  id: string;
-  name: string;
-  /** As the model wrote it, so not always JSON. */
-  input: string;
-  status: CallStatus;
-  /** Stays null for a call that never reached the gate: an unknown tool, or bad arguments. */
-  verdict: Verdict | null;
-  result: EventOf<"call.ended"> | null;
-}
+import type { FileChange } from "../journal";
+import type { Calls } from "./calls";
 
 /** One block of the conversation. Its `key` never changes. */
 export type ChatItem = { key: string } & (
@@ -30,7 +19,7 @@ export type ChatItem = { key: string } & (
       thinking: string;
       text: string;
     }
-  | { kind: "calls"; calls: readonly CallView[] }
+  | { kind: "calls"; calls: Calls }
   | { kind: "files"; changes: readonly FileChange[] }
   | { kind: "note"; note: "cut" | "repeating" }
   | { kind: "end"; runId: string }

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { indentJson, inlineArguments } from "./json";
+import { indentJson, inlineArguments, listArguments, revealHidden } from "./json";
 
 test("indents as JSON.stringify does", () => {
   fc.assert(
@@ -35,4 +35,19 @@ test.each([
   [`{"content":"${"x".repeat(100)}"}`, `content: "${"x".repeat(28)}`],
 ])("arguments %s fit on a line", (input, line) => {
   expect(inlineArguments(input, 40)).toBe(line);
+});
+
+test("arguments are listed as they were written, with nothing merged or rounded", () => {
+  expect(listArguments('{"z": 12345678901234567890, "a b":{"c":[1,","]},"z":249.00}')).toEqual([
+    { name: "z", value: "12345678901234567890" },
+    { name: '"a b"', value: '{\n  "c": [\n    1,\n    ","\n  ]\n}' },
+    { name: "z", value: "249.00" },
+  ]);
+  expect(["{}", "[1]", '{"a":'].map(listArguments)).toEqual([[], null, null]);
+});
+
+test("characters that cannot be seen are spelled out, and the value stays the same", () => {
+  const json = JSON.stringify("é🙂\u202etxt\u200b\u{e0041}");
+  expect(revealHidden(json)).toBe('"é🙂\\u202etxt\\u200b\\udb40\\udc41"');
+  expect(JSON.parse(revealHidden(json))).toBe(JSON.parse(json));
 });

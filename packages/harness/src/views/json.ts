@@ -67,3 +67,29 @@ export function inlineArguments(input: string, charsMax: number): string {
   });
   return words.join("").toWellFormed();
 }
+
+/** Each of a call's arguments, as JSON text, in the order written. Null unless they are one JSON object. */
+export function listArguments(input: string): { name: string; value: string }[] | null {
+  const tokens = isJson(input) ? [...tokensOf(input)] : [];
+  if (tokens[0] !== "{") return null;
+  const list = [];
+  let depth = 0;
+  let start = 1;
+  for (const [index, token] of tokens.entries()) {
+    if (opens(token)) depth++;
+    if (closes(token)) depth--;
+    if (index === start || !(depth === 0 || (depth === 1 && token === ","))) continue;
+    const [name = "", , ...value] = tokens.slice(start, index);
+    list.push({ name: /^"[\w.-]+"$/.test(name) ? name.slice(1, -1) : name, value: indentJson(value.join("")) });
+    start = index + 1;
+  }
+  return list;
+}
+
+/** Escapes the characters that show nothing or turn the text around, so that what is read is what is sent. */
+export function revealHidden(json: string): string {
+  const escapeUnit = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return json.replace(/[\p{Default_Ignorable_Code_Point}\p{Zl}\p{Zp}\x7f-\x9f]/gu, (hidden) =>
+    hidden.split("").map(escapeUnit).join(""),
+  );
+}

@@ -20,3 +20,9 @@ export function updateLast<Item>(
   const updated = update(item);
   return updated === item ? items : items.with(index, updated);
 }
+
+/** Like `map`, but a list in which nothing changes keeps its identity. */
+export function updateEach<Item>(items: readonly Item[], update: (item: Item) => Item): readonly Item[] {
+  const updated = items.map(update);
+  return updated.every((item, index) => item === items[index]) ? items : updated;
+}

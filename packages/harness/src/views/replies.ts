@@ -1,5 +1,6 @@
 import { type Delta, type EventOf, textOf } from "../journal";
-import type { CallView, ChatItem, ItemOf, Items } from "./items";
+import { type CallView, callsOf } from "./calls";
+import type { ChatItem, ItemOf, Items } from "./items";
 import { updateLast } from "./lists";
 
 type Reply = ItemOf<"reply">;
@@ -60,18 +61,4 @@ function withCalls(items: Items, calls: CallView[], key: string): Items {
   const last = items.at(-1);
   if (last?.kind === "calls") return items.with(-1, { ...last, calls: [...last.calls, ...calls] });
   return [...items, { kind: "calls", key, calls }];
-}
-
-function callsOf({ seq, blocks }: EventOf<"request.replied">): CallView[] {
-  return blocks
-    .filter((block) => block.type === "call")
-    .map(({ id, name, input }, index) => ({
-      key: `${seq}.${index}`,
-      id,
-      name,
-      input,
-      status: "pending",
-      verdict: null,
-      result: null,
-    }));
 }

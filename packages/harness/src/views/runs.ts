@@ -1,4 +1,5 @@
 import { type EventOf, type FileChange, type JournalEvent, type RunStatus, textOf } from "../journal";
+import { type Calls, type CallView, callsOf, foldCalls } from "./calls";
 import { mergeChanges } from "./files";
 import { updateLast } from "./lists";
 import { type RequestView, startRequest } from "./requests";
@@ -16,7 +17,11 @@ export interface RunView {
   setup: EventOf<"run.started"> | null;
   requests: readonly RequestView[];
   files: readonly FileChange[];
-  /** Up to the latest pause or end. Time spent paused does not count. */
+  /** The calls that act on the world. */
+  actions: Calls;
+  /** Why the next request waits for its provider. */
+  delay: EventOf<"run.delayed">["reason"] | null;
+  /** Up to the latest pause, wait or end. Time spent paused or waiting for a person does not count. */
   workedMs: number;
   workingSince: number | null;
 }
@@ -26,7 +31,7 @@ export function foldRuns(runs: readonly RunView[], event: JournalEvent): readonl
   return updateLast(
     runs,
     (run) => run.id === event.runId,
-    (run) => foldRun(run, event, runs),
+    (run) => foldActions(foldRun(run, event, runs), event, runs),
   );
 }
 
@@ -40,6 +45,8 @@ function queued(event: EventOf<"run.queued">): RunView {
     setup: null,
     requests: [],
     files: [],
+    actions: [],
+    delay: null,
     workedMs: 0,
     workingSince: event.at,
   };
@@ -48,7 +55,14 @@ function queued(event: EventOf<"run.queued">): RunView {
 function foldRun(run: RunView, event: JournalEvent, runs: readonly RunView[]): RunView {
   switch (event.type) {
     case "run.started":
-      return { ...run, status: "running", setup: event };
+      return { ...run, status: "running", setup: event, workingSince: run.workingSince ?? event.at };
+    case "run.waiting":
+      return { ...rested(run, event.at), status: "waiting" };
+    case "call.decided":
+    case "message.added":
+      return run.status === "waiting" ? { ...run, status: "queued", workingSince: event.at } : run;
+    case "run.delayed":
+      return { ...run, delay: event.reason };
     case "run.paused":
       return { ...rested(run, event.at), status: "paused", message: event.message };
     case "run.resumed":
@@ -64,7 +78,7 @@ function foldRun(run: RunView, event: JournalEvent, runs: readonly RunView[]): R
         failure: event.reason,
       };
     case "request.started":
-      return { ...run, requests: [...run.requests, startRequest(event, latestRequest(runs))] };
+      return { ...run, delay: null, requests: [...run.requests, startRequest(event, latestRequest(runs))] };
     case "request.replied":
     case "request.failed":
       return { ...run, requests: settle(run.requests, event) };
@@ -75,12 +89,24 @@ function foldRun(run: RunView, event: JournalEvent, runs: readonly RunView[]): R
   }
 }
 
+function foldActions(run: RunView, event: JournalEvent, runs: readonly RunView[]): RunView {
+  const added = event.type === "request.replied" ? callsOf(event).filter((call) => call.action) : [];
+  if (added.length > 0) return { ...run, actions: [...run.actions, ...added] };
+  const actions = foldCalls(run.actions, event, (id) => actionOf(runs, id));
+  return actions === run.actions ? run : { ...run, actions };
+}
+
+export function actionOf(runs: readonly RunView[], callId: string): CallView | undefined {
+  return runs.flatMap((run) => run.actions).findLast((call) => call.id === callId);
+}
+
 function latestRequest(runs: readonly RunView[]): RequestView | undefined {
   return runs.findLast((run) => run.requests.length > 0)?.requests.at(-1);
 }
 
 function rested(run: RunView, at: number): RunView {
-  return { ...run, workedMs: run.workedMs + Math.max(0, at - (run.workingSince ?? at)), workingSince: null };
+  const workedMs = run.workedMs + Math.max(0, at - (run.workingSince ?? at));
+  return { ...run, workedMs, workingSince: null, delay: null };
 }
 
 function settle(

@@ -1,12 +1,12 @@
 import type { ContextUse, RunView } from "@roundtrip/harness/views";
-import { ArrowUp, Paperclip } from "lucide-react";
+import { ArrowUp, Hand, Paperclip } from "lucide-react";
 import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
 import { FilePicker } from "@/features/files/file-picker";
 import { fromFileList, type PickedFile } from "@/features/files/picked";
 import { UploadStatus } from "@/features/files/upload-status";
 import { Button, IconButton } from "@/ui/button";
 import { cn } from "@/ui/cn";
-import { messageOf } from "@/ui/errors";
+import { isOutage, messageOf } from "@/ui/errors";
 import { Notice } from "@/ui/notice";
 import { ContextMeter } from "./context-meter";
 import { useDraft, writeDraft } from "./drafts";
@@ -25,9 +25,15 @@ interface ComposerProps {
   contextUse?: ContextUse | null;
 }
 
+function placeholderFor(agent: string, run: RunView | undefined): string {
+  if (run?.status === "waiting") return "Or write instead, which withdraws the request.";
+  return run ? "Add a message. It joins the run at the next request." : `Message ${agent}`;
+}
+
 export function Composer({ draftKey, agent, sender, onFiles, workingRun, contextUse }: ComposerProps): ReactNode {
   const text = useDraft(draftKey);
   const hasText = text.trim() !== "";
+  const isAsking = workingRun?.status === "waiting";
   const box = useRef<HTMLTextAreaElement>(null);
 
   useEffect(() => {
@@ -58,19 +64,30 @@ export function Composer({ draftKey, agent, sender, onFiles, workingRun, context
 
   function onChange(value: string): void {
     writeDraft(draftKey, value);
-    if (sender.error) sender.clearError();
+    sender.onEdit(value);
   }
 
   return (
     <div className="@container flex flex-col gap-2">
-      {sender.error && <Notice tone="wrong">{messageOf(sender.error)}</Notice>}
+      {sender.error && (
+        <Notice tone="wrong">
+          {messageOf(sender.error)}{" "}
+          {isOutage(sender.error) && "Your message is still here, and it is safe to send again."}
+        </Notice>
+      )}
+      {isAsking && hasText && (
+        <p className="flex items-center gap-1.5 px-1 text-meta text-waiting">
+          <Hand aria-hidden className="size-3 shrink-0" />
+          Sending withdraws the request for approval.
+        </p>
+      )}
       <div className="rounded-lg border border-control/60 bg-bg transition-colors has-[textarea:focus]:border-text-2">
         <UploadStatus threadId={draftKey} />
         <textarea
           ref={box}
           aria-label="Message"
           dir="auto"
-          placeholder={workingRun ? "Add a message. It joins the run at the next request." : `Message ${agent.name}`}
+          placeholder={placeholderFor(agent.name, workingRun)}
           value={text}
           onChange={(event) => onChange(event.target.value)}
           onKeyDown={onKeyDown}

@@ -1,6 +1,6 @@
 import type { Verdict } from "@roundtrip/harness/journal";
 import { type CallView, indentJson, inlineArguments } from "@roundtrip/harness/views";
-import { Ban, Check, CircleAlert, CircleHelp, CircleStop, Hand } from "lucide-react";
+import { Ban, Check, CircleAlert, CircleCheck, CircleHelp, CircleStop, Clock, Hand, Undo2 } from "lucide-react";
 import { memo, type ReactNode, useState } from "react";
 import { cn } from "@/ui/cn";
 import { CopyButton } from "@/ui/copy-button";
@@ -9,22 +9,30 @@ import { Spinner } from "@/ui/spinner";
 import { Chevron } from "../chevron";
 import { limits } from "../limits";
 import { LongText } from "../long-text";
+import { Approval } from "./approval";
 import { Masked } from "./masked";
+import { UnknownOutcome } from "./unknown-outcome";
 
 const standings = {
   allow: { word: "Allow", Icon: Check, colour: "text-text-2" },
   ask: { word: "Ask", Icon: Hand, colour: "text-waiting" },
   deny: { word: "Denied", Icon: Ban, colour: "text-wrong" },
+  approved: { word: "Approved", Icon: Check, colour: "text-text-2" },
+  expired: { word: "Expired", Icon: Clock, colour: "text-text-3" },
+  withdrawn: { word: "Withdrawn", Icon: Undo2, colour: "text-text-3" },
+  settled: { word: "Settled", Icon: CircleCheck, colour: "text-text-2" },
   error: { word: "Failed", Icon: CircleAlert, colour: "text-wrong" },
   stopped: { word: "Stopped", Icon: CircleStop, colour: "text-text-3" },
   unknown: { word: "Outcome unknown", Icon: CircleHelp, colour: "text-wrong" },
 };
 
 /** How a call ended outranks its verdict: an allowed call can fail, and one that needed approval can be denied. */
-function standingOf({ status, verdict }: CallView): keyof typeof standings | undefined {
-  if (status === "denied") return "deny";
+function standingOf({ status, verdict, ask, happened }: CallView): keyof typeof standings | undefined {
+  if (happened !== null) return "settled";
+  if (ask?.state === "expired" || ask?.state === "withdrawn" || ask?.state === "stopped") return ask.state;
+  if (status === "denied" || ask?.state === "denied") return "deny";
   if (status === "error" || status === "stopped" || status === "unknown") return status;
-  return verdict?.effect;
+  return ask?.state === "approved" ? "approved" : verdict?.effect;
 }
 
 function failureOf({ result }: CallView): string | undefined {
@@ -43,11 +51,22 @@ export function Calls({ calls }: { calls: readonly CallView[] }): ReactNode {
 }
 
 const Call = memo(function Call({ call }: { call: CallView }): ReactNode {
+  const { ask } = call;
+  return (
+    <li>
+      {ask?.state !== "open" && <CallLine call={call} />}
+      {ask && <Approval key={ask.asked.approvalId} call={call} ask={ask} />}
+      {call.status === "unknown" && <UnknownOutcome call={call} />}
+    </li>
+  );
+});
+
+function CallLine({ call }: { call: CallView }): ReactNode {
   const [isOpen, setIsOpen] = useState(false);
   const { status, result } = call;
   const failure = failureOf(call);
   return (
-    <li>
+    <>
       <button
         type="button"
         aria-expanded={isOpen}
@@ -56,10 +75,10 @@ const Call = memo(function Call({ call }: { call: CallView }): ReactNode {
       >
         <Chevron isOpen={isOpen} />
         <span className="max-w-[40%] shrink-0 truncate font-medium font-mono text-text leading-8 @lg:-ml-1 @lg:min-w-26">
-          {call.name}
+          {call.tool}
         </span>
         <span className="min-w-0 flex-1 truncate font-mono">
-          {inlineArguments(call.input, limits.argumentsLineCharsMax)}
+          {inlineArguments(call.editedInput ?? call.input, limits.argumentsLineCharsMax)}
         </span>
         {status === "ok" && <span className="hidden max-w-[25%] truncate @lg:block">{result?.summary}</span>}
         <Standing call={call} />
@@ -71,9 +90,9 @@ const Call = memo(function Call({ call }: { call: CallView }): ReactNode {
         {failure && <span className="-mt-1 basis-full truncate pb-1.5 pl-5.5 text-wrong">{failure}</span>}
       </button>
       {isOpen && <CallDetail call={call} />}
-    </li>
+    </>
   );
-});
+}
 
 function Standing({ call }: { call: CallView }): ReactNode {
   const standing = standingOf(call);
@@ -89,26 +108,21 @@ function Standing({ call }: { call: CallView }): ReactNode {
 
 function CallDetail({ call: { input, verdict, result } }: { call: CallView }): ReactNode {
   return (
-    <div className="flex flex-col gap-2.5 border-t bg-subtle px-3 pt-2 pb-3 text-meta text-text-3">
+    <div className="flex flex-col gap-2.5 border-t bg-subtle px-3 pt-2 pb-3 text-meta text-text-3 not-last:mb-2 not-last:border-b">
       <Part title="Arguments" text={indentJson(input || "{}")} language="json" />
       {result && <Part title="Result, as the model was told" text={result.text} />}
       {result?.uncutChars !== undefined && (
         <p>The result was cut to fit. The whole of it has {formatCount(result.uncutChars, "character")}.</p>
       )}
       <Masked count={result?.masked ?? 0} />
-      {verdict ? (
-        <p>{explain(verdict, result?.status === "denied")}</p>
-      ) : (
-        result && <p>This call did not run, so no rule judged it.</p>
-      )}
+      {verdict ? <p>{explain(verdict)}</p> : result && <p>This call did not run, so no rule judged it.</p>}
     </div>
   );
 }
 
-function explain({ effect, rule, reason = "" }: Verdict, isDenied: boolean): string {
-  if (!rule) return `Denied because no rule allows this call. ${reason}`;
+function explain({ effect, rule, reason = "" }: Verdict): string {
+  if (!rule) return `${effect === "ask" ? "Held for approval." : "Denied because no rule allows this call."} ${reason}`;
   const named = `the rule “${rule.name}”, version ${rule.version}`;
-  if (effect === "ask" && isDenied) return `Denied: ${named}, requires an approval, and none was given. ${reason}`;
   return `${{ allow: "Allowed", ask: "Held for approval", deny: "Denied" }[effect]} by ${named}. ${reason}`;
 }
 

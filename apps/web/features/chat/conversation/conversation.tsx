@@ -13,7 +13,8 @@ const notes = {
   repeating: "The model keeps repeating a call that fails. It was told to try something else.",
 };
 
-export function Conversation({ view: { items, runs } }: { view: ThreadView }): ReactNode {
+export function Conversation({ view }: { view: ThreadView }): ReactNode {
+  const { items, runs } = view;
   const latest = runs.at(-1);
   const runsById = new Map(runs.map((run) => [run.id, run]));
   return (
@@ -22,7 +23,7 @@ export function Conversation({ view: { items, runs } }: { view: ThreadView }): R
         const ended = item.kind === "end" ? runsById.get(item.runId) : undefined;
         return <Item key={item.key} item={item} ended={ended} isLatest={ended !== undefined && ended === latest} />;
       })}
-      {latest && <RunProgress run={latest} />}
+      {latest && <RunProgress run={latest} view={view} />}
     </div>
   );
 }

@@ -5,6 +5,7 @@ import { formatCount, formatDuration } from "@/ui/format";
 import { formatCost, isNotional } from "../cost";
 import { requestKey, setPanelState } from "../panel-state";
 import { RunStatusLabel } from "../run-status";
+import { Actions } from "./actions";
 import { Failure } from "./failure";
 import { FileChips } from "./file-chips";
 
@@ -12,6 +13,7 @@ export function RunEnd({ run, isLatest }: { run: RunView; isLatest: boolean }): 
   const answer = answerOf(run);
   return (
     <div className="flex flex-col gap-2">
+      {run.actions.length > 0 && <Actions actions={run.actions} />}
       {run.files.length > 0 && <FileChips label="Files this run changed" changes={run.files} />}
       {run.status === "failed" && <Failure run={run} isLatest={isLatest} />}
       <div className="flex min-h-6 items-center gap-3 first:-mt-3">

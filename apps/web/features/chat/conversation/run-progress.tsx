@@ -1,36 +1,63 @@
-import { isWorking, type PendingRetry, pendingRetryOf, type RunView } from "@roundtrip/harness/views";
+import { isWorking, type PendingRetry, pendingRetryOf, type RunView, type ThreadView } from "@roundtrip/harness/views";
 import { Play } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Button } from "@/ui/button";
-import { formatDuration } from "@/ui/format";
+import { formatCount, formatDuration } from "@/ui/format";
 import { Notice } from "@/ui/notice";
 import { Spinner } from "@/ui/spinner";
 import { limits } from "../limits";
+import { type Capacity, useCapacity } from "../use-capacity";
 import { useNow } from "../use-now";
 import { useRunAction } from "../use-run-action";
 
-/** What an unfinished run is doing or waiting for. */
-export function RunProgress({ run }: { run: RunView }): ReactNode {
+interface RunProgressProps {
+  run: RunView;
+  /** Changes with every sign of life, down to a word of a reply. */
+  view: ThreadView;
+}
+
+/** What an unfinished run is doing or waiting for. A wait for approval has its card instead. */
+export function RunProgress({ run, view }: RunProgressProps): ReactNode {
   if (run.status === "paused") return <Paused run={run} />;
-  if (!isWorking(run.status)) return null;
+  if (!isWorking(run.status) || (run.status === "waiting" && !run.stopping)) return null;
+  return <Working run={run} view={view} />;
+}
+
+function Working({ run, view }: RunProgressProps): ReactNode {
+  const capacity = useCapacity(view);
+  if (capacity?.workers === 0 && !run.stopping) return <NoWorker />;
   const retry = pendingRetryOf(run);
   if (retry && !run.stopping) return <Retrying key={retry.at} retry={retry} />;
   const last = run.requests.at(-1);
   const since = last && !last.outcome ? last.started.at : Math.max(last?.outcome?.at ?? 0, run.workingSince ?? 0);
   return (
     <p className="flex items-center gap-1.5 text-meta text-text-3">
-      <Spinner className="size-3" />
-      {activityOf(run)}
+      <Spinner className="size-3 shrink-0" />
+      {activityOf(run, capacity)}
       <Elapsed key={since} since={since} />
     </p>
   );
 }
 
-function activityOf(run: RunView): string {
+function activityOf(run: RunView, capacity: Capacity | null): string {
   if (run.stopping) return "Stopping…";
+  if (run.status === "queued" && capacity && capacity.queued > 0 && capacity.running >= capacity.runsMax) {
+    return `Queued behind your other runs. You can have ${formatCount(capacity.runsMax, "run")} at work at once.`;
+  }
   if (run.status === "queued") return "Waiting for a worker…";
+  if (run.delay === "slots") return "Waiting for the provider, which is busy with other requests…";
+  if (run.delay === "rate") return "Waiting for the provider, which asked Roundtrip to slow down…";
   const last = run.requests.at(-1);
   return last && !last.outcome ? `Request ${last.started.request} is with the model…` : "Working…";
+}
+
+function NoWorker(): ReactNode {
+  return (
+    <Notice tone="waiting">
+      <span className="font-medium">No worker is running.</span> This run is saved, and goes on by itself when one
+      starts. If this lasts, tell your admin.
+    </Notice>
+  );
 }
 
 function Elapsed({ since }: { since: number }): ReactNode {
@@ -39,7 +66,7 @@ function Elapsed({ since }: { since: number }): ReactNode {
   const seconds = Math.floor((useNow(limits.countdownTickMs) - start) / 1000);
   if (seconds < 1) return null;
   return (
-    <span role="timer" className="tabular-nums">
+    <span role="timer" className="shrink-0 tabular-nums">
       {seconds < 60 ? `${seconds} s` : formatDuration(seconds * 1000)}
     </span>
   );

@@ -1,0 +1,70 @@
+import { foldThread, type ThreadView } from "@roundtrip/harness/views";
+import type { TRPCClient } from "@trpc/client";
+import type { AppRouter } from "@/server/trpc/router";
+import { limits } from "./limits";
+
+export type Connection = "connecting" | "live" | "reconnecting" | "gone";
+
+interface Follower {
+  /** All that has arrived. It outlives a connection, and the next one goes on from it. */
+  folded: { current: ThreadView };
+  onView(view: ThreadView): void;
+  onConnection(connection: Connection): void;
+}
+
+/** Keeps one connection to a thread's stream, whatever becomes of it, until the result is called. */
+export function followThread(client: TRPCClient<AppRouter>, threadId: string, follower: Follower): () => void {
+  const { folded, onView, onConnection } = follower;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  let hangUp = (): void => {};
+
+  function after(ms: number, act: () => void): void {
+    clearTimeout(timer);
+    timer = setTimeout(act, ms);
+  }
+
+  function connect(): void {
+    hangUp();
+    // tRPC watches for silence only once the server has said something.
+    after(limits.streamOpenMsMax, reconnect);
+    let isCaughtUp = false;
+    let isCurrent = true;
+    const { seq } = folded.current;
+    const subscription = client.threads.events.subscribe(
+      { threadId, lastEventId: seq > 0 ? `${seq}` : undefined },
+      {
+        onStarted: () => isCurrent && clearTimeout(timer),
+        onData({ data: frames }) {
+          folded.current = foldThread(folded.current, frames);
+          isCaughtUp ||= frames.length === 0;
+          if (!isCaughtUp || !isCurrent) return;
+          onView(folded.current);
+          onConnection("live");
+        },
+        onConnectionStateChange: ({ error }) => isCurrent && error && reconnect(),
+        onError: ({ data }) => isCurrent && (data?.code === "NOT_FOUND" ? onConnection("gone") : reconnect()),
+        onStopped: () => isCurrent && reconnect(),
+      },
+    );
+    hangUp = () => {
+      isCurrent = false;
+      subscription.unsubscribe();
+    };
+  }
+
+  function reconnect(): void {
+    hangUp();
+    onConnection("reconnecting");
+    // Spread out, so that a restarted server does not meet every browser at once.
+    after(limits.streamRetryMs * (0.5 + Math.random()), connect);
+  }
+
+  connect();
+  // A connection from before a change of network is dead, though nothing says so.
+  window.addEventListener("online", connect);
+  return () => {
+    window.removeEventListener("online", connect);
+    clearTimeout(timer);
+    hangUp();
+  };
+}
