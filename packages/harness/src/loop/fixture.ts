@@ -1,6 +1,7 @@
+import assert from "node:assert/strict";
 import { type MockAnthropic, startMockAnthropic } from "@roundtrip/testkit";
 import { expect, onTestFinished } from "vitest";
-import type { EventOf, JournalEvent } from "../journal/events";
+import type { DraftOf, EventOf, JournalEvent } from "../journal/events";
 import { type MemoryJournal, memoryJournal } from "../journal/memory";
 import { anthropicModel } from "../providers/anthropic/model";
 import type { Tool } from "../tools/tool";
@@ -20,6 +21,8 @@ export interface TestThread {
   say(text: string): void;
   stop(): void;
   resume(): Promise<Outcome>;
+  /** Answers the nth ask of the thread, from 1, and drives on. */
+  decide(n: number, answer: Pick<DraftOf<"call.decided">, "decision" | "note" | "input">): Promise<Outcome>;
   events<Type extends JournalEvent["type"]>(type: Type): EventOf<Type>[];
 }
 
@@ -49,6 +52,8 @@ export async function openThread(overrides: Partial<Ports> = {}): Promise<TestTh
   let runs = 0;
   const latest = (): { runId: string; person: string } => ({ runId: `run-${runs}`, person: "person" });
   const say = (text: string): void => journal.post({ type: "message.added", ...latest(), text });
+  const events = <Type extends JournalEvent["type"]>(type: Type): EventOf<Type>[] =>
+    journal.events.filter((event): event is EventOf<Type> => event.type === type);
   return {
     mock,
     journal,
@@ -66,14 +71,34 @@ export async function openThread(overrides: Partial<Ports> = {}): Promise<TestTh
       journal.post({ type: "run.resumed", ...latest() });
       return drive(ports);
     },
-    events: <Type extends JournalEvent["type"]>(type: Type) =>
-      journal.events.filter((event): event is EventOf<Type> => event.type === type),
+    decide(n, answer) {
+      const ask = events("call.asked")[n - 1];
+      assert(ask, `There is no ask ${n}`);
+      journal.post({ type: "call.decided", ...latest(), callId: ask.callId, approvalId: ask.approvalId, ...answer });
+      return drive(ports);
+    },
+    events,
   };
 }
 
 export function tool(name: string, run: Tool["run"], rest: Partial<Tool> = {}): Tool {
   const inputSchema = { type: "object", properties: { path: { type: "string" } } };
   return { name, description: `The ${name} tool.`, inputSchema, effect: "read", run, ...rest };
+}
+
+/** Drives until `reached`, and from then on refuses that driver's commits, as a journal does once its lease has moved on. */
+export async function loseLease(thread: TestThread, reached: () => Promise<unknown>): Promise<void> {
+  let fenced = false;
+  thread.ports.journal = {
+    ...thread.journal,
+    commit: async (commit) => (fenced ? { kind: "fenced" } : thread.journal.commit(commit)),
+  };
+  const outcome = thread.ask("Go");
+  await reached();
+  fenced = true;
+  thread.journal.post();
+  expect(await outcome).toBe("lost");
+  thread.ports.journal = thread.journal;
 }
 
 /** A promise that a test settles when it chooses. */

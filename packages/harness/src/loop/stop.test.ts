@@ -1,7 +1,7 @@
 import { call, calls, fails, replies, says, thinking } from "@roundtrip/testkit";
 import { expect, test } from "vitest";
 import { drive, endRun } from "./drive";
-import { latch, openThread, tool } from "./fixture";
+import { latch, loseLease, openThread, tool } from "./fixture";
 import { systemClock } from "./ports";
 
 function stuckTool(effect) {
@@ -104,20 +104,6 @@ test("a stop that arrives with the message sends nothing, and the message stays 
   await thread.ask("hi");
   expect(thread.journal.bodies[0]).toMatch(/Never mind.*The person stopped.*"hi"/);
 });
-
-/** Drives until `reached`, and from then on refuses that driver's commits, as a journal does once its lease has moved on. */
-async function loseLease(thread, reached) {
-  let fenced = false;
-  thread.ports.journal = {
-    ...thread.journal,
-    commit: async (commit) => (fenced ? { kind: "fenced" } : thread.journal.commit(commit)),
-  };
-  const outcome = thread.ask("Go");
-  await reached();
-  fenced = true;
-  expect(await outcome).toBe("lost");
-  thread.ports.journal = thread.journal;
-}
 
 test.each([
   ["read", 1, "ok"],

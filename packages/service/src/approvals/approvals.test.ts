@@ -1,0 +1,149 @@
+import { call, calls, replies, says, startMockConnector } from "@roundtrip/testkit";
+import { expect, onTestFinished, test } from "vitest";
+import { openWorld } from "../runs/fixture";
+import { settleCall, stopRun } from "../runs/operations";
+import { decideApproval, listApprovals } from "./operations";
+
+const refund = (order, id) => call("shop__refund", { order }, id);
+
+async function shopWorld(effect = "ask") {
+  const world = await openWorld();
+  const shop = await startMockConnector();
+  onTestFinished(shop.close);
+  await world.apply(`
+    connectors:
+      - name: shop
+        kind: http
+        baseUrl: ${shop.url}
+        tools:
+          - name: refund
+            description: Refund an order.
+            method: POST
+            path: /orders/{order}/refund
+            input: { type: object, properties: { order: { type: string } }, required: [order] }
+    agents: [{ name: helper, model: mock/claude-sonnet-5-6, instructions: Help., tools: [shop.*] }]
+    rules: [{ name: refunds, tool: shop.refund, effect: ${effect} }]`);
+  const worker = await world.startWorker();
+  return {
+    ...world,
+    worker,
+    shop,
+    arrived: () => shop.requests.map(({ url }) => url.split("/")[2]),
+    open: async (caller = world.owner) => (await listApprovals.call(caller, {})).items,
+    decide: ({ id }, answer, caller = world.owner) => decideApproval.call(caller, { approvalId: id, ...answer }),
+  };
+}
+
+async function parked(...blocks) {
+  const world = await shopWorld();
+  world.mock.script(replies(blocks), says("Done."));
+  const runId = await world.send("Go");
+  expect(await world.settled(runId)).toMatchObject({ status: "waiting", reason: "approval" });
+  return { world, runId, approvals: await world.open() };
+}
+
+test("a parked run holds nothing, outlives its worker, and is decided once, by its own person alone", async () => {
+  const { world, runId, approvals } = await parked(refund("A", "one"));
+  expect(approvals).toMatchObject([{ runId, tool: "shop.refund", input: { order: "A" }, unknownCallId: null }]);
+  expect(await world.run(runId)).toMatchObject({
+    calls: [{ id: "one", tool: "shop.refund", status: "asking" }],
+    actions: [{ id: "one", tool: "shop.refund", outcome: "not_started" }],
+  });
+  await world.worker.close(AbortSignal.abort());
+  expect(await world.service.db.journal.findFirst()).toMatchObject({ leaseUntil: null });
+  expect(await world.service.db.run.findFirst()).toMatchObject({ admitted: false });
+
+  const approve = (caller) => world.decide(approvals[0], { decision: "approve" }, caller);
+  expect(await world.open(world.other)).toEqual([]);
+  await expect(approve(world.other)).rejects.toMatchObject({ code: "not_found" });
+  const answers = await Promise.allSettled([1, 2, 3, 4].map(() => approve()));
+  expect(
+    answers
+      .map(({ value, reason }) => value?.status ?? reason.code)
+      .sort()
+      .join(),
+  ).toBe("approved,conflict,conflict,conflict");
+
+  await world.startWorker();
+  expect(await world.settled(runId)).toMatchObject({ status: "done", reason: null, actions: [{ outcome: "done" }] });
+  expect([world.arrived(), await world.open()]).toEqual([["A"], []]);
+});
+
+test("an edit that does not fit is refused and leaves the approval open; one that fits is what runs", async () => {
+  const { world, runId, approvals } = await parked(refund("A"), refund("B"));
+  const [first, second] = approvals;
+  const page = await listApprovals.call(world.owner, { limit: 1 });
+  const rest = await listApprovals.call(world.owner, { cursor: page.nextCursor });
+  expect([...page.items, ...rest.items]).toEqual(approvals);
+
+  for (const [answer, message] of [
+    [{ decision: "approve", input: {} }, '"order" is missing'],
+    [{ decision: "approve", input: { order: "A", amount: 2 ** 53 } }, "too long to edit exactly"],
+    [{ decision: "approve", input: { order: world.mock.apiKey } }, "hold a secret"],
+    [{ decision: "deny", input: { order: "C" } }, "Only an approval can change"],
+    [{ decision: "maybe" }, "approve or deny"],
+  ]) {
+    await expect(world.decide(first, answer)).rejects.toMatchObject({
+      code: "invalid_input",
+      message: expect.stringContaining(message),
+    });
+  }
+  await world.decide(second, { decision: "deny", note: `Not B\0, ${world.mock.apiKey}` });
+  await world.decide(first, { decision: "approve", input: { order: "C" } });
+  expect(await world.settled(runId)).toMatchObject({ calls: [{ status: "ok" }, { status: "denied" }] });
+  expect(world.arrived()).toEqual(["C"]);
+  expect(world.mock.requests[1].bytes.toString()).toMatch(/Not B.*secret masked/);
+});
+
+test.each([
+  ["a stop", (world, runId) => stopRun.call(world.owner, { runId }), "stopped", "stopped", "withdrawn"],
+  ["a message", (world) => world.send("Wrong order!"), "done", "stopped", "withdrawn"],
+  [
+    "its time",
+    (world) => world.service.db.approval.updateMany({ data: { expiresAt: new Date() } }),
+    "done",
+    "denied",
+    "too long",
+  ],
+])("once %s has voided an approval, a late answer is refused", async (_, voidIt, status, callStatus, why) => {
+  const { world, runId, approvals } = await parked(refund("A"));
+  await voidIt(world, runId);
+  expect(await world.open()).toEqual([]);
+  await expect(world.decide(approvals[0], { decision: "approve" })).rejects.toMatchObject({
+    code: "conflict",
+    message: expect.stringContaining(why),
+  });
+  await expect.poll(() => world.run(runId)).toMatchObject({ status, calls: [{ status: callStatus }] });
+  expect(world.arrived()).toEqual([]);
+});
+
+test("a run that fails while it waits leaves no approval open", async () => {
+  const { world, runId, approvals } = await parked(refund("A"), refund("B"));
+  await world.service.db.agent.updateMany({ data: { removedAt: new Date() } });
+  await world.decide(approvals[0], { decision: "approve" });
+  expect(await world.settled(runId)).toMatchObject({ status: "failed" });
+  expect([world.arrived(), await world.open()]).toEqual([[], []]);
+});
+
+test("an action that got no answer makes its tool ask, until it is settled, once", async () => {
+  const world = await shopWorld("allow");
+  world.shop.script("drop");
+  world.mock.script(replies([refund("A", "lost")]), calls("shop__refund", { order: "A" }), says("Left it."));
+  const runId = await world.send("Go");
+  expect(await world.settled(runId)).toMatchObject({ actions: [{ outcome: "unknown" }, { outcome: "not_started" }] });
+  const [approval] = await world.open();
+  expect(approval.unknownCallId).toBe("lost");
+  await world.decide(approval, { decision: "deny" });
+  await world.settled(runId);
+
+  const settle = (caller, callId) => settleCall.call(caller, { runId, callId, happened: true });
+  await expect(settle(world.other, "lost")).rejects.toMatchObject({ code: "not_found" });
+  await expect(settle(world.owner, "a\0b")).rejects.toMatchObject({ code: "not_found" });
+  await expect(settle(world.owner, approval.callId)).rejects.toMatchObject({ code: "conflict" });
+  expect((await settle(world.owner, "lost")).actions[0]).toEqual({ id: "lost", tool: "shop.refund", outcome: "done" });
+  await expect(settle(world.owner, "lost")).rejects.toMatchObject({ code: "conflict" });
+
+  world.mock.script(calls("shop__refund", { order: "B" }), says("Done."));
+  expect(await world.settled(await world.send("Now B"))).toMatchObject({ status: "done" });
+  expect(world.arrived()).toEqual(["A", "B"]);
+});
