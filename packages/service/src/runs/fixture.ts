@@ -32,8 +32,9 @@ export interface World extends Pick<Installed, "service" | "apply"> {
 }
 
 /** One thread of an agent on the strict mock, with no worker yet. The test fails if the mock refuses a request. */
-export async function openWorld({ requests = 50 } = {}): Promise<World> {
+export async function openWorld({ requests = 50, settings = {} as Partial<Settings> } = {}): Promise<World> {
   const { service, apply } = await installed();
+  Object.assign(service.settings, settings);
   const mock = await startMockAnthropic({ apiKey: "a-dummy-key-of-no-known-shape" });
   onTestFinished(async () => {
     await mock.close();
@@ -54,7 +55,7 @@ export async function openWorld({ requests = 50 } = {}): Promise<World> {
   return {
     ...{ service, apply, mock, owner, threadId, run },
     other: await caller("other@example.com"),
-    startWorker: (adapt, settings) => workerOn({ ...service.settings, logLevel: "error", ...settings }, adapt),
+    startWorker: (adapt, own) => workerOn({ ...service.settings, logLevel: "error", ...own }, adapt),
     send: async (text) => (await sendMessage.call(owner, { threadId, text })).runId,
     upload: (path, content) => putFile.call(owner, { threadId, path, content: Buffer.from(content) }),
     async settled(runId) {

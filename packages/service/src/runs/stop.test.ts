@@ -59,6 +59,21 @@ test("a holder whose lease has passed on can write nothing", async () => {
   expect(await world.events()).toHaveLength(frozen.seq);
 });
 
+test("a commit that was saved is no leave to act if its answer comes after the lease has passed on", async () => {
+  const world = await openWorld({ settings: { leaseSeconds: 2 } });
+  const runId = await world.send("Go");
+  const frozen = await takeLease(world.service, world.threadId);
+  async function query(...request) {
+    const answer = await world.service.pool.query(...request);
+    if (request[0].name === "commit") await expect.poll(() => takeLease(world.service, world.threadId)).not.toBeNull();
+    return answer;
+  }
+  const event = { type: "note.added", runId, kind: "date", text: "Today", v: 1, seq: frozen.seq + 1, at: 0 };
+  const journal = leasedJournal({ ...world.service, pool: { query } }, frozen);
+  expect(await journal.commit({ entries: [{ event }], partial: null, release: false })).toEqual({ kind: "fenced" });
+  expect((await world.events()).at(-1)).toEqual(event);
+});
+
 test("a run goes on, with what reached its inbox, once its dead holder's lease has run out", async () => {
   const world = await openWorld();
   const runId = await world.send("First");
