@@ -2,6 +2,15 @@ export { workspaceLimits } from "@roundtrip/tools";
 export { agentOptions, getAgent, listAgents, removeAgent, saveAgent } from "./agents/operations";
 export { decideApproval, listApprovals } from "./approvals/operations";
 export { applyConfig } from "./config/apply";
+export {
+  addConnectorToAgent,
+  getConnector,
+  listConnectors,
+  removeConnector,
+  saveConnector,
+} from "./connectors/operations";
+export { reviewConnector, reviewConnectorTool } from "./connectors/review";
+export { tryConnectorTool } from "./connectors/trial";
 export { limits } from "./limits";
 export { authenticate, me, personById } from "./people/sign-in";
 export { createToken, personByToken } from "./people/tokens";
@@ -10,8 +19,8 @@ export { checkDatabase, checkHealth, unlessAway } from "./platform/health";
 export { findDisagreements } from "./platform/installation";
 export { migrate } from "./platform/migrate";
 export type { Access, Caller, Operation, Person } from "./platform/operation";
-export { readOutboundSettings } from "./platform/outbound-settings";
 export { isOutage } from "./platform/outage";
+export { readOutboundSettings } from "./platform/outbound-settings";
 export { openService, type Service } from "./platform/service";
 export { readSettings, type Settings, settingNames } from "./platform/settings";
 export { checkRedis } from "./platform/transport/redis-link";

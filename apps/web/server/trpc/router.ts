@@ -20,6 +20,17 @@ export const appRouter = router({
     remove: mutation(op.removeAgent),
     options: query(op.agentOptions),
   },
+  connectors: {
+    list: query(op.listConnectors),
+    get: query(op.getConnector),
+    save: mutation(op.saveConnector),
+    remove: mutation(op.removeConnector),
+    addToAgent: mutation(op.addConnectorToAgent),
+    // These two change nothing, but a draft is too long and too secret for an address.
+    review: mutation(op.reviewConnector),
+    reviewTool: mutation(op.reviewConnectorTool),
+    try: mutation(op.tryConnectorTool),
+  },
   demo: {
     tasks: query(op.listDemoTasks),
     start: mutation(op.startDemoTask),

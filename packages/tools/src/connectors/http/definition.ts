@@ -20,7 +20,6 @@ export interface HttpConnector {
   /** Without a slash at its end. */
   baseUrl: string;
   headers: Readonly<Record<string, string>>;
-  tools: readonly Endpoint[];
 }
 
 /** The way out of the process. */

@@ -18,7 +18,7 @@ const endpoint = { name: "t", description: "", input: { type: "object" }, idempo
 async function openShop(headers = { Authorization: `Bearer ${token}` }) {
   const shop = await startMockConnector();
   onTestFinished(() => shop.close());
-  const connector = { name: "shop", baseUrl: `${shop.url}/api`, headers, tools: [] };
+  const connector = { name: "shop", baseUrl: `${shop.url}/api`, headers };
   const tool = (route, more) => {
     const [method, path] = route.split(" ");
     return httpTool(connector, { ...endpoint, method, path, ...more }, network);
@@ -93,7 +93,7 @@ test.each([
 });
 
 test("no value changes the path around it", () => {
-  const connector = { name: "shop", baseUrl: "https://shop.test/api", headers: {}, tools: [] };
+  const connector = { name: "shop", baseUrl: "https://shop.test/api", headers: {} };
   const text = fc.string({ unit: fc.constantFrom(..."./\\%2eE?#;@: \t\n{}$é") });
   fc.assert(
     fc.property(text, (id) => {

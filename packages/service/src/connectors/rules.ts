@@ -1,0 +1,40 @@
+import { matchesGlob } from "@roundtrip/harness";
+import { providerNameOf, ruleNameOf } from "@roundtrip/tools";
+import { z } from "zod";
+import type { Rule } from "../platform/generated/client";
+import type { Db } from "../platform/service";
+import { storeRule } from "../rules/store";
+import { ToolName } from "./schema";
+
+export const AcceptedRule = z.object({ tool: ToolName, effect: z.enum(["allow", "ask"]) });
+export type AcceptedRule = z.output<typeof AcceptedRule>;
+
+export interface ToolRules {
+  rules: Pick<Rule, "name" | "effect" | "groups" | "users">[];
+  /** Someone has said who may use the tool. A further rule for everyone could widen or narrow that, so none is added. */
+  isDecided: boolean;
+}
+
+export function rulesOfTool(all: readonly Rule[], ruleName: string): ToolRules {
+  const rules = all
+    .filter((rule) => matchesGlob(rule.tool, ruleName))
+    .map(({ name, effect, groups, users }) => ({ name, effect, groups, users }));
+  const isDecided = rules.some(({ effect, groups, users }) => effect !== "deny" || groups.length + users.length === 0);
+  return { rules, isDecided };
+}
+
+/** Adds a rule for everyone to each of these tools that is still undecided. It changes no rule, and says how many it added. */
+export async function addRules(tx: Db, connector: string, accepted: readonly AcceptedRule[]): Promise<number> {
+  const existing = await tx.rule.findMany();
+  const undecided = accepted.filter(({ tool }) => !rulesOfTool(existing, ruleNameOf(connector, tool)).isDecided);
+  const taken = new Set(existing.map(({ name }) => name));
+  for (const { tool, effect } of undecided) {
+    // The model's name for the tool, which unlike the other always fits a rule's name.
+    const stem = `${effect}-${providerNameOf(connector, tool)}`;
+    let name = stem;
+    for (let ordinal = 2; taken.has(name); ordinal += 1) name = `${stem}-${ordinal}`;
+    taken.add(name);
+    await storeRule(tx, { name, tool: ruleNameOf(connector, tool), effect, groups: [], users: [] });
+  }
+  return undecided.length;
+}
