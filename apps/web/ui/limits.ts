@@ -8,6 +8,8 @@ export const limits = {
   tooltipDelayMs: 400,
   copiedNoticeMs: 1_500,
   searchDelayMs: 150,
+  /** How long typing must pause before a draft is checked. */
+  reviewDelayMs: 400,
   searchCharsMax: 200,
   paletteThreadsMax: 8,
   passwordCharsMin: 8,

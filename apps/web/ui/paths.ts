@@ -6,6 +6,10 @@ export function agentPath(agent: string, version?: number): string {
   return `/agents?${new URLSearchParams({ agent, ...(version !== undefined && { version: String(version) }) })}`;
 }
 
+export function connectorPath(connector: string): string {
+  return `/connectors?${new URLSearchParams({ connector })}`;
+}
+
 /** The sign-in page, set to come back to `returnPath`. */
 export function signInPath(returnPath: string): string {
   return returnPath === "/" ? "/sign-in" : `/sign-in?${new URLSearchParams({ next: returnPath })}`;

@@ -10,6 +10,7 @@ import { Button, IconButton } from "@/ui/button";
 import { Sheet } from "@/ui/dialog";
 import { statusOf } from "@/ui/errors";
 import { Notice } from "@/ui/notice";
+import { PaneHeader } from "@/ui/pane-header";
 import { newThreadPath } from "@/ui/paths";
 import { EmptyState, ErrorState, ListSkeleton } from "@/ui/states";
 import { useTRPC } from "@/ui/trpc";
@@ -18,7 +19,6 @@ import type { Agent } from "./agent-values";
 import { DefinitionView } from "./definition-view";
 import { DemoBadge } from "./demo-badge";
 import { OldVersion } from "./old-version";
-import { PaneHeader } from "./pane-header";
 import { RemoveAgent } from "./remove-agent";
 import { VersionList } from "./version-list";
 
@@ -28,7 +28,7 @@ export function AgentDetail({ name, version }: { name: string; version: number }
   if (query.data && !absent) return <LoadedAgent agent={query.data} version={version} />;
   return (
     <div className="min-w-0 flex-1 xl:mr-72">
-      <PaneHeader title={name} />
+      <PaneHeader list="agents" title={name} />
       {query.isPending && <ListSkeleton label="Loading the agent" className="mx-auto max-w-reading py-6" />}
       {absent && (
         <EmptyState
@@ -53,7 +53,7 @@ function LoadedAgent({ agent, version }: { agent: Agent; version: number }): Rea
   return (
     <>
       <div className="flex min-w-0 flex-1 flex-col">
-        <PaneHeader title={agent.name}>
+        <PaneHeader list="agents" title={agent.name}>
           <Badge>v{shown}</Badge>
           {agent.isDemo && !old && <DemoBadge className="max-lg:hidden" />}
           <div className="ml-auto flex gap-2">

@@ -1,15 +1,16 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import { Bot, Pencil } from "lucide-react";
+import { Bot } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { usePerson } from "@/features/shell/person";
 import { cn } from "@/ui/cn";
+import { DraftMark } from "@/ui/form-drafts";
 import { agentPath } from "@/ui/paths";
 import { EmptyState, ErrorState, ListSkeleton } from "@/ui/states";
 import { useTRPC } from "@/ui/trpc";
-import { useHasDraft } from "./drafts";
+import { drafts } from "./drafts";
 import { modelLabel } from "./model-label";
 
 interface AgentListProps {
@@ -44,22 +45,12 @@ export function AgentList({ selected, chosen }: AgentListProps): ReactNode {
         >
           <span className="flex items-center gap-2">
             <span className="flex-1 truncate font-medium">{name}</span>
-            <DraftMark name={name} />
+            <DraftMark drafts={drafts} name={name} />
             <span className="text-meta text-text-3 tabular-nums">v{version}</span>
           </span>
           <span className="truncate text-meta text-text-3">{modelLabel(model)}</span>
         </Link>
       ))}
     </nav>
-  );
-}
-
-function DraftMark({ name }: { name: string }): ReactNode {
-  if (!useHasDraft(name)) return null;
-  return (
-    <span className="flex items-center gap-1 text-meta text-waiting">
-      <Pencil aria-hidden className="size-3" />
-      Unsaved
-    </span>
   );
 }

@@ -4,16 +4,17 @@ import { useQuery } from "@tanstack/react-query";
 import { Plug, Plus } from "lucide-react";
 import Link from "next/link";
 import { useSearchParams } from "next/navigation";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { ConnectDialog } from "@/features/providers/connect-dialog";
 import { usePerson } from "@/features/shell/person";
 import { Button } from "@/ui/button";
 import { cn } from "@/ui/cn";
+import { PaneHeader } from "@/ui/pane-header";
 import { useTRPC } from "@/ui/trpc";
+import { useDefaultChoice } from "@/ui/use-default-choice";
 import { AgentDetail } from "./agent-detail";
 import { AgentEditor } from "./agent-editor";
 import { AgentList } from "./agent-list";
-import { PaneHeader } from "./pane-header";
 
 /** The address holds the view: `agent` and `version`, or `new`; and `connect` for the dialog. */
 export function AgentsScreen(): ReactNode {
@@ -22,7 +23,7 @@ export function AgentsScreen(): ReactNode {
   const agents = useQuery(useTRPC().agents.list.queryOptions());
   const creating = isAdmin && params.has("new");
   const chosen = creating || Boolean(params.get("agent"));
-  const fallback = useDefaultAgent(agents.data?.map(({ name }) => name) ?? []);
+  const fallback = useDefaultChoice(agents.data?.map(({ name }) => name) ?? []);
   const selected = creating ? undefined : params.get("agent") || fallback;
 
   function showConnect(open: boolean): void {
@@ -60,7 +61,7 @@ export function AgentsScreen(): ReactNode {
         {selected && <AgentDetail key={selected} name={selected} version={Number(params.get("version"))} />}
         {creating && (
           <div className="flex min-w-0 flex-1 flex-col">
-            <PaneHeader title="New agent" />
+            <PaneHeader list="agents" title="New agent" />
             <AgentEditor />
           </div>
         )}
@@ -68,12 +69,4 @@ export function AgentsScreen(): ReactNode {
       <ConnectDialog open={isAdmin && params.has("connect")} onClose={() => showConnect(false)} />
     </>
   );
-}
-
-/** The first agent, held on to so that one added above it does not swap the form under someone's hands. */
-function useDefaultAgent(names: string[]): string | undefined {
-  const [held, setHeld] = useState(names[0]);
-  const current = names.find((name) => name === held) ?? names[0];
-  if (current !== held) setHeld(current);
-  return current;
 }

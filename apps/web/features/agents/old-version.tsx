@@ -11,7 +11,7 @@ import { Notice } from "@/ui/notice";
 import { agentPath } from "@/ui/paths";
 import { type Agent, type AgentVersion, toValues } from "./agent-values";
 import { DefinitionView } from "./definition-view";
-import { readDraft, writeDraft } from "./drafts";
+import { drafts } from "./drafts";
 
 export function OldVersion({ agent, version }: { agent: Agent; version: AgentVersion }): ReactNode {
   const router = useRouter();
@@ -21,7 +21,7 @@ export function OldVersion({ agent, version }: { agent: Agent; version: AgentVer
   function restore(): void {
     // Groups belong to the agent, not to a version, so they stay as they are.
     const values = toValues(agent.name, { ...version.definition, groups: agent.groups });
-    writeDraft(agent.name, { base: { version: agent.version, values: toValues(agent.name, agent) }, values });
+    drafts.write(agent.name, { base: { version: agent.version, values: toValues(agent.name, agent) }, values });
     router.push(agentPath(agent.name));
   }
 
@@ -31,7 +31,7 @@ export function OldVersion({ agent, version }: { agent: Agent; version: AgentVer
         <Link href={agentPath(agent.name)}>Back to current</Link>
       </Button>
       {isAdmin && (
-        <Button size="sm" variant="primary" onClick={() => (readDraft(agent.name) ? setConfirming(true) : restore())}>
+        <Button size="sm" variant="primary" onClick={() => (drafts.read(agent.name) ? setConfirming(true) : restore())}>
           Restore into the form
         </Button>
       )}

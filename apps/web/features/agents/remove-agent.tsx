@@ -9,7 +9,7 @@ import { IconButton } from "@/ui/button";
 import { ConfirmDialog } from "@/ui/dialog";
 import { messageOf } from "@/ui/errors";
 import { useTRPC } from "@/ui/trpc";
-import { writeDraft } from "./drafts";
+import { drafts } from "./drafts";
 
 export function RemoveAgent({ name }: { name: string }): ReactNode {
   const trpc = useTRPC();
@@ -22,7 +22,7 @@ export function RemoveAgent({ name }: { name: string }): ReactNode {
     toast.success(`Removed ${name}`);
     await queryClient.invalidateQueries(trpc.agents.list.queryFilter());
     await queryClient.invalidateQueries({ ...trpc.agents.get.queryFilter({ name }), refetchType: "none" });
-    writeDraft(name, undefined);
+    drafts.write(name, undefined);
     router.replace("/agents");
   }
 

@@ -1,8 +1,9 @@
 import { zodResolver } from "@hookform/resolvers/zod";
 import { useEffect, useState } from "react";
 import { type UseFormReturn, useForm } from "react-hook-form";
+import { useCloseWarning } from "@/ui/form-drafts";
 import { type Agent, type AgentValues, changedParts, reapply, toValues, ValidAgentValues } from "./agent-values";
-import { type Draft, readDraft, writeDraft } from "./drafts";
+import { type Draft, drafts } from "./drafts";
 
 export interface AgentForm {
   form: UseFormReturn<AgentValues>;
@@ -21,7 +22,7 @@ export interface AgentForm {
 export function useAgentForm(agent: Agent | undefined, blank: AgentValues): AgentForm {
   const name = agent?.name ?? "";
   const latest = agent ? snapshot(agent) : { version: 0, values: blank };
-  const [draft] = useState(() => readDraft(name));
+  const [draft] = useState(() => drafts.read(name));
   const [base, setBase] = useState(draft?.base ?? latest);
   const form = useForm<AgentValues>({
     resolver: zodResolver(ValidAgentValues),
@@ -42,13 +43,13 @@ export function useAgentForm(agent: Agent | undefined, blank: AgentValues): Agen
 
   function adopt(saved: Agent): void {
     // Directly, because the form may have been left while it was saving.
-    writeDraft(name, undefined);
+    drafts.write(name, undefined);
     rebase(agent ? snapshot(saved) : latest);
   }
 
   useEffect(() => {
     if (behind && !dirty) rebase(latest);
-    else writeDraft(name, dirty ? { base, values } : undefined);
+    else drafts.write(name, dirty ? { base, values } : undefined);
   });
   useCloseWarning(dirty);
 
@@ -65,14 +66,4 @@ export function useAgentForm(agent: Agent | undefined, blank: AgentValues): Agen
 
 function snapshot(agent: Agent): Draft["base"] {
   return { version: agent.version, values: toValues(agent.name, agent) };
-}
-
-/** Closing the tab is the one thing that a draft does not survive. */
-function useCloseWarning(active: boolean): void {
-  useEffect(() => {
-    if (!active) return;
-    const ask = (event: Event): void => event.preventDefault();
-    window.addEventListener("beforeunload", ask);
-    return () => window.removeEventListener("beforeunload", ask);
-  }, [active]);
 }

@@ -6,14 +6,18 @@ import type { ReactNode } from "react";
 import { Logo } from "@/ui/logo";
 import { AccountMenu } from "./account-menu";
 import { Palette } from "./palette";
+import { usePerson } from "./person";
 
 const sections = [
   { label: "Chat", href: "/", paths: /^\/($|threads\/)/ },
   { label: "Agents", href: "/agents", paths: /^\/agents/ },
+  { label: "Connectors", href: "/connectors", paths: /^\/connectors/, isForAdmins: true },
 ];
 
 export function TopBar(): ReactNode {
   const pathname = usePathname();
+  const isAdmin = usePerson().role === "admin";
+  const shown = sections.filter(({ isForAdmins }) => isAdmin || !isForAdmins);
   return (
     <header className="flex h-11 shrink-0 items-center gap-2 border-b pr-2.5 pl-4">
       <a
@@ -27,7 +31,7 @@ export function TopBar(): ReactNode {
         <span className="max-sm:sr-only">Roundtrip</span>
       </Link>
       <nav aria-label="Main" className="mr-auto flex gap-0.5">
-        {sections.map(({ label, href, paths }) => (
+        {shown.map(({ label, href, paths }) => (
           <Link
             key={href}
             href={href}

@@ -1,10 +1,10 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { Bot, type LucideIcon, MessageSquare, Plug, Plus } from "lucide-react";
-import { useEffect, useState } from "react";
+import { Bot, Cable, type LucideIcon, MessageSquare, Plug, Plus } from "lucide-react";
 import { modelLabel } from "@/features/agents/model-label";
 import { limits } from "@/ui/limits";
-import { agentPath, newThreadPath } from "@/ui/paths";
+import { agentPath, connectorPath, newThreadPath } from "@/ui/paths";
 import { useTRPC } from "@/ui/trpc";
+import { useSettled } from "@/ui/use-settled";
 import { usePerson } from "./person";
 
 export interface Destination {
@@ -25,13 +25,14 @@ const newThread: Destination = { href: "/", label: "New thread", icon: Plus };
 const adminActions: Destination[] = [
   { href: "/agents?new=1", label: "New agent", icon: Bot },
   { href: "/agents?connect=1", label: "Connect a model", icon: Plug },
+  { href: "/connectors?new=1", label: "New connector", icon: Cable },
 ];
 
 /** Everywhere the palette can lead that matches `search`. */
 export function useDestinations(search: string): Destinations {
   const trpc = useTRPC();
   const isAdmin = usePerson().role === "admin";
-  const settled = useSettled(search);
+  const settled = useSettled(search, limits.searchDelayMs);
   const threads = useQuery(
     trpc.threads.list.queryOptions(
       { search: settled || undefined, limit: limits.paletteThreadsMax },
@@ -39,6 +40,7 @@ export function useDestinations(search: string): Destinations {
     ),
   );
   const agents = useQuery(trpc.agents.list.queryOptions());
+  const connectors = useQuery(trpc.connectors.list.queryOptions(undefined, { enabled: isAdmin }));
 
   const matches = ({ label }: Destination): boolean => label.toLowerCase().includes(search.toLowerCase());
   const behind = settled !== search || threads.isPlaceholderData;
@@ -54,26 +56,24 @@ export function useDestinations(search: string): Destinations {
       ? [{ href: newThreadPath(agent.name), label: `New thread with ${agent.name}`, icon: Plus }]
       : []),
   ]);
+  const connectorRows = (connectors.data ?? []).map(({ name, baseUrl }) => ({
+    href: connectorPath(name),
+    label: name,
+    detail: new URL(baseUrl).host,
+    icon: Cable,
+  }));
   const groups = [
     { heading: "Actions", destinations: [newThread, ...(isAdmin ? adminActions : [])].filter(matches) },
     // Enter must never open a thread left over from an earlier search.
     { heading: "Threads", destinations: behind ? found.filter(matches) : found },
     { heading: "Agents", destinations: agentRows.filter(matches) },
+    { heading: "Connectors", destinations: connectorRows.filter(matches) },
   ];
 
   return {
     groups: groups.filter(({ destinations }) => destinations.length > 0),
-    loading: behind || threads.isPending || agents.isPending,
-    error: threads.error ?? agents.error,
-    retry: () => void Promise.all([threads.refetch(), agents.refetch()]),
+    loading: behind || threads.isPending || agents.isPending || connectors.isLoading,
+    error: threads.error ?? agents.error ?? connectors.error,
+    retry: () => void Promise.all([threads.refetch(), agents.refetch(), isAdmin && connectors.refetch()]),
   };
-}
-
-function useSettled(text: string): string {
-  const [settled, setSettled] = useState(text);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(text), limits.searchDelayMs);
-    return () => clearTimeout(timer);
-  }, [text]);
-  return settled;
 }

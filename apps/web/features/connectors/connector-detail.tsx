@@ -1,0 +1,92 @@
+"use client";
+
+import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { Cable, Trash2 } from "lucide-react";
+import { useRouter } from "next/navigation";
+import { type ReactNode, useState } from "react";
+import { toast } from "sonner";
+import { Badge } from "@/ui/badge";
+import { IconButton } from "@/ui/button";
+import { ConfirmDialog } from "@/ui/dialog";
+import { messageOf, statusOf } from "@/ui/errors";
+import { formatCount } from "@/ui/format";
+import { PaneHeader } from "@/ui/pane-header";
+import { EmptyState, ErrorState, ListSkeleton } from "@/ui/states";
+import { useTRPC } from "@/ui/trpc";
+import { ConnectorEditor } from "./connector-editor";
+import type { Connector } from "./connector-values";
+import { drafts } from "./use-connector-form";
+
+export function ConnectorDetail({ name }: { name: string }): ReactNode {
+  const query = useQuery(useTRPC().connectors.get.queryOptions({ name }));
+  const absent = statusOf(query.error) === 404;
+  if (query.data && !absent) {
+    return (
+      <>
+        <PaneHeader list="connectors" title={name}>
+          <Badge>HTTP</Badge>
+          <RemoveConnector connector={query.data} />
+        </PaneHeader>
+        <ConnectorEditor connector={query.data} />
+      </>
+    );
+  }
+  return (
+    <>
+      <PaneHeader list="connectors" title={name} />
+      {query.isPending && <ListSkeleton label="Loading the connector" className="mx-auto w-full max-w-reading py-6" />}
+      {absent && (
+        <EmptyState
+          icon={Cable}
+          title="There is no such connector"
+          description="It may have been removed. Pick another from the list."
+        />
+      )}
+      {query.isError && !absent && (
+        <ErrorState title="The connector did not load" error={query.error} onRetry={query.refetch} />
+      )}
+    </>
+  );
+}
+
+function RemoveConnector({ connector: { name, agents } }: { connector: Connector }): ReactNode {
+  const trpc = useTRPC();
+  const queryClient = useQueryClient();
+  const router = useRouter();
+  const [confirming, setConfirming] = useState(false);
+  const remove = useMutation(trpc.connectors.remove.mutationOptions({ onSuccess: leave }));
+  const users = agents.filter(({ toolCount }) => toolCount > 0).length;
+  const loss = users > 0 ? `${formatCount(users, "agent")} will lose its tools. ` : "";
+
+  async function leave(): Promise<void> {
+    toast.success(`Removed ${name}`);
+    await queryClient.invalidateQueries(trpc.connectors.list.queryFilter());
+    await queryClient.invalidateQueries({ ...trpc.connectors.get.queryFilter({ name }), refetchType: "none" });
+    await queryClient.invalidateQueries(trpc.agents.options.queryFilter());
+    drafts.write(name, undefined);
+    router.replace("/connectors");
+  }
+
+  function ask(): void {
+    remove.reset();
+    setConfirming(true);
+  }
+
+  return (
+    <>
+      <IconButton label="Remove connector" variant="secondary" className="ml-auto" onClick={ask}>
+        <Trash2 />
+      </IconButton>
+      <ConfirmDialog
+        open={confirming}
+        onOpenChange={setConfirming}
+        title={`Remove ${name}?`}
+        description={`${loss}Its headers are erased. Rules and agents that name it stay, and would apply to a new connector of this name.`}
+        confirmLabel="Remove"
+        loading={remove.isPending || remove.isSuccess}
+        error={remove.error ? messageOf(remove.error) : undefined}
+        onConfirm={() => remove.mutate({ name })}
+      />
+    </>
+  );
+}

@@ -1,0 +1,77 @@
+"use client";
+
+import { Plus } from "lucide-react";
+import type { ReactNode } from "react";
+import { Button } from "@/ui/button";
+import { Field } from "@/ui/field";
+import { blankTool, replaceRow } from "./connector-values";
+import { CodeInput, Section } from "./form-parts";
+import { HeaderFields } from "./header-fields";
+import { RuleFields } from "./rule-fields";
+import { ToolCard } from "./tool-card";
+import type { ConnectorForm } from "./use-connector-form";
+import { useConnectorReview } from "./use-review";
+
+interface ConnectorFieldsProps {
+  form: ConnectorForm;
+  isNew: boolean;
+  /** A save was attempted, so blank fields are problems too. */
+  isStrict: boolean;
+  onTry(toolId: string): void;
+}
+
+export function ConnectorFields({ form: { values, change }, isNew, isStrict, onTry }: ConnectorFieldsProps): ReactNode {
+  const { name, baseUrl, headers, tools } = values;
+  const review = useConnectorReview(values, isStrict);
+  return (
+    <>
+      {isNew && (
+        <Field
+          label="Name"
+          hint="Rules and agents name its tools by this, as in shop.refund. It cannot be changed later."
+          error={review.problemAt("name")}
+        >
+          <CodeInput
+            autoFocus
+            placeholder="shop"
+            value={name}
+            onChange={(event) => change({ name: event.target.value })}
+          />
+        </Field>
+      )}
+      <Field label="Base address" hint="Each tool's path follows it." error={review.problemAt("baseUrl")}>
+        <CodeInput
+          inputMode="url"
+          placeholder="https://shop.example.com/api"
+          value={baseUrl}
+          onChange={(event) => change({ baseUrl: event.target.value })}
+        />
+      </Field>
+      <HeaderFields headers={headers} review={review} onChange={(changed) => change({ headers: changed })} />
+      <Section
+        title="Tools"
+        hint="One for each endpoint. A GET only reads; any other method acts, and is sent at most once."
+      >
+        {tools.map((tool) => (
+          <ToolCard
+            key={tool.id}
+            tool={tool}
+            isStrict={isStrict}
+            onChange={(changed) => change({ tools: replaceRow(tools, tool.id, changed) })}
+            onTry={() => onTry(tool.id)}
+          />
+        ))}
+        <Button className="self-start" onClick={() => change({ tools: [...tools, blankTool()] })}>
+          <Plus />
+          Add tool
+        </Button>
+      </Section>
+      <RuleFields
+        connector={name}
+        tools={tools}
+        rulesOf={review.rulesOf}
+        onChange={(changed) => change({ tools: changed })}
+      />
+    </>
+  );
+}

@@ -1,0 +1,125 @@
+"use client";
+
+import { useQuery } from "@tanstack/react-query";
+import { Cable, Lock, Plus } from "lucide-react";
+import Link from "next/link";
+import { useSearchParams } from "next/navigation";
+import type { ReactNode } from "react";
+import { usePerson } from "@/features/shell/person";
+import { Button } from "@/ui/button";
+import { cn } from "@/ui/cn";
+import { DraftMark } from "@/ui/form-drafts";
+import { formatCount } from "@/ui/format";
+import { PaneHeader } from "@/ui/pane-header";
+import { connectorPath } from "@/ui/paths";
+import { EmptyState, ErrorState, ListSkeleton } from "@/ui/states";
+import { useTRPC } from "@/ui/trpc";
+import { useDefaultChoice } from "@/ui/use-default-choice";
+import { useHydrated } from "@/ui/use-hydrated";
+import { ConnectorDetail } from "./connector-detail";
+import { ConnectorEditor } from "./connector-editor";
+import { drafts } from "./use-connector-form";
+
+const newPath = "/connectors?new=1";
+
+export function ConnectorsScreen(): ReactNode {
+  if (usePerson().role === "admin") return <Connectors />;
+  const description = "Ask one to connect the system that you need.";
+  return <EmptyState icon={Lock} title="Only admins manage connectors" description={description} className="flex-1" />;
+}
+
+/** The address holds the view: `connector`, or `new`. */
+function Connectors(): ReactNode {
+  const params = useSearchParams();
+  const connectors = useQuery(useTRPC().connectors.list.queryOptions());
+  // The form starts from a draft that only the browser has.
+  const isHydrated = useHydrated();
+  const creating = params.has("new");
+  const chosen = creating || Boolean(params.get("connector"));
+  const fallback = useDefaultChoice(connectors.data?.map(({ name }) => name) ?? []);
+  const selected = creating ? undefined : params.get("connector") || fallback;
+
+  return (
+    <>
+      <div className={cn("flex w-full shrink-0 flex-col bg-subtle md:w-66 md:border-r", chosen && "max-md:hidden")}>
+        <header className="flex h-12 shrink-0 items-center justify-between pr-2 pl-4">
+          <h1 className="font-semibold">Connectors</h1>
+          <Button asChild>
+            <Link href={newPath} aria-label="New connector">
+              <Plus />
+              New
+            </Link>
+          </Button>
+        </header>
+        <div className="min-h-0 flex-1 overflow-y-auto">
+          <ConnectorList selected={selected} chosen={chosen} />
+        </div>
+      </div>
+      <div className={cn("flex min-w-0 flex-1 flex-col", !chosen && "max-md:hidden")}>
+        {selected && <ConnectorDetail key={selected} name={selected} />}
+        {creating && <PaneHeader list="connectors" title="New connector" />}
+        {creating && isHydrated && <ConnectorEditor />}
+        {!chosen && connectors.data?.length === 0 && <Invitation className="flex-1 pb-32" />}
+      </div>
+    </>
+  );
+}
+
+function Invitation({ className }: { className: string }): ReactNode {
+  return (
+    <EmptyState
+      icon={Cable}
+      title="Let agents work with your systems"
+      description="A connector turns the endpoints of an HTTP API into tools. Your rules decide who may call each one."
+      className={className}
+      action={
+        <Button asChild variant="primary">
+          <Link href={newPath}>Connect an API</Link>
+        </Button>
+      }
+    />
+  );
+}
+
+interface ConnectorListProps {
+  selected: string | undefined;
+  /** False when the selection is only the default, which a phone does not show. */
+  chosen: boolean;
+}
+
+function ConnectorList({ selected, chosen }: ConnectorListProps): ReactNode {
+  const { data, error, isPending, refetch } = useQuery(useTRPC().connectors.list.queryOptions());
+  if (isPending) return <ListSkeleton label="Loading connectors" />;
+  if (!data) return <ErrorState title="The connectors did not load" error={error} onRetry={refetch} />;
+  if (data.length === 0) {
+    return (
+      <>
+        <p className="px-4 py-2 text-text-3 max-md:hidden">None yet.</p>
+        <Invitation className="md:hidden" />
+      </>
+    );
+  }
+  return (
+    <nav aria-label="Connectors" className="flex flex-col gap-0.5 px-2 py-1">
+      {data.map(({ name, baseUrl, toolCount }) => (
+        <Link
+          key={name}
+          href={connectorPath(name)}
+          prefetch={false}
+          aria-current={name === selected ? "page" : undefined}
+          className={cn(
+            "flex flex-col gap-0.5 rounded-md p-2 hover:bg-selected/60",
+            chosen ? "aria-[current]:bg-selected" : "md:aria-[current]:bg-selected",
+          )}
+        >
+          <span className="flex items-center gap-2">
+            <span className="flex-1 truncate font-medium">{name}</span>
+            <DraftMark drafts={drafts} name={name} />
+            <span className="text-meta text-text-3 tabular-nums">{formatCount(toolCount, "tool")}</span>
+          </span>
+          <span className="truncate text-meta text-text-3">{new URL(baseUrl).host}</span>
+        </Link>
+      ))}
+    </nav>
+  );
+}

@@ -1,0 +1,91 @@
+"use client";
+
+import { Lock, Plus, X } from "lucide-react";
+import type { ReactNode } from "react";
+import { Button, IconButton } from "@/ui/button";
+import { SecretInput } from "@/ui/secret-input";
+import { type HeaderValues, repeatedHeader, replaceRow } from "./connector-values";
+import { CodeInput, Remark, Section } from "./form-parts";
+import { newRowId } from "./parameters";
+import type { Review } from "./use-review";
+
+interface HeaderFieldsProps {
+  headers: HeaderValues[];
+  onChange(headers: HeaderValues[]): void;
+  review: Review;
+}
+
+export function HeaderFields({ headers, onChange, review }: HeaderFieldsProps): ReactNode {
+  const add = (): void =>
+    onChange([...headers, { id: newRowId(), name: headers.length === 0 ? "Authorization" : "", value: "" }]);
+  const repeated = repeatedHeader(headers);
+  return (
+    <Section
+      title="Headers"
+      hint="Sent with every request. Values are encrypted, masked in answers and never shown again."
+    >
+      {headers.map((header) => (
+        <HeaderRow
+          key={header.id}
+          header={header}
+          onChange={(change) => onChange(replaceRow(headers, header.id, change))}
+          problem={
+            header === repeated
+              ? "This header is listed twice. Keep one."
+              : review.problemAt("headers", header.name.trim())
+          }
+          warning={header.value ? review.warningAt("headers", header.name.trim()) : undefined}
+        />
+      ))}
+      <Button className="self-start" onClick={add}>
+        <Plus />
+        Add header
+      </Button>
+    </Section>
+  );
+}
+
+interface HeaderRowProps {
+  header: HeaderValues;
+  /** Null removes it. */
+  onChange(change: Partial<HeaderValues> | null): void;
+  problem: string | undefined;
+  warning: string | undefined;
+}
+
+function HeaderRow({ header: { name, value }, onChange, problem, warning }: HeaderRowProps): ReactNode {
+  return (
+    <div className="grid grid-cols-[minmax(0,5fr)_minmax(0,6fr)_auto] items-center gap-x-2 gap-y-1.5 sm:grid-cols-[13rem_minmax(0,1fr)_auto]">
+      <CodeInput
+        aria-label="Header name"
+        placeholder="X-Api-Key"
+        disabled={value === null}
+        value={name}
+        onChange={(event) => onChange({ name: event.target.value })}
+      />
+      {value === null ? (
+        <div className="flex h-8 items-center gap-1.5 rounded-md border bg-subtle pr-0.75 pl-2.5 text-text-2">
+          <Lock aria-hidden className="size-3.5 shrink-0" />
+          Set
+          <Button size="sm" aria-label={`Replace ${name}`} className="ml-auto" onClick={() => onChange({ value: "" })}>
+            Replace
+          </Button>
+        </div>
+      ) : (
+        <SecretInput
+          aria-label={`Value of ${name || "the header"}`}
+          aria-invalid={problem ? true : undefined}
+          // Browsers fill a password field with the sign-in password unless it is called new.
+          autoComplete="new-password"
+          placeholder={name === "Authorization" ? "Bearer …" : "Value"}
+          value={value}
+          onChange={(event) => onChange({ value: event.target.value })}
+        />
+      )}
+      <IconButton label={`Remove ${name || "header"}`} onClick={() => onChange(null)}>
+        <X />
+      </IconButton>
+      <Remark problem={problem} warning={warning} />
+    </div>
+  );
+}
