@@ -1,18 +1,10 @@
 import { expect, test } from "vitest";
-import { clientOf, failure, password, useWorld } from "./api-fixtures";
+import { clientOf, failure, password, signInAt, useWorld } from "./api-fixtures";
 
 const world = useWorld();
 
-/** Does what next-auth's client does, and returns where it would go and the cookies that it would hold. */
-async function signIn(email, givenPassword, { site = world.product.url, callbackUrl = "/agents" } = {}) {
-  const cookiesOf = (response) => response.headers.getSetCookie().map((cookie) => cookie.split(";")[0]);
-  const csrf = await fetch(`${site}/api/auth/csrf`);
-  const response = await fetch(`${site}/api/auth/callback/credentials`, {
-    method: "POST",
-    headers: { cookie: cookiesOf(csrf).join("; ") },
-    body: new URLSearchParams({ ...(await csrf.json()), email, password: givenPassword, callbackUrl, json: "true" }),
-  });
-  return { url: (await response.json()).url, cookie: cookiesOf(response).join("; "), headers: response.headers };
+function signIn(email, givenPassword, { site = world.product.url, callbackUrl = "/agents" } = {}) {
+  return signInAt(site, { email, password: givenPassword, callbackUrl });
 }
 
 async function browser(email, headers = {}) {

@@ -94,6 +94,19 @@ export function clientOf(url: string, headers: Record<string, string> = {}) {
   };
 }
 
+/** Does what next-auth's client does, and returns where it would go and the cookies that it would hold. */
+export async function signInAt(site: string, fields: Record<string, string>) {
+  const cookiesOf = (response: Response) => response.headers.getSetCookie().map((cookie) => cookie.split(";")[0]);
+  const csrf = await fetch(`${site}/api/auth/csrf`);
+  const response = await fetch(`${site}/api/auth/callback/credentials`, {
+    method: "POST",
+    headers: { cookie: cookiesOf(csrf).join("; ") },
+    body: new URLSearchParams({ ...(await csrf.json()), ...fields, json: "true" }),
+  });
+  const { status, headers } = response;
+  return { url: (await response.json()).url, cookie: cookiesOf(response).join("; "), status, headers };
+}
+
 /** Checks the shape that every error has, and gives its status, code and message as one line. */
 export async function failure(pending: Promise<Response>): Promise<string> {
   const response = await pending;
