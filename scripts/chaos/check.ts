@@ -9,7 +9,7 @@ import { collectDossiers, eventsOf } from "./audit/evidence";
 import { Cleanup } from "./cleanup";
 import type { Scene } from "./faults/fault";
 import { Schedule } from "./faults/schedule";
-import { figuresOf } from "./figures";
+import { figuresOf, seconds } from "./figures";
 import { limits } from "./limits";
 import { Api } from "./scenario/api";
 import { configFor, emailOf } from "./scenario/config";
@@ -65,7 +65,7 @@ export async function runChaos(options: Options, interrupt: AbortSignal, progres
 
   function log(line: string): void {
     appendFileSync(path.join(folder, "chaos.log"), `${Date.now()} ${line}\n`);
-    progress?.(line);
+    progress?.(`${seconds(performance.now() - startedAt).padStart(8)}  ${line}`);
   }
   function note(problem: string): void {
     log(problem);

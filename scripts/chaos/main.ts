@@ -38,7 +38,7 @@ for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(name, () => inter
 
 async function check(options: Options): Promise<void> {
   console.log(`Chaos on ${options.backend}: seed ${seed}, ${runs} runs, ${limits.workers} workers, lease ${lease} s`);
-  const report = await runChaos(options, interrupt.signal, (line) => console.error(`  ${line}`));
+  const report = await runChaos(options, interrupt.signal, console.error);
   console.log(`\n${summaryOf(report)}\n`);
   if (!report.passed) process.exitCode = 1;
 }
