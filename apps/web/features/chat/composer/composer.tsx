@@ -27,7 +27,7 @@ interface ComposerProps {
 
 function placeholderFor(agent: string, run: RunView | undefined): string {
   if (run?.status === "waiting") return "Or write instead, which withdraws the request.";
-  return run ? "Add a message. It joins the run at the next request." : `Message ${agent}`;
+  return run ? "Add a message for the next request" : `Message ${agent}`;
 }
 
 export function Composer({ draftKey, agent, sender, onFiles, workingRun, contextUse }: ComposerProps): ReactNode {
@@ -104,7 +104,7 @@ export function Composer({ draftKey, agent, sender, onFiles, workingRun, context
           <div className={cn("ml-auto pr-1", workingRun && hasText && "@max-md:*:hidden")}>
             {contextUse && <ContextMeter use={contextUse} />}
           </div>
-          {workingRun && <StopButton run={workingRun} isPrimary={!hasText} />}
+          {workingRun && <StopButton run={workingRun} isPrimary={!hasText && !isAsking} />}
           {(hasText || !workingRun) && (
             <Button variant="primary" disabled={!hasText} loading={sender.isSending} onClick={send}>
               <ArrowUp />

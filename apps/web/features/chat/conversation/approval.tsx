@@ -1,14 +1,13 @@
 import type { AskView, CallView } from "@roundtrip/harness/views";
 import { useMutation } from "@tanstack/react-query";
-import { Ban, Check, CircleStop, Clock, Hand, type LucideIcon, Undo2 } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useState } from "react";
+import { Hand } from "lucide-react";
+import { type KeyboardEvent, type MouseEvent, type ReactNode, useState } from "react";
 import { Button } from "@/ui/button";
-import { messageOf } from "@/ui/errors";
 import { Input } from "@/ui/field";
 import { formatDateTime } from "@/ui/format";
-import { Notice } from "@/ui/notice";
 import { type Inputs, useTRPC } from "@/ui/trpc";
 import { limits } from "../limits";
+import { AnswerError } from "./answer-error";
 import { Arguments } from "./arguments";
 import { AskReason } from "./ask-reason";
 import { useKeptFocus } from "./use-kept-focus";
@@ -31,13 +30,9 @@ export function Approval({ call, ask }: { call: CallView; ask: AskView }): React
           />
         </>
       ) : (
-        <Outcome {...outcomes[state]} note={ask.note} editedInput={call.editedInput} />
+        <Outcome words={outcomes[state]} note={ask.note} editedInput={call.editedInput} />
       )}
-      {decide.error && (
-        <Notice tone="wrong" className="rounded-none">
-          {messageOf(decide.error)}
-        </Notice>
-      )}
+      <AnswerError error={decide.error} isOpen={state === "open"} />
     </section>
   );
 }
@@ -71,7 +66,8 @@ function AnswerBar({ sent, onAnswer }: { sent: Answer["decision"] | null; onAnsw
   const button = (decision: Answer["decision"]) => ({
     loading: sent === decision,
     disabled: sent !== null && sent !== decision,
-    onClick: () => onAnswer({ decision, note: note.trim() || undefined }),
+    // An answered card folds up, and the second half of a double click could land on the next one.
+    onClick: ({ detail }: MouseEvent) => detail < 2 && onAnswer({ decision, note: note.trim() || undefined }),
     className: "h-8 px-3.5 @max-md:h-10 @max-md:flex-1",
   });
   return (
@@ -100,35 +96,31 @@ function keepEscape(event: KeyboardEvent): void {
 }
 
 const outcomes = {
-  approved: { Icon: Check, words: "You approved this." },
-  denied: { Icon: Ban, words: "You denied this, so it did not run." },
-  expired: { Icon: Clock, words: "The request for approval expired, so this did not run." },
-  withdrawn: { Icon: Undo2, words: "Your message withdrew the request for approval, so this did not run." },
-  stopped: { Icon: CircleStop, words: "The run ended before you decided, so this did not run." },
+  approved: "You approved this.",
+  denied: "You denied this, so it did not run.",
+  expired: "The request for approval expired, so this did not run.",
+  withdrawn: "Your message withdrew the request for approval, so this did not run.",
+  stopped: "The run ended before you decided, so this did not run.",
 };
 
 interface OutcomeProps {
-  Icon: LucideIcon;
   words: string;
   note: string | null;
   editedInput: string | null;
 }
 
-function Outcome({ Icon, words, note, editedInput }: OutcomeProps): ReactNode {
+function Outcome({ words, note, editedInput }: OutcomeProps): ReactNode {
   return (
-    <div className="flex gap-1.5 pr-2.5 pb-2 pl-8 text-meta text-text-3">
-      <Icon aria-hidden className="mt-0.5 size-3 shrink-0" />
-      <div className="flex min-w-0 flex-1 flex-col gap-1">
-        <p className="wrap-anywhere">
-          {words} {editedInput !== null && "The arguments were changed to:"}
+    <div className="-mt-0.5 flex flex-col gap-1 pr-2.5 pb-2 pl-8 text-meta text-text-3">
+      <p className="wrap-anywhere">
+        {words} {editedInput !== null && "The arguments were changed to:"}
+      </p>
+      {editedInput !== null && <Arguments label="Changed arguments" input={editedInput} />}
+      {note && (
+        <p className="whitespace-pre-wrap wrap-anywhere">
+          Note: <bdi className="text-text-2">{note}</bdi>
         </p>
-        {editedInput !== null && <Arguments label="Changed arguments" input={editedInput} />}
-        {note && (
-          <p className="whitespace-pre-wrap wrap-anywhere">
-            Note: <bdi className="text-text-2">{note}</bdi>
-          </p>
-        )}
-      </div>
+      )}
     </div>
   );
 }

@@ -42,7 +42,7 @@ function failureOf({ result }: CallView): string | undefined {
 
 export function Calls({ calls }: { calls: readonly CallView[] }): ReactNode {
   return (
-    <ul aria-label="Calls" className="@container divide-y overflow-hidden rounded-md border">
+    <ul aria-label="Calls" className="@container">
       {calls.map((call) => (
         <Call key={call.key} call={call} />
       ))}
@@ -50,11 +50,19 @@ export function Calls({ calls }: { calls: readonly CallView[] }): ReactNode {
   );
 }
 
+// Lines share a box. A card stands apart, so that nobody takes its buttons for the next card's.
+const card = "my-3 overflow-hidden rounded-md border border-waiting/35 first:mt-0 last:mb-0";
+const line = cn(
+  "overflow-hidden border-x border-b first:rounded-t-md first:border-t last:rounded-b-md",
+  "has-[+[data-card]]:rounded-b-md [[data-card]+&]:rounded-t-md [[data-card]+&]:border-t",
+);
+
 const Call = memo(function Call({ call }: { call: CallView }): ReactNode {
   const { ask } = call;
+  const isCard = ask?.state === "open";
   return (
-    <li>
-      {ask?.state !== "open" && <CallLine call={call} />}
+    <li data-card={isCard || undefined} className={isCard ? card : line}>
+      {!isCard && <CallLine call={call} />}
       {ask && <Approval key={ask.asked.approvalId} call={call} ask={ask} />}
       {call.status === "unknown" && <UnknownOutcome call={call} />}
     </li>

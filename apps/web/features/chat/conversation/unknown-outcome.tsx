@@ -1,11 +1,9 @@
 import type { CallView } from "@roundtrip/harness/views";
 import { useMutation } from "@tanstack/react-query";
-import { Check, Minus } from "lucide-react";
-import type { ReactNode } from "react";
+import type { MouseEvent, ReactNode } from "react";
 import { Button } from "@/ui/button";
-import { messageOf } from "@/ui/errors";
-import { Notice } from "@/ui/notice";
 import { useTRPC } from "@/ui/trpc";
+import { AnswerError } from "./answer-error";
 import { useKeptFocus } from "./use-kept-focus";
 
 /** Asks what became of an outside action that got no answer, and then shows what the person said. */
@@ -16,7 +14,7 @@ export function UnknownOutcome({ call: { id, runId, tool, happened } }: { call: 
   const button = (answer: boolean) => ({
     loading: sent === answer,
     disabled: sent === !answer,
-    onClick: () => settle.mutate({ runId, callId: id, happened: answer }),
+    onClick: ({ detail }: MouseEvent) => detail < 2 && settle.mutate({ runId, callId: id, happened: answer }),
     className: "@max-md:h-10 @max-md:flex-1",
   });
 
@@ -34,23 +32,11 @@ export function UnknownOutcome({ call: { id, runId, tool, happened } }: { call: 
           </div>
         </div>
       ) : (
-        <Settled happened={happened} />
+        <p className="-mt-0.5 pr-2.5 pb-2 pl-8 text-meta text-text-3">
+          No answer is on record. You found that it {happened ? "happened" : "did not happen"}.
+        </p>
       )}
-      {settle.error && (
-        <Notice tone="wrong" className="rounded-none">
-          {messageOf(settle.error)}
-        </Notice>
-      )}
+      <AnswerError error={settle.error} isOpen={happened === null} />
     </section>
-  );
-}
-
-function Settled({ happened }: { happened: boolean }): ReactNode {
-  const Icon = happened ? Check : Minus;
-  return (
-    <p className="flex gap-1.5 pr-2.5 pb-2 pl-8 text-meta text-text-3">
-      <Icon aria-hidden className="mt-0.5 size-3 shrink-0" />
-      No answer is on record. You found that it {happened ? "happened" : "did not happen"}.
-    </p>
   );
 }
