@@ -22,13 +22,14 @@ const impatient = {
   socketTimeout: limits.answerMs,
   disconnectTimeout: 0,
   maxLoadingRetryTime: limits.reconnectMs,
-  retryStrategy: () => limits.reconnectMs,
   // After a failover, this connection leads to what is now a replica.
   reconnectOnError: ({ message }: Error) => message.startsWith("READONLY"),
 } satisfies RedisOptions;
 
 export function openRedisLink(address: RedisAddress, log: Logger): RedisLink {
-  const client = new Redis({ ...address, ...impatient });
+  let closed = false;
+  const client = new Redis({ ...address, ...impatient, retryStrategy: () => (closed ? null : limits.reconnectMs) });
+  const copies = trackCopies(client);
   client.on("error", (cause) => log.warn({ err: redisAway(cause) }, "Redis has no connection"));
   const firstAttempt = new Promise((resolve) => client.once("ready", resolve).once("close", resolve));
   // A server that froze or was cut off closes nothing. Only a question that gets no answer shows it.
@@ -41,10 +42,23 @@ export function openRedisLink(address: RedisAddress, log: Logger): RedisLink {
       return client.status === "ready";
     },
     close() {
+      closed = true;
       clearInterval(pulse);
-      client.disconnect();
+      for (const connection of [client, ...copies]) connection.disconnect();
     },
   };
+}
+
+/** BullMQ blocks on a copy of the connection. Closed in an outage, it reopens that copy and then forgets it. */
+function trackCopies(client: Redis): Redis[] {
+  const copies: Redis[] = [];
+  const duplicate = client.duplicate.bind(client);
+  client.duplicate = (options) => {
+    const copy = duplicate(options).on("error", () => {});
+    copies.push(copy as Redis);
+    return copy;
+  };
+  return copies;
 }
 
 export function redisAway(cause?: unknown): Error {
