@@ -15,6 +15,8 @@ export function memoryJournal(onSaved?: (attachment: Attachment) => void): Memor
   const bodies: string[] = [];
   const inbox: Draft[] = [];
   const listeners = new Set<() => void>();
+  /** How much of the inbox the present driver has been given. It stays there until a commit holds it. */
+  let handedOver = 0;
   let partial: PartialReply | null = null;
 
   function save({ event, attachment }: Entry): void {
@@ -30,9 +32,16 @@ export function memoryJournal(onSaved?: (attachment: Attachment) => void): Memor
       inbox.push(...drafts);
       for (const listener of listeners) listener();
     },
-    load: async () => ({ events: [...events], partial }),
+    async load() {
+      handedOver = 0;
+      return { events: [...events], partial };
+    },
     async commit(commit) {
-      if (inbox.length > 0) return { kind: "inbox", drafts: inbox.splice(0) };
+      const drafts = inbox.slice(handedOver);
+      handedOver = inbox.length;
+      if (drafts.length > 0) return { kind: "inbox", drafts };
+      inbox.length = 0;
+      handedOver = 0;
       commit.entries.forEach(save);
       partial = commit.partial;
       return { kind: "saved" };
