@@ -1,3 +1,4 @@
+import { readFile } from "node:fs/promises";
 import { secretPlaceholder } from "@roundtrip/harness";
 import { calls, says, startMockConnector } from "@roundtrip/testkit";
 import { expect, onTestFinished, test } from "vitest";
@@ -180,4 +181,12 @@ rules: [{ name: r, tool: shops.*, effect: ask }]`);
     ].map((warning) => expect.stringMatching(warning)),
   );
   expect((await apply("rules: [{ name: r, tool: shop.*, effect: ask }]")).warnings).toEqual([]);
+});
+
+test("the example in the documentation applies without a warning", async () => {
+  const { apply } = await installed();
+  await apply("providers: [{ name: anthropic, apiKey: a-key, models: [{ id: claude-sonnet-5-6 }] }]");
+  const page = await readFile(new URL("../../../../docs/connectors.md", import.meta.url), "utf8");
+  const [, example] = /```yaml\n(.*?)```/s.exec(page);
+  expect(await apply(example, { env })).toMatchObject({ changes: { length: 4 }, warnings: [] });
 });
