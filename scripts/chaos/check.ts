@@ -68,11 +68,13 @@ export async function runChaos(options: Options, interrupt: AbortSignal, progres
     progress?.(`${seconds(performance.now() - startedAt).padStart(8)}  ${line}`);
   }
   function note(problem: string): void {
+    // Once the check is over, whatever is still under way fails for that reason alone.
+    if (signal.aborted) return;
     log(problem);
     mishaps.push(problem);
   }
   function halt(error: unknown): void {
-    if (!signal.aborted) note(String(error));
+    note(String(error));
     halted.abort();
   }
 
@@ -81,10 +83,11 @@ export async function runChaos(options: Options, interrupt: AbortSignal, progres
   halted.abort();
   await cleanup.close();
 
-  const orderly = { claim: "nothing crashes or hangs, and the API answers no 500", problems: mishaps };
+  const orderly = { claim: "nothing crashes or hangs, and the API gives no error but 503", problems: mishaps };
   const verdicts = [...(findings?.verdicts ?? []), orderly];
   const passed = verdicts.every(({ problems }) => problems.length === 0);
-  if (passed || interrupt.aborted) await rm(folder, { recursive: true, force: true });
+  if (passed) await rm(folder, { recursive: true, force: true });
+  else log(`keeping ${folder}`);
   interrupt.throwIfAborted();
   const durationMs = performance.now() - startedAt;
   return { options, passed, faults: {}, figures: {}, ...findings, verdicts, durationMs, logFolder: folder };
@@ -144,11 +147,11 @@ async function setUp({
     stack.startWeb(),
     ...Array.from({ length: limits.workers }, () => stack.startWorker()),
   ]);
-  const apis = tokens.map((token) => new Api(stack.url, token, signal, note));
+  const apis = tokens.map((token) => new Api(stack.url, token, signal));
   const seen = { takeoverMs: [], lateCommits: [], overtakenCalls: [], shutdowns: [] };
   return {
     scene: { stack, orders, model, shop, seen, signal, leaseMs: options.leaseSeconds * 1000 },
-    crowd: new Crowd(apis, orders, shop, halt),
+    crowd: new Crowd(apis, orders, shop, note),
   };
 }
 

@@ -43,6 +43,7 @@ function soundEvidence() {
     events,
     headSeq: rows.length,
     inboxItems: 0,
+    unreadable: [],
     runs: [run],
     requestHashes: [sha256(body)],
   };

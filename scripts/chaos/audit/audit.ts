@@ -61,6 +61,7 @@ function* deedsOfReplacedWorkers({ seen, dossiers, arrivals }: Evidence): Genera
 
 /** A retry has the same bytes as the request before it, so each body must be on record as often as it was received. */
 function* requestsOffRecord({ dossiers, requests }: Evidence): Generator<string> {
+  yield* dossiers.flatMap(({ unreadable }) => unreadable);
   const unmatched = new Map<string, number>();
   for (const hash of dossiers.flatMap(({ requestHashes }) => requestHashes)) {
     unmatched.set(hash, (unmatched.get(hash) ?? 0) + 1);

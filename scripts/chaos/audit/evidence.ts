@@ -40,6 +40,8 @@ export interface Dossier {
   runs: RunReport[];
   /** The SHA-256 of each request body, as the API returns it. */
   requestHashes: string[];
+  /** Why it returned no body for the others. */
+  unreadable: string[];
 }
 
 export const sha256 = (bytes: Buffer): string => createHash("sha256").update(bytes).digest("hex");
@@ -73,13 +75,17 @@ async function dossierOf(order: Order, api: Api, pool: pg.Pool): Promise<Dossier
 
   const runs: RunReport[] = [];
   const requestHashes: string[] = [];
+  const unreadable: string[] = [];
   for (const { id } of await select<{ id: string }>("SELECT id FROM runs WHERE thread_id = $1 ORDER BY ordinal")) {
     const run = RunReport.parse(await api.json("GET", `/runs/${id}`));
     runs.push(run);
     for (let n = 1; n <= run.requestCount; n += 1) {
-      requestHashes.push(sha256(await api.bytes("GET", `/runs/${id}/requests/${n}/body`)));
+      await api.bytes("GET", `/runs/${id}/requests/${n}/body`).then(
+        (body) => requestHashes.push(sha256(body)),
+        (error: unknown) => unreadable.push(String(error)),
+      );
     }
   }
   const events = rows.map(({ event }) => event);
-  return { order, rows, events, headSeq: head?.seq ?? 0, inboxItems: inbox.length, runs, requestHashes };
+  return { order, rows, events, headSeq: head?.seq ?? 0, inboxItems: inbox.length, runs, requestHashes, unreadable };
 }

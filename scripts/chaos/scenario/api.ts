@@ -9,7 +9,7 @@ interface Call {
   mayConflict?: boolean;
 }
 
-/** One person's client. It tries again after a 503 or a broken connection, as the API's documentation asks. */
+/** One person's client. It tries again after a 503 or a broken connection, and any other error is final. */
 export class Api {
   /** How often it had to. */
   readonly retries = { unavailable: 0, broken: 0 };
@@ -18,7 +18,6 @@ export class Api {
     private readonly url: string,
     private readonly token: string,
     private readonly signal: AbortSignal,
-    private readonly onProblem: (problem: string) => void,
   ) {}
 
   async json(method: "GET" | "POST", path: string, call: Call = {}): Promise<unknown> {
@@ -26,15 +25,16 @@ export class Api {
   }
 
   async bytes(method: "GET" | "POST", path: string, { body, headers, mayConflict }: Call = {}): Promise<Buffer> {
-    for (;;) {
-      const init = { method, headers, body: JSON.stringify(body) };
-      const answer = await this.attempt(path, init, async (response) => ({
-        status: response.status,
-        bytes: Buffer.from(await response.arrayBuffer()),
-      }));
+    const deadline = AbortSignal.timeout(limits.waitMs);
+    const init = { method, headers, body: JSON.stringify(body), signal: AbortSignal.any([this.signal, deadline]) };
+    while (!deadline.aborted) {
+      const answer = await this.send(path, init)
+        .then(async (response) => ({ status: response.status, bytes: Buffer.from(await response.arrayBuffer()) }))
+        .catch(() => null);
       if (answer?.status === 200 || (answer?.status === 409 && mayConflict)) return answer.bytes;
       await this.beforeRetry(`${method} ${path}`, answer?.status, answer?.bytes.toString());
     }
+    throw new Error(`${method} ${path} did not get through in ${limits.waitMs / 1000} s.`);
   }
 
   /** A thread's journal as it grows, resumed after each break. */
@@ -42,7 +42,10 @@ export class Api {
     const path = `/threads/${threadId}/events`;
     let after = 0;
     for (;;) {
-      const response = await this.attempt(path, { headers: { "Last-Event-ID": String(after) } }, async (got) => got);
+      const response = await this.send(path, {
+        headers: { "Last-Event-ID": String(after) },
+        signal: this.signal,
+      }).catch(() => null);
       if (response?.status !== 200 || !response.body) {
         await this.beforeRetry(`GET ${path}`, response?.status, await response?.text().catch(() => ""));
         continue;
@@ -55,19 +58,16 @@ export class Api {
     }
   }
 
-  /** Null if the connection broke. */
-  private attempt<T>(path: string, init: RequestInit, read: (response: Response) => Promise<T>): Promise<T | null> {
+  private send(path: string, init: RequestInit): Promise<Response> {
     const headers = { authorization: `Bearer ${this.token}`, ...init.headers };
-    return fetch(`${this.url}/api/v1${path}`, { ...init, headers, signal: this.signal })
-      .then(read)
-      .catch(() => null);
+    return fetch(`${this.url}/api/v1${path}`, { ...init, headers });
   }
 
+  /** `status` is absent if the connection broke. */
   private async beforeRetry(request: string, status?: number, text?: string): Promise<void> {
     this.signal.throwIfAborted();
     if (status === undefined) this.retries.broken += 1;
     else if (status === 503) this.retries.unavailable += 1;
-    else if (status >= 500) this.onProblem(`${request} answered ${status}: ${text}`);
     else throw new Error(`${request} answered ${status}: ${text}`);
     await sleep(limits.retryMs, undefined, { signal: this.signal });
   }

@@ -11,7 +11,7 @@ export class Crowd {
     readonly apis: Api[],
     private readonly orders: Orders,
     private readonly shop: Shop,
-    private readonly onError: (error: unknown) => void,
+    private readonly onProblem: (problem: string) => void,
   ) {}
 
   /** Starts `count` new orders, evenly over `spreadMs`. */
@@ -20,7 +20,10 @@ export class Crowd {
       const order = this.orders.add();
       sleep((index * spreadMs) / count)
         .then(() => attend(order, this.apiOf(order), this.shop))
-        .catch(this.onError);
+        .catch((error: unknown) => this.onProblem(`order ${order.number}: ${error}`))
+        .finally(() => {
+          order.finished = true;
+        });
       return order;
     });
   }

@@ -20,7 +20,7 @@ export async function attend(order: Order, api: Api, shop: Shop): Promise<void> 
   const runId = await say(taskOf(order), "task");
   order.runIds.push(runId);
   if (order.twist === "resent" && (await say(taskOf(order), "task")) !== runId) {
-    throw new Error(`Order ${order.number}'s message was sent twice under one key, and got two runs.`);
+    throw new Error("A message that was sent twice under one key got two runs.");
   }
 
   for await (const event of api.events(threadId)) {
@@ -33,7 +33,6 @@ export async function attend(order: Order, api: Api, shop: Shop): Promise<void> 
     // A thread must be able to go on, wherever the stop found it.
     order.runIds.push(await say(followUp, "follow-up"));
   }
-  order.finished = true;
 }
 
 /** Looks in the shop's books, and allows a second try only if the first is not there. */

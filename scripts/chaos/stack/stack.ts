@@ -118,10 +118,11 @@ export class Stack {
     return this.commits.pass(commit);
   }
 
-  private spawn(name: string, args: string[], env: Variables): Child {
-    const { folder, cleanup, signal, onCrash } = this.options;
+  private spawn(name: string, args: string[], own: Variables): Child {
+    const { leaseSeconds, folder, cleanup, signal, onCrash } = this.options;
     signal.throwIfAborted();
-    return cleanup.adopt(new Child({ name, args, env: { ...this.variables(), ...env }, logFolder: folder, onCrash }));
+    const env = { ...this.variables(), ROUNDTRIP_LEASE_SECONDS: String(leaseSeconds), ...own };
+    return cleanup.adopt(new Child({ name, args, env, logFolder: folder, onCrash }));
   }
 
   private async cli(...args: string[]): Promise<string> {
@@ -137,7 +138,6 @@ export class Stack {
       ROUNDTRIP_URL: this.url,
       ROUNDTRIP_SECRET: this.secret,
       ROUNDTRIP_DATA_DIR: this.options.folder,
-      ROUNDTRIP_LEASE_SECONDS: String(this.options.leaseSeconds),
     };
   }
 }
