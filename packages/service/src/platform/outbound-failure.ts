@@ -22,6 +22,10 @@ export function proxyRefusal({ url, variable }: ProxyServer, target: URL, status
   return new NotSent(`${proxy} did not connect to ${target.host} (${status}). ${fix}`, false);
 }
 
+export function misdirected({ host }: URL): NotSent {
+  return new NotSent(`The request reached a server that does not serve ${host} (421). Check its address.`, false);
+}
+
 export function proxyUnreachable({ url, variable }: ProxyServer, error: unknown): NotSent {
   return NotSent.within(error) ?? explain(error, `the proxy at ${url.host}`, variable);
 }

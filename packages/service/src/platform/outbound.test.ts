@@ -76,6 +76,12 @@ test.each(["http", "https"])("a wrong proxy password for an %s target is named, 
   expect(received).toEqual([]);
 });
 
+test("a request that reached the wrong server is not sent again unasked", async () => {
+  const { send, received } = await startNetwork({ answer: (response) => response.writeHead(421).end() });
+  expect(await failureOf(send("http://shop.test", post))).toEqual(neverSent(/does not serve shop\.test \(421\)/));
+  expect(received).toHaveLength(1);
+});
+
 test("a host that the proxy does not allow is named", async () => {
   const { send } = await startNetwork();
   expect(await failureOf(send("https://other.test"))).toEqual(neverSent(/not allow other\.test \(403\).*NO_PROXY/));

@@ -1,6 +1,6 @@
 import { NotSent } from "@roundtrip/harness";
 import { type RequestInit, fetch as send } from "undici";
-import { targetUnreachable } from "./outbound-failure";
+import { misdirected, targetUnreachable } from "./outbound-failure";
 import { openRoutes, relay } from "./outbound-routes";
 import { readOutboundSettings } from "./outbound-settings";
 
@@ -31,6 +31,11 @@ export function openOutbound(env: Record<string, string | undefined>): typeof fe
           written = true;
           handler.onRequestStart?.(controller, context);
         },
+        // Shown a 421, `fetch` would send the request a second time, off the record.
+        onResponseStart: (controller, status, ...rest) =>
+          status === 421
+            ? controller.abort(misdirected(target))
+            : handler.onResponseStart?.(controller, status, ...rest),
       });
     });
     try {
