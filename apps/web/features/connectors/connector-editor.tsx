@@ -12,7 +12,7 @@ import { connectorPath } from "@/ui/paths";
 import { useTRPC, useTRPCClient } from "@/ui/trpc";
 import { ConnectorAgents } from "./connector-agents";
 import { ConnectorFields } from "./connector-fields";
-import { type Connector, repeatedHeader, toSaveInput } from "./connector-values";
+import { type Connector, type ConnectorValues, repeatedHeader, toSaveInput } from "./connector-values";
 import { inputProblem } from "./parameters";
 import { TrialDialog } from "./trial-dialog";
 import { type ConnectorForm, useConnectorForm } from "./use-connector-form";
@@ -26,7 +26,7 @@ export function ConnectorEditor({ connector }: { connector?: Connector }): React
 
   function submit(event: FormEvent): void {
     event.preventDefault();
-    save.mutate();
+    save.mutate(form.values);
   }
 
   return (
@@ -39,7 +39,7 @@ export function ConnectorEditor({ connector }: { connector?: Connector }): React
                 The headers were stored under another ROUNDTRIP_SECRET, so every call fails. Enter them again.
               </Notice>
             )}
-            <ConnectorFields form={form} isNew={!connector} isStrict={save.error !== null} onTry={setTriedId} />
+            <ConnectorFields form={form} stored={connector} isStrict={save.error !== null} onTry={setTriedId} />
             {connector && <ConnectorAgents connector={connector} />}
           </fieldset>
         </div>
@@ -55,19 +55,21 @@ export function ConnectorEditor({ connector }: { connector?: Connector }): React
 }
 
 interface Save {
-  mutate(): void;
+  mutate(values: ConnectorValues): void;
   reset(): void;
   isPending: boolean;
   error: Error | null;
+  /** What the latest attempt tried to save. */
+  variables: ConnectorValues | undefined;
 }
 
-function useSave({ values, baseRevision, adopt }: ConnectorForm): Save {
+function useSave({ baseRevision, adopt }: ConnectorForm): Save {
   const trpc = useTRPC();
   const client = useTRPCClient();
   const queryClient = useQueryClient();
   const router = useRouter();
   return useMutation({
-    async mutationFn(): Promise<void> {
+    async mutationFn(values: ConnectorValues): Promise<void> {
       if (repeatedHeader(values.headers)) throw new Error("A header is listed twice. Keep one.");
       const problem = values.tools.map(({ input }) => inputProblem(input)).find(Boolean);
       if (problem) throw new Error(problem);
@@ -101,7 +103,9 @@ function SaveBar({ form, save }: { form: ConnectorForm; save: Save }): ReactNode
   return (
     <footer className="border-t">
       <div className="mx-auto flex max-w-reading flex-col gap-2.5 px-4 py-3">
-        {save.error && !hasConflict && <Notice tone="wrong">{messageOf(save.error)}</Notice>}
+        {save.error && save.variables === form.values && !hasConflict && (
+          <Notice tone="wrong">{messageOf(save.error)}</Notice>
+        )}
         {hasConflict && !save.isPending && (
           <Notice
             tone="waiting"
@@ -116,7 +120,7 @@ function SaveBar({ form, save }: { form: ConnectorForm; save: Save }): ReactNode
         )}
         <div className="flex items-center gap-2">
           <p role="status" className="min-w-0 flex-1 text-meta text-text-3">
-            {dirty ? `Unsaved: ${edits.join(", ")}` : "Saving contacts nobody."}
+            {dirty ? `Unsaved: ${edits.join(", ")}` : !isNew && "Changes need no restart."}
           </p>
           <Button disabled={!dirty || save.isPending} onClick={() => resolve(form.discard)}>
             Discard

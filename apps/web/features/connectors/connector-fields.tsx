@@ -4,7 +4,7 @@ import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "@/ui/button";
 import { Field } from "@/ui/field";
-import { blankTool, replaceRow } from "./connector-values";
+import { blankTool, type Connector, replaceRow } from "./connector-values";
 import { CodeInput, Section } from "./form-parts";
 import { HeaderFields } from "./header-fields";
 import { RuleFields } from "./rule-fields";
@@ -14,18 +14,23 @@ import { useConnectorReview } from "./use-review";
 
 interface ConnectorFieldsProps {
   form: ConnectorForm;
-  isNew: boolean;
+  stored: Connector | undefined;
   /** A save was attempted, so blank fields are problems too. */
   isStrict: boolean;
   onTry(toolId: string): void;
 }
 
-export function ConnectorFields({ form: { values, change }, isNew, isStrict, onTry }: ConnectorFieldsProps): ReactNode {
+export function ConnectorFields({
+  form: { values, change },
+  stored,
+  isStrict,
+  onTry,
+}: ConnectorFieldsProps): ReactNode {
   const { name, baseUrl, headers, tools } = values;
   const review = useConnectorReview(values, isStrict);
   return (
     <>
-      {isNew && (
+      {!stored && (
         <Field
           label="Name"
           hint="Rules and agents name its tools by this, as in shop.refund. It cannot be changed later."
@@ -69,6 +74,7 @@ export function ConnectorFields({ form: { values, change }, isNew, isStrict, onT
       <RuleFields
         connector={name}
         tools={tools}
+        storedTools={stored?.tools ?? []}
         rulesOf={review.rulesOf}
         onChange={(changed) => change({ tools: changed })}
       />

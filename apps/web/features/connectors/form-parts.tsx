@@ -70,7 +70,10 @@ export function Remark({ problem, warning }: { problem?: string; warning?: strin
   return (
     <span
       role={problem ? "alert" : "status"}
-      className={cn("col-span-full flex gap-1.5 text-meta wrap-anywhere", problem ? "text-wrong" : "text-waiting")}
+      className={cn(
+        "col-span-full flex w-full gap-1.5 text-meta wrap-anywhere",
+        problem ? "text-wrong" : "text-waiting",
+      )}
     >
       <Icon aria-hidden className="mt-0.5 size-3 shrink-0" />
       {problem || warning}

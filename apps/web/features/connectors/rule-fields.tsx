@@ -4,13 +4,14 @@ import type { ReactNode } from "react";
 import { Badge, type Tone } from "@/ui/badge";
 import { Button } from "@/ui/button";
 import { Select } from "@/ui/field";
-import { chosenRule, proposedRule, RuleChoice, replaceRow, type ToolValues } from "./connector-values";
-import { Section } from "./form-parts";
+import { type Connector, chosenRule, proposedRule, RuleChoice, replaceRow, type ToolValues } from "./connector-values";
+import { Remark, Section } from "./form-parts";
 import type { ToolRules } from "./use-review";
 
 interface RuleFieldsProps {
   connector: string;
   tools: ToolValues[];
+  storedTools: Connector["tools"];
   rulesOf(tool: ToolValues): ToolRules | undefined;
   onChange(tools: ToolValues[]): void;
 }
@@ -28,7 +29,7 @@ const effects: Record<ToolRules["rules"][number]["effect"], { label: string; ton
 };
 
 /** The rules that cover each tool, and for a tool that has none, the one that saving will add. */
-export function RuleFields({ connector, tools, rulesOf, onChange }: RuleFieldsProps): ReactNode {
+export function RuleFields({ connector, tools, storedTools, rulesOf, onChange }: RuleFieldsProps): ReactNode {
   const named = tools.filter(({ name }) => name.trim());
   if (named.length === 0) return null;
   const isUnruled = (tool: ToolValues): boolean => tool.rule === "none" && rulesOf(tool)?.isDecided === false;
@@ -36,8 +37,8 @@ export function RuleFields({ connector, tools, rulesOf, onChange }: RuleFieldsPr
   return (
     <Section
       title="Rules"
-      hint="A call that no rule covers is denied. Saving adds the rules chosen here, and never changes one that exists."
-      action={named.some(isUnruled) && <Button onClick={accept}>Use the proposed</Button>}
+      hint="A call with no rule is denied. Saving adds the rules chosen here, and changes no other."
+      action={named.some(isUnruled) && <Button onClick={accept}>Accept proposals</Button>}
     >
       <ul className="divide-y rounded-md border">
         {named.map((tool) => {
@@ -50,7 +51,7 @@ export function RuleFields({ connector, tools, rulesOf, onChange }: RuleFieldsPr
               {!existing?.isDecided && (
                 <Select
                   aria-label={`Rule for ${ruleName}`}
-                  className="w-56 max-sm:w-full"
+                  className="w-full sm:w-80"
                   value={chosenRule(tool)}
                   onChange={({ target }) =>
                     onChange(replaceRow(tools, tool.id, { rule: RuleChoice.parse(target.value) }))
@@ -64,6 +65,9 @@ export function RuleFields({ connector, tools, rulesOf, onChange }: RuleFieldsPr
                   ))}
                 </Select>
               )}
+              {isNewlyUnasked(tool, storedTools, existing) && (
+                <Remark warning="A rule that was there before will let this action run without asking." />
+              )}
             </li>
           );
         })}
@@ -72,14 +76,22 @@ export function RuleFields({ connector, tools, rulesOf, onChange }: RuleFieldsPr
   );
 }
 
+/** A rule that was meant for a read, or for other tools, also covers an action that takes up the name. */
+function isNewlyUnasked(tool: ToolValues, storedTools: Connector["tools"], existing: ToolRules | undefined): boolean {
+  const wasAction = storedTools.some(({ name, method }) => name === tool.name.trim() && method !== "GET");
+  const rules = existing?.rules ?? [];
+  const isHeld = rules.some(({ effect, groups, users }) => effect !== "allow" && groups.length + users.length === 0);
+  return tool.method !== "GET" && !wasAction && !isHeld && rules.some(({ effect }) => effect === "allow");
+}
+
 function ExistingRules({ rules }: Pick<ToolRules, "rules">): ReactNode {
   return (
-    <ul className="flex min-w-0 flex-col gap-1 py-1">
+    <ul className="flex w-full min-w-0 flex-col gap-1 py-1 sm:w-80">
       {rules.map(({ name, effect, groups, users }) => (
-        <li key={name} className="flex items-baseline gap-2 wrap-anywhere sm:justify-end">
-          <span className="text-meta text-text-3 max-sm:order-last">{name}</span>
+        <li key={name} className="flex items-baseline gap-2 wrap-anywhere">
           <Badge tone={effects[effect].tone}>{effects[effect].label}</Badge>
           <span className="text-text-2">{[...groups, ...users].join(", ") || "everyone"}</span>
+          <span className="ml-auto text-meta text-text-3">{name}</span>
         </li>
       ))}
     </ul>

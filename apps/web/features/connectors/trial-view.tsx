@@ -23,11 +23,15 @@ export function TrialRequest({ request: { method, url, headers, body } }: Pick<T
   );
 }
 
+function reveal(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: "nearest" });
+}
+
 export function TrialResult({ result }: { result: NonNullable<Trial["result"]> }): ReactNode {
   const isUnknown = result.delivery === "unanswered";
   return (
     <section aria-label="Answer" className="flex flex-col gap-1.5">
-      <div role="status" className="flex flex-wrap items-center gap-2">
+      <div ref={reveal} role="status" className="flex scroll-mb-40 flex-wrap items-center gap-2">
         <h3 className="font-medium">What the model is told</h3>
         <Badge tone={isUnknown ? "waiting" : result.isError ? "wrong" : "environment"}>
           {isUnknown ? "Outcome unknown" : result.summary}

@@ -13,6 +13,11 @@ export interface Located {
   message: string;
 }
 
+/** Remarks about the parts of a value, as remarks about the whole that holds it at `path`. */
+export function within(path: Path, remarks: readonly Remark[]): Remark[] {
+  return remarks.map((remark) => ({ ...remark, path: [...path, ...remark.path] }));
+}
+
 export function inLineOrder(remarks: readonly Located[]): string[] {
   const lines = remarks.toSorted((a, b) => a.line - b.line).map(({ line, message }) => `line ${line}: ${message}`);
   return [...new Set(lines)];

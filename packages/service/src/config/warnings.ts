@@ -3,7 +3,7 @@ import { selectToolNames, type ToolSet } from "@roundtrip/tools";
 import { currentAgents, type DefinedAgent, mayUse } from "../agents/lookup";
 import { type AgentEntry, nameKeyOf } from "../agents/schema";
 import { allToolSets } from "../connectors/lookup";
-import { connectorWarnings, within } from "../connectors/warnings";
+import { connectorWarnings } from "../connectors/warnings";
 import { limits } from "../limits";
 import type { Provider, Rule, User } from "../platform/generated/client";
 import type { Db } from "../platform/service";
@@ -12,7 +12,7 @@ import { type Audience, policyOf } from "../rules/lookup";
 import type { RuleEntry } from "../rules/schema";
 import type { Path } from "./fields";
 import type { Config } from "./read";
-import type { Remark } from "./remarks";
+import { type Remark, within } from "./remarks";
 import { withSuggestion } from "./suggest";
 
 /** The installation as it is once the file is applied. */

@@ -149,6 +149,7 @@ test.each([
   [`${input}          properties: { a: { $ref: "#/nowhere" } }`, /^line 9: This schema cannot be used/],
   [`${input}          $ref: "#"`, /^line 9: .*refers to itself/],
   [`${input}          properties: &self { a: { properties: *self } }`, /^line 9: .*levels deep/],
+  [`${input}          properties: { a: { description: In dollars, rounded } }`, /^line 10: "rounded" .*in quotes/],
   [`${input}          type: array`, /^line 10: .*type object/],
   [`${input}          anyOf: [{}]`, /^line 10: .*cannot have anyOf/],
   [`${input}          properties: { a b: {} }`, /^line 10: A parameter's name/],

@@ -34,7 +34,8 @@ export const tryConnectorTool = operation({
     const connector = { name: draft.name, baseUrl: draft.baseUrl, headers };
     const masks = [createMask(secretsOf(headers)), await currentMask(service)];
     const mask = (text: string): string => masks.reduce((masked, next) => next(masked).text, text);
-    const context = { inputText, idempotencyKey: randomUUID(), mask, signal: new AbortController().signal };
+    const idempotencyKey = confirmed ? randomUUID() : "(chosen when it is sent)";
+    const context = { inputText, idempotencyKey, mask, signal: new AbortController().signal };
 
     const tool = httpTool(connector, endpoint, network);
     const checked = checkArguments(inputText, tool);

@@ -1,6 +1,6 @@
 import { harnessLimits } from "@roundtrip/harness";
 import { credentialsIn, schemaWarnings } from "@roundtrip/tools";
-import type { Remark } from "../config/remarks";
+import { type Remark, within } from "../config/remarks";
 import type { ConnectorEntry } from "./schema";
 
 type ToolEntry = ConnectorEntry["tools"][number];
@@ -17,10 +17,6 @@ export function connectorWarnings(entry: ConnectorEntry): Remark[] {
     remarks.push({ path: ["untrusted"], message });
   }
   return remarks;
-}
-
-export function within(path: Remark["path"], remarks: readonly Remark[]): Remark[] {
-  return remarks.map((remark) => ({ ...remark, path: [...path, ...remark.path] }));
 }
 
 export function toolWarnings({

@@ -29,7 +29,7 @@ export function schemaProblems(schema: JsonSchema): SchemaRemark[] {
     const fault = params?.allowedValues ? `must be one of ${params.allowedValues.join(", ")}` : message;
     return [{ path, message: `This is not valid JSON Schema: ${path.join(".")} ${fault}.` }];
   }
-  const refused = refusedByProviders(schema);
+  const refused = [...refusedByProviders(schema), ...splitTexts(schema)];
   return refused.length > 0 ? refused : compileProblems(schema);
 }
 
@@ -62,6 +62,23 @@ function refusedByProviders(schema: JsonSchema): SchemaRemark[] {
   return remarks;
 }
 
+/** YAML reads `{ description: In dollars, rounded }` as half a description and a keyword with no value. */
+function splitTexts(schema: JsonSchema): SchemaRemark[] {
+  const advice = "If it is the rest of a text with a comma, put that text in quotes.";
+  return subschemas(schema, []).flatMap(({ node, path }) =>
+    unknownKeywordsIn(node)
+      .filter((keyword) => node[keyword] === null)
+      .map((keyword) => ({
+        path: [...path, keyword],
+        message: `"${keyword}" is no keyword, and has no value. ${advice}`,
+      })),
+  );
+}
+
+function unknownKeywordsIn(node: JsonSchema): string[] {
+  return Object.keys(node).filter((keyword) => !Object.hasOwn(standard.RULES.keywords, keyword));
+}
+
 function compileProblems(schema: JsonSchema): SchemaRemark[] {
   // An instance of its own, because Ajv keeps whatever it has compiled, and most drafts are thrown away.
   const ajv = addFormats(new Ajv2020({ strict: false, logger: false, meta: false, validateSchema: false }));
@@ -80,10 +97,9 @@ function unknownWordsIn(node: JsonSchema, path: SchemaRemark["path"]): SchemaRem
     path: [...path, key],
     message: `The ${what} is unknown, so nothing checks it and a model may refuse it. Correct it, or remove it.`,
   });
-  const keywords = Object.keys(node).filter((keyword) => !Object.hasOwn(standard.RULES.keywords, keyword));
   const isOddFormat = typeof node.format === "string" && !Object.hasOwn(standard.formats, node.format);
   return [
-    ...keywords.map((keyword) => remark(keyword, `keyword "${keyword}"`)),
+    ...unknownKeywordsIn(node).map((keyword) => remark(keyword, `keyword "${keyword}"`)),
     ...(isOddFormat ? [remark("format", `format "${node.format}"`)] : []),
   ];
 }
