@@ -56,12 +56,24 @@ export async function startConsumer(transport: Transport, log: Logger, options: 
     handlers.add(handler);
   }
 
+  async function waitForJob(backend: IQueueBackend): Promise<void> {
+    try {
+      await backend.waitForJob(limits.queuePollMs / 1000);
+    } catch (error) {
+      if (closing.signal.aborted) return;
+      complain(error);
+      // BullMQ resets a connection whose wait is overdue, and leaves it closed if it breaks meanwhile.
+      await backend.reconnectBlocking();
+      await sleep(limits.reconnectMs);
+    }
+  }
+
   async function step(): Promise<unknown> {
     const { signal } = closing;
     if (handlers.size >= concurrency) return untilAborted(new Promise<void>((resolve) => (madeRoom = resolve)), signal);
     const worker = await source.get();
     const job = await worker.getNextJob(token, { block: false });
-    if (!job) return untilAborted(worker.getBackend().waitForJob(limits.queuePollMs / 1000), signal);
+    if (!job) return untilAborted(waitForJob(worker.getBackend()), signal);
     return signal.aborted ? job.moveToWait(token) : take(job);
   }
 

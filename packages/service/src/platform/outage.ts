@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { limits } from "../limits";
 
-// Node's codes, Postgres's for "connection exception" and "shutting down or starting up", and Prisma's own.
+// Node's codes, Postgres's for "connection exception", "idle in a transaction for too long" and "shutting down or
+// starting up", and Prisma's own.
 const outageCode =
-  /^(ECONNREFUSED|ECONNRESET|ENOTCONN|ENOTFOUND|EPIPE|ETIMEDOUT|EAI_AGAIN|E\w+UNREACH|08\w{3}|57P0[123]|P100[128]|P1017)$/;
+  /^(ECONNREFUSED|ECONNRESET|ENOTCONN|ENOTFOUND|EPIPE|ETIMEDOUT|EAI_AGAIN|E\w+UNREACH|08\w{3}|25P03|57P0[123]|P100[128]|P1017)$/;
 // The drivers give these no code.
 const outageMessages = [
-  /^(Connection terminated|Query read timeout|Client has encountered a connection error|timeout e(xpired|xceeded))/,
+  /^(Connection terminated|Query read timeout|Client .* is not queryable|timeout e(xpired|xceeded))/,
   /^(Connection is closed|Stream isn't writeable|Command (timed out|aborted)|Socket timeout|LOADING|READONLY)/,
 ];
 

@@ -1,6 +1,8 @@
+import { setImmediate } from "node:timers/promises";
 import { createTestDatabase } from "@roundtrip/testkit/database";
 import { startRedis } from "@roundtrip/testkit/redis";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { limits } from "../../limits";
 import { checkHealth } from "../health";
 import { isOutage } from "../outage";
 import { openService } from "../service";
@@ -188,6 +190,18 @@ describe("on Redis alone", () => {
     await expect.poll(verdict).toBe("unavailable");
     await redis.restart();
     await expect.poll(verdict).toBe("ok");
+  });
+
+  test("a consumer whose process was frozen waits on Redis again", async () => {
+    const { open, redis } = await install("Redis");
+    await consume(await open());
+    const waits = async () => Number(/bzpopmin:calls=(\d+)/.exec(await redis.command("INFO", "commandstats"))?.[1]);
+    await expect.poll(waits).toBeGreaterThan(0);
+    // Long enough for every timeout to be due at once. From here, timers fire before any socket is read.
+    await setImmediate();
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, limits.answerMs + 100);
+    await redis.command("CONFIG", "RESETSTAT");
+    await expect.poll(waits).toBeGreaterThan(1);
   });
 
   test("emptying Redis loses its jobs visibly, and stops no consumer", async () => {
