@@ -3,6 +3,7 @@ import { createTestDatabase } from "@roundtrip/testkit/database";
 import { freePort, launch, startProduct } from "@roundtrip/testkit/product";
 import { expect, onTestFinished, test } from "vitest";
 import { clientOf, eventsOf, failure, useWorld } from "./api-fixtures";
+import { startNginx } from "./nginx-fixtures";
 
 const secret = { ROUNDTRIP_SECRET: "shared by both web processes" };
 const world = useWorld(secret);
@@ -87,6 +88,21 @@ test("an idle stream is kept alive, uncompressed and unbuffered", async () => {
     { comment: "keep-alive" },
   ]);
   await events.close();
+});
+
+test("through a default nginx, each small event arrives before the next is made", async () => {
+  const client = clientOf(await startNginx(world.product.url), world.member.headers);
+  const threadId = await client.newThread();
+  const rest = await follow(client, threadId);
+  const trpc = eventsOf(await client.query("threads.events", { threadId }));
+  await trpc.until(({ data }) => data.length === 0);
+
+  for (const seq of [1, 2, 3, 4, 5]) {
+    await client.json("PUT", `/threads/${threadId}/files/${seq}.json`, {});
+    expect(await rest.until(() => true)).toMatchObject([{ data: { type: "files.changed", seq } }]);
+    expect(await trpc.until(() => true)).toMatchObject([{ data: [{ type: "files.changed", seq }] }]);
+  }
+  await trpc.close();
 });
 
 test("the browser's stream resumes too, and marks with an empty batch that it has caught up", async () => {

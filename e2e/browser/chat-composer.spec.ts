@@ -49,7 +49,11 @@ test("a message or file over its limit makes no thread, and the text outlasts th
   expect(mock.requests).toEqual([]);
 });
 
-test("a message whose acknowledgement was lost is not sent twice", async ({ chat, page, mock }) => {
+test("a message whose acknowledgement was lost is not sent twice, even after a reload", async ({
+  chat,
+  page,
+  mock,
+}) => {
   mock.script(says("First."), says("Second."), says("Third."));
   await chat.send("One");
   await expect(chat.log).toContainText("1 request");
@@ -58,6 +62,8 @@ test("a message whose acknowledgement was lost is not sent twice", async ({ chat
   await expect(page.getByText("Roundtrip did not answer.")).toBeVisible();
   await expect(chat.box).toHaveValue("Two");
 
+  await page.reload();
+  await expect(chat.box).toHaveValue("Two");
   await chat.box.press("Enter");
   await expect(chat.box).toHaveValue("");
   await expect(chat.log).toContainText("Second.");

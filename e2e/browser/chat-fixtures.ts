@@ -1,9 +1,15 @@
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
-import { type MockAnthropic, startMockAnthropic } from "@roundtrip/testkit";
+import {
+  type MockAnthropic,
+  type MockConnector,
+  type Step,
+  says,
+  startMockAnthropic,
+  startMockConnector,
+} from "@roundtrip/testkit";
 import { type Product, startProduct } from "@roundtrip/testkit/product";
 
 const person = { email: "admin@example.com", password: "a long password" };
-const model = "mock/claude-sonnet-5-6";
 
 /** The parts of the Chat screen, as a person finds them. */
 export class Chat {
@@ -31,6 +37,14 @@ export class Chat {
     await expect(this.log).toContainText(text.slice(0, 20));
   }
 
+  /** Headless tabs all count as visible, whichever is in front. */
+  async setVisibility(state: "visible" | "hidden"): Promise<void> {
+    await this.page.evaluate((value) => {
+      Object.defineProperty(document, "visibilityState", { value, configurable: true });
+      document.dispatchEvent(new Event("visibilitychange"));
+    }, state);
+  }
+
   async choose(what: "files" | "a folder", files: Parameters<Locator["setInputFiles"]>[0]): Promise<void> {
     const chooser = this.page.waitForEvent("filechooser");
     await this.button("Add files").click();
@@ -52,8 +66,28 @@ export function gate(): { opened: Promise<void>; open(): void } {
   return { opened, open };
 }
 
+export const words = Array.from({ length: 100 }, (_, index) => `w${`${index}`.padStart(2, "0")} `);
+
+export function heldAtFifty(next: Promise<void>): Step {
+  return says(words.join(""), { chunkChars: 4, fault: { after: 50, next } });
+}
+
+interface Fixtures {
+  mock: MockAnthropic;
+  shop: MockConnector;
+  /** Where `chat` signs in: the shared product, unless a test brings its own. */
+  site: { url: string; apply(config: string): Promise<unknown> };
+  chat: Chat;
+}
+
+function shopAt(baseUrl: string): object {
+  const input = { type: "object", properties: { order: { type: "string" } }, required: ["order"] };
+  const tool = (name: string) => ({ name, description: name, method: "POST", path: `/${name}`, input });
+  return { name: "shop", kind: "http", baseUrl, tools: [tool("refund"), tool("ship")] };
+}
+
 /** `chat` is a new thread, signed in. Its agents talk to the test's own `mock`, which must refuse nothing. */
-export const test = base.extend<{ mock: MockAnthropic; chat: Chat }, { product: Product }>({
+export const test = base.extend<Fixtures, { product: Product }>({
   viewport: { width: 1440, height: 900 },
 
   product: [
@@ -74,21 +108,39 @@ export const test = base.extend<{ mock: MockAnthropic; chat: Chat }, { product: 
     expect(mock.refused).toEqual([]);
   },
 
-  async chat({ page, product, mock }, use) {
+  // biome-ignore lint/correctness/noEmptyPattern: as above
+  async shop({}, use) {
+    const shop = await startMockConnector();
+    await use(shop);
+    await shop.close();
+  },
+
+  site: ({ product }, use) => use(product),
+
+  async chat({ page, site, mock, shop }, use) {
+    // A name of its own, because a 429 rests a provider for longer than a test lasts.
+    const provider = `mock-${new URL(mock.url).port}`;
+    const model = `${provider}/claude-sonnet-5-6`;
     const config = {
-      providers: [{ name: "mock", baseUrl: mock.url, apiKey: mock.apiKey, models: [{ id: "claude-sonnet-5-6" }] }],
+      providers: [{ name: provider, baseUrl: mock.url, apiKey: mock.apiKey, models: [{ id: "claude-sonnet-5-6" }] }],
       users: [{ ...person, role: "admin" }],
+      connectors: [shopAt(shop.url)],
       agents: [
+        { name: "support", model, tools: ["shop.*"] },
         { name: "helper", model, tools: ["files"] },
         { name: "hasty", model, tools: ["files"], limits: { requests: 1 } },
       ],
-      rules: [{ name: "ask-first", tool: "delete_file", effect: "ask" }],
+      rules: [
+        { name: "no-deleting", tool: "delete_file", effect: "deny" },
+        { name: "refunds", tool: "shop.refund", effect: "ask", reason: "Refunds move money." },
+        { name: "shipping", tool: "shop.ship", effect: "allow" },
+      ],
     };
-    await product.apply(JSON.stringify(config));
+    await site.apply(JSON.stringify(config));
     const crashes: Error[] = [];
     page.on("pageerror", (error) => crashes.push(error));
 
-    await page.goto(`${product.url}/sign-in`);
+    await page.goto(`${site.url}/sign-in`);
     await expect(page.getByRole("button", { name: "Sign in" })).toBeEnabled();
     await page.getByLabel("Email").fill(person.email);
     await page.getByLabel("Password").fill(person.password);

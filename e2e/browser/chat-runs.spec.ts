@@ -1,9 +1,6 @@
 import { expect } from "@playwright/test";
 import { call, calls, fails, replies, says, text, thinking } from "@roundtrip/testkit";
-import { Chat, gate, test } from "./chat-fixtures";
-
-const words = Array.from({ length: 100 }, (_, index) => `w${`${index}`.padStart(2, "0")} `);
-const heldAtFifty = (next: Promise<void>) => says(words.join(""), { chunkChars: 4, fault: { after: 50, next } });
+import { Chat, gate, heldAtFifty, test, words } from "./chat-fixtures";
 
 test("an empty reply is said to be empty, and the thread goes on", async ({ chat, mock }) => {
   mock.script(says("\n"), says("Here I am."));
@@ -48,7 +45,7 @@ test("a call that failed or was denied says so, with no tick", async ({ chat, pa
   const failed = chat.log.getByRole("button", { name: /read_file.*Failed/ });
   await expect(failed.getByText("call read_file again")).toBeVisible();
   await chat.log.getByRole("button", { name: /delete_file.*Denied/ }).click();
-  await expect(chat.log).toContainText("“ask-first”, version 1, requires an approval, and none was given");
+  await expect(chat.log).toContainText("Denied by the rule “no-deleting”, version 1");
   await expect(chat.log).not.toContainText(/Allow|Ask|Held/);
 });
 
@@ -79,7 +76,10 @@ test("a failure says what to do, and Retry goes on without repeating the message
   await expect(chat.button("Retry")).toBeHidden();
 });
 
-test("a retry replaces the text that broke off, and a long wait counts down", async ({ chat, mock }) => {
+test("a retry replaces the text that broke off, a long wait counts down, and a 429 holds up the next run", async ({
+  chat,
+  mock,
+}) => {
   mock.script(
     says("A false start", { chunkChars: 7, fault: { after: 1, next: "reset" } }),
     says("The real answer."),
@@ -92,6 +92,10 @@ test("a retry replaces the text that broke off, and a long wait counts down", as
   await expect(chat.log).toContainText(/Trying again in \d+ s/);
   await chat.button("Stop").click();
   await expect(chat.log).toContainText("Stopped");
+  await chat.send("And now?");
+  await expect(chat.log).toContainText("Waiting for the provider, which asked Roundtrip to slow down");
+  await chat.button("Stop").click();
+  await expect(chat.button("Stop")).toBeHidden();
 });
 
 test("a reload at word 50 of 100 shows every word once", async ({ chat, page, mock }) => {
@@ -126,22 +130,17 @@ test("a hidden tab lets go of its stream, says when it is reconnecting, and catc
   page,
   mock,
 }) => {
-  const setVisibility = (value: string) =>
-    page.evaluate((state) => {
-      Object.defineProperty(document, "visibilityState", { value: state, configurable: true });
-      document.dispatchEvent(new Event("visibilitychange"));
-    }, value);
   const rest = gate();
   mock.script(heldAtFifty(rest.opened));
   await chat.send("Count");
   await expect(chat.log).toContainText("w49");
 
   const released = page.waitForEvent("requestfailed", (request) => request.url().includes("threads.events"));
-  await setVisibility("hidden");
+  await chat.setVisibility("hidden");
   await released;
   rest.open();
   await page.route(/threads\.events/, (route) => route.fulfill({ status: 502 }));
-  await setVisibility("visible");
+  await chat.setVisibility("visible");
   await expect(page.getByText("Reconnecting.")).toBeVisible();
   await page.route(/threads\.send/, (route) => route.abort());
   await chat.box.fill("Meanwhile");
@@ -152,6 +151,26 @@ test("a hidden tab lets go of its stream, says when it is reconnecting, and catc
   await expect(page.getByText("Reconnecting.")).toBeHidden();
   await expect(page.getByText("Roundtrip did not answer.")).toBeHidden();
   await expect(chat.box).toHaveValue("Meanwhile");
+});
+
+test("with seven tabs open the site still answers, and each tab catches up", async ({ chat, page, context, mock }) => {
+  const rest = gate();
+  mock.script(heldAtFifty(rest.opened));
+  await chat.send("Count");
+  await expect(chat.log).toContainText("w49");
+  let front = chat;
+  for (let tabs = 1; tabs < 7; tabs++) {
+    await front.setVisibility("hidden");
+    front = new Chat(await context.newPage());
+    await front.page.goto(page.url());
+    await expect(front.log).toContainText("w49");
+  }
+  mock.script(says("Still here."));
+  await front.send("Are you there?");
+  rest.open();
+  await expect(front.log).toContainText("Still here.");
+  await chat.setVisibility("visible");
+  await expect(chat.log.getByRole("article", { name: "Reply" })).toHaveText([words.join(""), "Still here."]);
 });
 
 test("what people and models write stays text, and loads nothing", async ({ chat, page, mock }) => {
