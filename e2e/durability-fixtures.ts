@@ -4,7 +4,7 @@ import path from "node:path";
 import { type MockAnthropic, type MockConnector, startMockAnthropic, startMockConnector } from "@roundtrip/testkit";
 import { afterAll, afterEach, beforeAll, expect } from "vitest";
 import { Cleanup } from "../scripts/chaos/cleanup";
-import { agent, configFor, emailOf } from "../scripts/chaos/scenario/config";
+import { agent, configFor, emails } from "../scripts/chaos/scenario/config";
 import { Stack } from "../scripts/chaos/stack/stack";
 import { type Client, clientOf, eventsOf } from "./api-fixtures";
 
@@ -30,7 +30,7 @@ export function useCluster(): Cluster {
     const onCrash = (problem: string) => crashes.push(problem);
     const stack = await Stack.start({ backend: "postgres", leaseSeconds: 4, folder, cleanup, signal, onCrash });
     await stack.apply(configFor(mock, shop));
-    const [token] = await Promise.all([stack.token(emailOf(0)), stack.startWeb()]);
+    const [[token]] = await Promise.all([stack.tokens(emails), stack.startWeb()]);
     Object.assign(cluster, { stack, mock, shop, clerk: clientOf(stack.url, { authorization: `Bearer ${token}` }) });
   });
   afterEach(async () => {

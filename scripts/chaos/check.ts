@@ -12,7 +12,7 @@ import { Schedule } from "./faults/schedule";
 import { figuresOf, seconds } from "./figures";
 import { limits } from "./limits";
 import { Api } from "./scenario/api";
-import { configFor, emailOf } from "./scenario/config";
+import { configFor, emails } from "./scenario/config";
 import { Crowd } from "./scenario/crowd";
 import { Model } from "./scenario/model";
 import { Orders } from "./scenario/orders";
@@ -143,7 +143,7 @@ async function setUp({
   await stack.apply(configFor(model.mock, shop.mock));
 
   const [tokens] = await Promise.all([
-    Promise.all(Array.from({ length: limits.people }, (_, person) => stack.token(emailOf(person)))),
+    stack.tokens(emails),
     stack.startWeb(),
     ...Array.from({ length: limits.workers }, () => stack.startWorker()),
   ]);

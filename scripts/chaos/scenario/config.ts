@@ -2,7 +2,7 @@ import { limits } from "../limits";
 
 export const agent = "clerk";
 
-export const emailOf = (person: number): string => `clerk-${person + 1}@example.com`;
+export const emails = Array.from({ length: limits.people }, (_, person) => `clerk-${person + 1}@example.com`);
 
 const order = { order_id: { type: "integer", description: "The order's number." } };
 const reference = { reference: { type: "string", description: "Shown on the customer's statement." } };
@@ -35,7 +35,7 @@ export function configFor(provider: { url: string; apiKey: string }, shop: { url
     providers: [
       { name: "mock", kind: "anthropic", baseUrl, apiKey, slots: limits.providerSlots, models: [{ id: model }] },
     ],
-    users: Array.from({ length: limits.people }, (_, person) => ({ email: emailOf(person), role: "member" })),
+    users: emails.map((email) => ({ email, role: "member" })),
     // A held answer must end by the fault that holds it, and not by a timeout.
     connectors: [
       { name: "shop", kind: "http", baseUrl: shop.url, tools: tools.map((tool) => ({ ...tool, timeoutSeconds: 120 })) },

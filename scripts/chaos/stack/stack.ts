@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { writeFile } from "node:fs/promises";
 import path from "node:path";
 import { builtInstallation } from "../../../apps/cli/src/installation";
+import { createToken, openService, readSettings } from "../../../packages/service/src";
 import { freePort, launch, type Variables } from "../../../packages/testkit/src/product";
 import { startRedis, type TestRedis } from "../../../packages/testkit/src/redis";
 import type { Cleanup } from "../cleanup";
@@ -74,11 +75,14 @@ export class Stack {
   async apply(config: string): Promise<void> {
     const file = path.join(this.options.folder, "config.yaml");
     await writeFile(file, config);
-    await this.cli("apply", file);
+    const { code, stderr } = await launch(["apply", file], this.variables()).ended;
+    if (code !== 0) throw new Error(`roundtrip apply exited with ${code}: ${stderr}`);
   }
 
-  token(email: string): Promise<string> {
-    return this.cli("token", "create", "--user", email);
+  /** In this process, because starting `roundtrip token` for each person costs seconds. */
+  async tokens(emails: string[]): Promise<string[]> {
+    const service = await openService(readSettings(this.variables()));
+    return Promise.all(emails.map((email) => createToken(service, email))).finally(service.close);
   }
 
   async startWeb(): Promise<void> {
@@ -123,12 +127,6 @@ export class Stack {
     signal.throwIfAborted();
     const env = { ...this.variables(), ROUNDTRIP_LEASE_SECONDS: String(leaseSeconds), ...own };
     return cleanup.adopt(new Child({ name, args, env, logFolder: folder, onCrash }));
-  }
-
-  private async cli(...args: string[]): Promise<string> {
-    const { code, stdout, stderr } = await launch(args, this.variables()).ended;
-    if (code !== 0) throw new Error(`roundtrip ${args[0]} exited with ${code}: ${stderr}`);
-    return stdout.trim();
   }
 
   private variables(): Variables {
