@@ -52,6 +52,7 @@ export const limits = {
   emailCharsMax: 254,
   passwordCharsMin: 8,
   passwordCharsMax: 1_024,
+  hashesAtOnceMax: 2,
   apiKeyCharsMax: 4_096,
   urlCharsMax: 2_000,
   providerSlotsMax: 1_000_000,

@@ -1,4 +1,6 @@
 import { randomBytes, scrypt, timingSafeEqual } from "node:crypto";
+import pLimit from "p-limit";
+import { limits } from "../limits";
 
 interface Cost {
   N: number;
@@ -11,7 +13,15 @@ const cost: Cost = { N: 2 ** 15, r: 8, p: 3 };
 const saltBytes = 16;
 const keyBytes = 32;
 
-function stretch(password: string, salt: Buffer, { N, r, p }: Cost): Promise<Buffer> {
+// Hashes run on the four threads that Node also needs to look up a host or sign in to Postgres. A burst of them would
+// keep every new connection waiting, and look like an outage.
+const inTurn = pLimit(limits.hashesAtOnceMax);
+
+function stretch(password: string, salt: Buffer, cost: Cost): Promise<Buffer> {
+  return inTurn(derive, password, salt, cost);
+}
+
+function derive(password: string, salt: Buffer, { N, r, p }: Cost): Promise<Buffer> {
   return new Promise((resolve, reject) => {
     // Normalised, because keyboards and systems spell the same accented letter in different ways.
     scrypt(password.normalize("NFKC"), salt, keyBytes, { N, r, p, maxmem: 256 * N * r }, (error, key) =>

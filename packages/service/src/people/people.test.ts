@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { installed } from "../setup/fixture";
+import { hashPassword } from "./passwords";
 import { authenticate, personById } from "./sign-in";
 import { createToken, personByToken } from "./tokens";
 
@@ -49,4 +50,14 @@ test("a token stands for its user as they are now, and is stored only as a hash"
   expect(await dump()).not.toContain(token.slice(3));
   await expect(createToken(service, "nobody@example.com")).rejects.toThrow("No user has the email nobody@example.com");
   await expect(createToken(service, "\0")).rejects.toMatchObject({ code: "invalid_input" });
+});
+
+test("a burst of password hashes does not keep a new database connection waiting behind it", async () => {
+  const { service } = await installed();
+  let hashed = 0;
+  const burst = Array.from({ length: 14 }, () => hashPassword("a password").then(() => hashed++));
+  expect(await service.databaseAnswers()).toBe(true);
+  // With the threads flooded, the connection would come through only after all but the last four.
+  expect(hashed).toBeLessThan(10);
+  await Promise.all(burst);
 });
