@@ -75,6 +75,11 @@ test("an approval does not cover an action that was lost after it was asked for"
 test.each([
   ["goes out again under the same key", [never], "ok"],
   ["stays unknown if the second attempt cannot connect", [never, refused], "unknown"],
+  [
+    "stays unknown if the second attempt is turned away",
+    [never, async () => ({ isError: true, text: "429" })],
+    "unknown",
+  ],
 ])("an idempotent action that a lost driver left open %s", async (_, attempts, status) => {
   const { thread, keys } = await payThread(attempts, { idempotent: true });
   thread.mock.script(calls("pay"), says("Done."));

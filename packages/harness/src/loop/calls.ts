@@ -51,7 +51,11 @@ async function runCall(step: Step, { call, tool, inherited }: Job, signal: Abort
     : { status: "error", text: `The tool ${call.block.name} is no longer available.` };
   // An aborted call stays open. Ending the run closes it; after a shutdown, the next worker takes it up.
   if (!result) return;
-  // That this attempt never left says nothing about the one before.
-  const known = inherited && result.delivery === "unsent" ? unknown : result;
+  const known = inherited && result.status === "error" ? failedRepeat(result) : result;
   recordResult(step, call, { ...known, durationMs: Math.max(0, step.clock.now() - startedAt) });
+}
+
+/** That the second attempt was turned away, or never left, says nothing about the first. */
+function failedRepeat({ text }: Result): Result {
+  return { status: "unknown", text: `${unknownOutcomeText}\nIt was sent a second time, with this result: ${text}` };
 }
