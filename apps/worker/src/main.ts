@@ -5,8 +5,8 @@ async function main(): Promise<void> {
   const hurried = untilHurried();
   const told = Promise.race([untilToldToStop(), hurried]);
   const service = await openService(readSettings(process.env));
-  const worker = await startWorker(service);
   await serveHealth(service, process.env);
+  const worker = await startWorker(service);
   process.send?.("ready");
   await told;
 

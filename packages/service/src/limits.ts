@@ -26,7 +26,9 @@ export const limits = {
 
   // Workers
   sweepMs: 1_000,
-  /** How long a woken run may sit untouched before the queue is asked whether it still has the job. */
+  /** A living run commits, and so renews its lease, within this time of the database's return. */
+  sweepHoldOffMs: 2_000,
+  /** How long a woken run may sit untouched before its job is looked for and ranked anew. */
   rewakeMs: 3_000,
   sweptRowsMax: 200,
   /** Unless a cap is set, one person's runs may take this much of what all workers can drive. */

@@ -53,7 +53,7 @@ test("whatever happens, no request is refused, each extends the last up to a bou
     for (let last = false; !last; ) {
       last = moments.length === 0;
       shutdown = new AbortController();
-      let outcome = await thread.ask(nextMessage(), shutdown.signal);
+      let outcome = await thread.ask(nextMessage(), { begun: shutdown.signal, deadline: shutdown.signal });
       while (outcome === "paused" || outcome === "yielded") {
         outcome = await (outcome === "paused" ? thread.resume() : drive(thread.ports));
       }

@@ -88,3 +88,29 @@ test.each([
   expect(keys).toEqual([expect.stringMatching(/^[0-9a-f-]{36}$/), keys[0]]);
   expect(thread.events("call.ended")).toMatchObject([{ status }]);
 });
+
+test("an idempotent action that has been forbidden since is not sent again", async () => {
+  const { thread, keys } = await payThread([never], { idempotent: true });
+  thread.mock.script(calls("pay"), says("Done."));
+  await loseLease(thread, () => expect.poll(() => keys).toHaveLength(1));
+  thread.ports.rules = async () => [];
+  await drive(thread.ports);
+  expect([keys.length, thread.events("call.ended")[0].status]).toEqual([1, "unknown"]);
+});
+
+test("an action that is found to have happened makes its tool ask until the model has heard so", async () => {
+  const { thread, keys } = await payThread([lost]);
+  thread.mock.script(replies([call("pay", {}, "first")]));
+  thread.mock.respond(() => {
+    thread.journal.post({ type: "call.settled", runId: "run-1", callId: "first", person: "person", happened: true });
+    return replies([call("pay"), call("pay")]);
+  });
+  expect(await thread.ask("Go")).toBe("waiting");
+  expect(await thread.decide(1, { decision: "deny" })).toBe("waiting");
+  expect(keys).toHaveLength(1);
+
+  thread.mock.script(calls("pay"), says("Done."));
+  expect(await thread.decide(2, { decision: "deny" })).toBe("done");
+  expect(keys).toHaveLength(2);
+  expect(thread.journal.bodies.at(-1).match(/it did take effect/g)).toHaveLength(1);
+});

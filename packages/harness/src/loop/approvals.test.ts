@@ -101,6 +101,20 @@ test("a message withdraws the open asks, and an answer that comes after it count
   ]);
 });
 
+test("a message sets off nothing that stood behind the ask which it withdraws, approved or allowed", async () => {
+  const { thread, ran } = await shopThread();
+  thread.mock.script(
+    replies([call("mail", { path: "first" }), refund("a"), refund("b"), call("mail")]),
+    says("Right."),
+  );
+  await thread.ask("Go");
+  await thread.decide(2, { decision: "approve" });
+  thread.say("Wrong customer!");
+  expect(await drive(thread.ports)).toBe("done");
+  expect(ran).toEqual(["mail first"]);
+  expect(thread.events("call.ended").map(({ status }) => status)).toEqual(["ok", "stopped", "stopped", "stopped"]);
+});
+
 test("nobody is asked about a call that a message has already overtaken", async () => {
   const { thread, ran } = await shopThread();
   thread.ports.onDelta = () => thread.say("Wrong order!");

@@ -1,6 +1,7 @@
 import type { Draft } from "../journal/events";
 import { limits } from "../limits";
-import type { Tool } from "../tools/tool";
+import { judge } from "../policy/rules";
+import { ruleNameOf, type Tool } from "../tools/tool";
 import { invoke } from "./invoke";
 import { type Result, recordResult, unknownOutcomeText } from "./results";
 import { type CallState, openCalls } from "./state";
@@ -20,9 +21,8 @@ export async function runNextCalls(step: Step): Promise<void> {
   const { run, writer, attendant } = step;
   const wave = nextWave(step);
 
-  // It must not go out twice, unless the other system knows the second time for the same action.
   const [first] = wave;
-  if (first?.inherited && !first.tool?.idempotent) return recordResult(step, first.call, unknown);
+  if (first?.inherited && !(await mayResend(step, first))) return recordResult(step, first.call, unknown);
 
   const starts = wave
     .filter(({ call, tool }) => call.stage !== "started" || (tool?.effect === "outside" && !call.sent))
@@ -34,6 +34,11 @@ export async function runNextCalls(step: Step): Promise<void> {
   if (!(await writer.commit(starts))) return;
 
   await attendant.during((signal) => Promise.all(wave.map((job) => runCall(step, job, signal))));
+}
+
+/** Only if the other system knows the second time for the same action, and no rule has forbidden it since. */
+async function mayResend({ rules }: Step, { tool }: Job): Promise<boolean> {
+  return tool?.idempotent === true && judge(await rules(), ruleNameOf(tool)).effect !== "deny";
 }
 
 function nextWave({ thread, tools }: Step): Job[] {
@@ -56,6 +61,7 @@ async function runCall(step: Step, { call, tool, inherited }: Job, signal: Abort
 }
 
 /** That the second attempt was turned away, or never left, says nothing about the first. */
-function failedRepeat({ text }: Result): Result {
+function failedRepeat({ text, delivery }: Result): Result {
+  if (delivery === "unsent") return unknown;
   return { status: "unknown", text: `${unknownOutcomeText}\nIt was sent a second time, with this result: ${text}` };
 }

@@ -42,9 +42,7 @@ export function judgeAgain(thread: ThreadState, which: (call: CallState) => bool
 
 export function settle(thread: ThreadState, { callId, happened }: EventOf<"call.settled">): void {
   const doubt = thread.doubts.find(({ block }) => block.id === callId);
-  if (!doubt) return;
-  thread.doubts = thread.doubts.filter((other) => other !== doubt);
-  thread.settled.push({ ...doubt, happened });
+  if (doubt) doubt.happened = happened;
 }
 
 function decide(run: RunState, call: CallState, event: EventOf<"call.decided">): void {
@@ -61,7 +59,7 @@ function endCall(thread: ThreadState, run: RunState, call: CallState, event: Eve
   thread.chars.results += event.text.length;
 
   if (event.status === "unknown") {
-    thread.doubts.push({ block: call.block, seq: event.seq });
+    thread.doubts.push({ block: call.block, seq: event.seq, happened: null, noted: false });
     judgeAgain(thread, ({ stage, block }) => stage === "cleared" && toolOf(block) === toolOf(call.block));
   }
 

@@ -3,7 +3,7 @@ import type { ReplyBlock } from "../journal/blocks";
 import type { EventOf, JournalEvent } from "../journal/events";
 import { promptTokens } from "../money/price";
 import { applyToCall, judgeAgain, settle } from "./fold-calls";
-import { emptyThread, needsRepeatNote, nextInput, queuedRun, type RunState, type ThreadState } from "./state";
+import { emptyThread, isAsking, needsRepeatNote, nextInput, queuedRun, type RunState, type ThreadState } from "./state";
 
 export function fold(events: Iterable<JournalEvent>): ThreadState {
   const thread = emptyThread();
@@ -107,7 +107,8 @@ function addMessage(thread: ThreadState, run: RunState, { text }: EventOf<"messa
   run.failingCalls.clear();
   if (run.status === "waiting") run.status = "queued";
   // It withdraws the run's open asks, so that "wrong order!" is heard before the refund goes out.
-  if (run === thread.runs[0]) judgeAgain(thread, ({ stage }) => stage === "asking");
+  const firstAsk = run === thread.runs[0] ? thread.calls.findIndex(isAsking) : -1;
+  if (firstAsk >= 0) judgeAgain(thread, (call) => thread.calls.indexOf(call) >= firstAsk);
 }
 
 function startRun(thread: ThreadState, run: RunState, { limits, model }: EventOf<"run.started">): void {
@@ -126,7 +127,7 @@ function addNote(thread: ThreadState, run: RunState, { kind, text }: EventOf<"no
   if (kind === "stopped") thread.unsent.push(...run.held.splice(0));
   if (kind === "date") thread.dateNote = text;
   if (kind === "uploads") thread.uploads.clear();
-  if (kind === "settled") thread.settled = [];
+  if (kind === "settled") for (const doubt of thread.doubts) doubt.noted = doubt.happened !== null;
   if (kind === "repeating") {
     const repeat = [...run.failingCalls.values()].find(needsRepeatNote);
     if (repeat) repeat.noted = true;
@@ -139,6 +140,7 @@ function startRequest(thread: ThreadState, run: RunState, event: EventOf<"reques
   if (blocks.length > 0) thread.turns.push({ role: "user", blocks });
   thread.calls = [];
   thread.unsent = [];
+  thread.doubts = thread.doubts.filter(({ noted }) => !noted);
   run.unheard = false;
   run.delay = null;
   run.requestCount = event.request;

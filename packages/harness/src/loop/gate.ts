@@ -22,8 +22,11 @@ interface Ruling {
 export async function judgeCalls(step: Step): Promise<void> {
   const { thread, run, writer, clock } = step;
   const rules = await step.rules();
+  let overtaken = false;
   for (const call of openCalls(thread).filter(({ stage }) => stage === "new")) {
-    const { verdict, ask, refusal } = examine(step, rules, call);
+    // What stood behind a withdrawn ask goes with it. Otherwise the very message that says "wait" would set it off.
+    const { verdict, ask, refusal }: Ruling = overtaken ? { refusal: withdrawn } : examine(step, rules, call);
+    overtaken = refusal === withdrawn;
     const ofCall = { runId: run.id, callId: call.block.id };
     if (verdict) writer.record({ type: "call.judged", ...ofCall, verdict });
     if (refusal) recordResult(step, call, refusal);
@@ -59,6 +62,7 @@ function examine({ thread, run, tools }: Step, rules: readonly Rule[], call: Cal
 
 const doubtReason = "An earlier call of this tool may or may not have taken effect.";
 
+/** One that did happen still counts, because the model made this call before it could know that. */
 function latestDoubt({ doubts }: ThreadState, call: CallState): Doubt | undefined {
-  return doubts.findLast(({ block }) => toolOf(block) === toolOf(call.block));
+  return doubts.findLast(({ block, happened }) => happened !== false && toolOf(block) === toolOf(call.block));
 }

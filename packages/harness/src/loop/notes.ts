@@ -54,7 +54,8 @@ function uploadsNote({ uploads }: ThreadState): Note | null {
   return note("uploads", `In the workspace, the person ${named.join(", ")}${more}.`);
 }
 
-function settledNote({ settled }: ThreadState): Note | null {
+function settledNote({ doubts }: ThreadState): Note | null {
+  const settled = doubts.filter(({ happened, noted }) => happened !== null && !noted);
   const findings = settled.map(
     ({ block, happened }) =>
       `The person checked on your call ${quote(block.id)} to ${quote(block.name)}, whose outcome was unknown: ` +

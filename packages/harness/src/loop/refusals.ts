@@ -27,7 +27,9 @@ export const invalid = {
 
 export const withdrawn: Refusal = {
   status: "stopped",
-  text: "This call needed an approval, and the person wrote a message instead. It did not run. Read the message first.",
+  text:
+    "This call did not run. It, or one before it, needed an approval, and the person wrote a message instead. " +
+    "Read the message first.",
   summary: "Withdrawn",
 };
 

@@ -18,10 +18,8 @@ export interface ThreadState {
   /** The provider asked to get the latest reply back as it is, to go on with it. */
   replyUnfinished: boolean;
   callIds: Set<string>;
-  /** Outside actions of unknown outcome that nobody has settled, oldest first. Their tools ask until then. */
+  /** Outside actions of unknown outcome, oldest first, until a request has told the model what became of them. */
   doubts: Doubt[];
-  /** What people have found out about such actions, and the model has not been told. */
-  settled: (Doubt & { happened: boolean })[];
   chars: Pick<Makeup, "people" | "replies" | "results">;
   /** Paths that a person has changed and the model has not been told of; false for a deletion. */
   uploads: Map<string, boolean>;
@@ -88,6 +86,10 @@ export interface Doubt {
   block: CallBlock;
   /** The event that gave it up as unknown. */
   seq: number;
+  /** What a person has found out. */
+  happened: boolean | null;
+  /** A note that says so goes out with the next request. */
+  noted: boolean;
 }
 
 export function emptyThread(): ThreadState {
@@ -102,7 +104,6 @@ export function emptyThread(): ThreadState {
     replyUnfinished: false,
     callIds: new Set(),
     doubts: [],
-    settled: [],
     chars: { people: 0, replies: 0, results: 0 },
     uploads: new Map(),
     dateNote: null,
@@ -131,6 +132,10 @@ export function queuedRun(id: string): RunState {
 
 export function openCalls(thread: ThreadState): CallState[] {
   return thread.calls.filter((call) => call.result === null);
+}
+
+export function isAsking({ stage, result }: CallState): boolean {
+  return stage === "asking" && result === null;
 }
 
 /** What the next request adds to the history: results first, in the order of their calls, then what was said. */

@@ -8,5 +8,9 @@ export async function expireApprovals(service: Service): Promise<void> {
     include: { run: true },
     take: limits.sweptRowsMax,
   });
-  for (const approval of overdue) await decide(service, approval, { decision: "expire" });
+  for (const approval of overdue) {
+    await decide(service, approval, { decision: "expire" }).catch((err: unknown) =>
+      service.log.warn({ err, approvalId: approval.id }, "An approval could not be expired"),
+    );
+  }
 }

@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import type { Commit, CommitResult, Journal } from "@roundtrip/harness";
 import { despiteOutage } from "../platform/outage";
 import { packJson } from "../platform/packing";
@@ -17,6 +18,7 @@ export function leasedJournal(service: Service, lease: Lease): Journal {
   let precedent: Precedent | undefined;
 
   async function commit({ entries, partial, release }: Commit): Promise<CommitResult> {
+    assert.equal(entries[0]?.event.seq ?? head.seq + 1, head.seq + 1, "A commit does not follow on from the last");
     const [sent] = entries.flatMap(({ attachment }) => (attachment?.kind === "body" ? [attachment.body] : []));
     if (sent) precedent ??= { hashes: await loadHashes(db, threadId), hashOf: new Map() };
     const body = sent && precedent && storeBody(precedent, sent);
@@ -37,10 +39,10 @@ export function leasedJournal(service: Service, lease: Lease): Journal {
    * its action given up as unknown. So a late answer counts only once the lease has been renewed promptly.
    */
   async function commitWhileHeld(request: Commit): Promise<CommitResult> {
-    let askedAt = performance.now();
+    let elapsedMs = stopwatch();
     const result = await despiteOutage(() => commit(request));
-    while (result.kind === "saved" && !request.release && performance.now() - askedAt > (leaseSeconds * 1000) / 2) {
-      askedAt = performance.now();
+    while (result.kind === "saved" && !request.release && elapsedMs() > (leaseSeconds * 1000) / 2) {
+      elapsedMs = stopwatch();
       const lost = await despiteOutage(() => renewLeases(pool, [lease], leaseSeconds, true));
       if (lost.length > 0) return { kind: "fenced" };
     }
@@ -69,4 +71,10 @@ export function leasedJournal(service: Service, lease: Lease): Journal {
     commit: commitWhileHeld,
     onInbox: (listener) => bus.subscribe(inboxTopic(threadId), listener),
   };
+}
+
+/** By both clocks: the wall clock can be set back, and the steady one stands still while the machine is suspended. */
+function stopwatch(): () => number {
+  const [wall, steady] = [Date.now(), performance.now()];
+  return () => Math.max(Date.now() - wall, performance.now() - steady);
 }

@@ -13,8 +13,8 @@ export type Wake = z.infer<typeof Wake>;
 export interface RunQueue {
   /** Jobs of a lower `rank` go first, from 1. Those of one rank go in order. */
   add(wake: Wake, rank: number): Promise<void>;
-  /** Whether the job is still in line: not lost, and not taken by a worker. */
-  holds(wake: Wake): Promise<boolean>;
+  /** Gives a waiting job this rank, if that is a better one. A job is `gone` once it is lost or a worker has taken it. */
+  moveUp(wake: Wake, rank: number): Promise<"waiting" | "gone">;
   /** For work that is about to be accepted. Throws `unavailable` if the queue is known to be away. */
   requireReachable(): Promise<void>;
   consume(concurrency: number, handle: (wake: Wake) => Promise<void>): Promise<Consumer>;
@@ -40,8 +40,12 @@ export function openQueue(transport: Transport, log: Logger): RunQueue {
       const options = { jobId: jobIdOf(wake), priority, attempts: 1, removeOnComplete: true, removeOnFail: true };
       await (await producer.get()).add("wake", wake, options);
     },
-    async holds(wake) {
-      return /waiting|prioritized/.test(await (await producer.get()).getJobState(jobIdOf(wake)));
+    async moveUp(wake, rank) {
+      const job = await (await producer.get()).getJob(jobIdOf(wake));
+      if (!job || !/waiting|prioritized/.test(await job.getState())) return "gone";
+      // This fails for a job that has just been taken. Otherwise the next sweep tries again.
+      if (rank < job.priority) await job.changePriority({ priority: rank }).catch(() => {});
+      return "waiting";
     },
     requireReachable: transport.requireReachable,
     consume: (concurrency, handle) =>

@@ -1,21 +1,21 @@
 export interface Repeating {
-  /** Resolves once the round in hand, if any, is over. */
+  /** Aborts the signal that `work` is given, and resolves once the round in hand is over. */
   close(): Promise<void>;
 }
 
 /** Runs `work` now, and again `everyMs` after each round, so that rounds never overlap. `work` must not fail. */
-export function repeat(everyMs: number, work: () => Promise<void>): Repeating {
+export function repeat(everyMs: number, work: (closing: AbortSignal) => Promise<void>): Repeating {
   let timer: NodeJS.Timeout | undefined;
-  let closed = false;
+  const closing = new AbortController();
   let round = next();
 
   async function next(): Promise<void> {
-    await work();
-    if (!closed) timer = setTimeout(() => (round = next()), everyMs).unref();
+    await work(closing.signal);
+    if (!closing.signal.aborted) timer = setTimeout(() => (round = next()), everyMs).unref();
   }
   return {
     async close() {
-      closed = true;
+      closing.abort();
       clearTimeout(timer);
       await round;
     },

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { crowdIn } from "./crowd-fixture";
 import { openWorld } from "./fixture";
 import { getCapacity, getRun, stopRun } from "./operations";
+import { tendWaitingJobs } from "./wake";
 
 const names = (count) => Array.from({ length: count }, (_, n) => `a${n}`);
 const doneRuns = ({ service }) => service.db.run.count({ where: { status: "done" } });
@@ -35,6 +36,21 @@ test("when the workers are full, the next place goes to whoever has the fewest r
   await crowd.start(world.other, "b");
   crowd.finishAll();
   await expect.poll(() => crowd.served).toEqual(["a0", "b", "a1", "a2", "a3", "a4", "a5"]);
+});
+
+test("a job moves up once its person's earlier runs are over, and does not starve behind newcomers", async () => {
+  const world = await openWorld({ settings: { runsPerPerson: 100 } });
+  const crowd = crowdIn(world);
+  for (const name of names(3)) await crowd.start(world.owner, name);
+  const { db } = world.service;
+  for (const { id } of await db.run.findMany({ orderBy: { id: "asc" }, take: 2 }))
+    await stopRun.call(world.owner, { runId: id });
+  await db.run.updateMany({ data: { wokenAt: new Date(0) } });
+  await tendWaitingJobs(world.service);
+  await crowd.start(world.other, "b");
+  crowd.finishAll();
+  await world.startWorker(undefined, { concurrency: 1 });
+  await expect.poll(() => crowd.served).toEqual(["a2", "b"]);
 });
 
 test("a run that waits for room can be stopped, and stopping a running one makes room", async () => {

@@ -68,3 +68,25 @@ test("a commit whose answer is lost is saved once, and the run goes on", async (
   expect(relay.lostAnswers).toBe(1);
   expect(await world.service.db.journal.findFirst()).toMatchObject({ epoch: 2 });
 });
+
+test("after an outage that outlasts its lease, a living worker keeps its run", async () => {
+  const world = await openWorld();
+  const relay = await startRelay(world.service.settings.databaseUrl);
+  await world.startWorker(undefined, { databaseUrl: relay.url, leaseSeconds: 2, logLevel: "silent" });
+  let go = () => {};
+  world.mock.script(says("Done.", { fault: { after: 1, next: new Promise((resolve) => (go = resolve)) } }));
+  const runId = await world.send("Go");
+  await world.mock.received(1);
+  const lease = () => world.service.db.journal.findFirst();
+  const { epoch } = await lease();
+  relay.cut();
+  await expect.poll(async () => (await lease()).leaseUntil < new Date()).toBe(true);
+
+  // A second worker starts just before the first gets through again.
+  await world.startWorker();
+  relay.down = false;
+  await expect.poll(async () => (await lease()).leaseUntil > new Date()).toBe(true);
+  go();
+  expect(await world.settled(runId)).toMatchObject({ status: "done", requestCount: 1 });
+  expect(await lease()).toMatchObject({ epoch });
+});

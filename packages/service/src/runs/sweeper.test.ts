@@ -4,7 +4,7 @@ import { takeLease } from "../journal/lease";
 import { openWorld } from "./fixture";
 import { stopRun } from "./operations";
 import { startSweeper } from "./sweeper";
-import { wakeRunsOfLostJobs } from "./wake";
+import { tendWaitingJobs } from "./wake";
 
 test("a stop ends a dead worker's run, with no worker alive, and its thread goes on", async () => {
   const world = await openWorld();
@@ -27,7 +27,7 @@ test("a job that is still in line is not doubled, and one that was lost is queue
   const runId = await world.send("Go");
   async function jobsAfterSweep() {
     await db.run.updateMany({ data: { wokenAt: new Date(0) } });
-    await wakeRunsOfLostJobs(world.service);
+    await tendWaitingJobs(world.service);
     return (await db.run.findFirst()).wakeCount;
   }
   expect(await jobsAfterSweep()).toBe(1);

@@ -1,28 +1,39 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { expireApprovals } from "../approvals/expiry";
 import { limits } from "../limits";
 import { type Repeating, repeat } from "../platform/repeat";
 import type { Service } from "../platform/service";
+import { untilAborted } from "../platform/waiting";
 import { admitEveryone } from "./admission";
 import { advance } from "./advance";
 import { isFirstUnfinishedSql } from "./lookup";
-import { wakeRunsOfDeadWorkers, wakeRunsOfLostJobs } from "./wake";
+import { tendWaitingJobs, wakeRunsOfDeadWorkers } from "./wake";
 
 /** Finds in Postgres the work that nobody is doing. Every process runs one, and they may overlap freely. */
 export function startSweeper(service: Service): Repeating {
-  const { pool, log, settings } = service;
-  const chores = [endStoppedRuns, wakeRunsOfDeadWorkers, wakeRunsOfLostJobs, admitEveryone, expireApprovals];
-  let holdOffUntil = 0;
+  const complain = (err: unknown): void => service.log.warn({ err }, "A sweep failed");
+  // For all that a new process knows, the database has only just come back.
+  let wasAway = true;
 
-  return repeat(limits.sweepMs, async () => {
-    try {
-      await pool.query("SELECT 1");
-    } catch {
-      // No worker can renew its leases now. Once the database is back, the living get time to show that they are.
-      holdOffUntil = performance.now() + limits.sweepMs + (settings.leaseSeconds * 1000) / 2;
+  async function sweep(closing: AbortSignal): Promise<void> {
+    const askedAt = performance.now();
+    await admitEveryone(service);
+    // No lease can be renewed while the database is away or frozen. The living get time to show that they are.
+    if (wasAway || performance.now() - askedAt > limits.sweepHoldOffMs) {
+      await untilAborted(sleep(limits.sweepHoldOffMs, undefined, { ref: false }), closing);
     }
-    if (performance.now() < holdOffUntil) return;
-    for (const chore of chores) await chore(service).catch((err: unknown) => log.warn({ err }, "A sweep failed"));
-  });
+    wasAway = false;
+    for (const chore of [endStoppedRuns, wakeRunsOfDeadWorkers, tendWaitingJobs, expireApprovals]) {
+      if (!closing.aborted) await chore(service).catch(complain);
+    }
+  }
+
+  return repeat(limits.sweepMs, (closing) =>
+    sweep(closing).catch((error: unknown) => {
+      wasAway = true;
+      complain(error);
+    }),
+  );
 }
 
 /** A stop that was left to a worker which turned out to be dead. Ending a run takes no worker. */
@@ -33,5 +44,7 @@ async function endStoppedRuns(service: Service): Promise<void> {
        AND (journal.lease_until IS NULL OR journal.lease_until < now())
      LIMIT ${limits.sweptRowsMax}`,
   );
-  for (const { threadId } of rows) await advance(service, threadId);
+  for (const { threadId } of rows) {
+    await advance(service, threadId).catch((err: unknown) => service.log.warn({ err, threadId }, "A stop failed"));
+  }
 }

@@ -6,6 +6,13 @@ export type RankedWake = Wake & { rank: number };
 
 export const wakeColumnsSql = `run.thread_id AS "threadId", run.id AS "runId", run.wake_count AS "wakeCount"`;
 
+/** A run that has lost its worker goes before all others. Any other stands one back for each of its person's ahead. */
+const rankSql = `
+  CASE WHEN run.status = 'running' THEN 1 ELSE 2 + (
+    SELECT count(*)::int FROM runs other
+    WHERE other.status IN ('queued', 'running') AND other.person_id = run.person_id AND other.admitted
+      AND (other.status = 'running' OR (other.created_at, other.id) < (run.created_at, run.id))) END AS rank`;
+
 /** Admitted runs that meet `condition` and that no live worker holds. */
 function unattendedSql(condition: string): string {
   return `
@@ -19,11 +26,10 @@ export async function enqueue({ queue }: Service, wakes: RankedWake[]): Promise<
   await Promise.all(wakes.map(({ rank, ...wake }) => queue.add(wake, rank)));
 }
 
-/** A run that has lost its worker goes before all others. */
 async function wakeAgain(service: Service, condition: string, ...values: unknown[]): Promise<void> {
   const { rows } = await service.pool.query<RankedWake>(
     `UPDATE runs run SET wake_count = wake_count + 1, woken_at = now() WHERE id IN (${unattendedSql(condition)})
-     RETURNING ${wakeColumnsSql}, CASE WHEN status = 'running' THEN 1 ELSE 2 END AS rank`,
+     RETURNING ${wakeColumnsSql}, ${rankSql}`,
     values,
   );
   await enqueue(service, rows);
@@ -40,14 +46,18 @@ export function wakeRunsOfDeadWorkers(service: Service): Promise<void> {
   return wakeAgain(service, "run.woken_at < journal.lease_until");
 }
 
-/** A job is lost when the queue was away or emptied, or when a worker took it and died before it had the lease. */
-export async function wakeRunsOfLostJobs(service: Service): Promise<void> {
-  const { rows } = await service.pool.query<Wake>(
+/**
+ * Moves jobs up as their person's other runs end, so that none starves behind newcomers, and replaces those that are
+ * lost: the queue was away or emptied, or a worker took the job and died before it had the lease.
+ */
+export async function tendWaitingJobs(service: Service): Promise<void> {
+  const { rows } = await service.pool.query<RankedWake>(
     `UPDATE runs run SET woken_at = now()
-     WHERE id IN (${unattendedSql("run.woken_at < now() - make_interval(secs => $1)")}) RETURNING ${wakeColumnsSql}`,
+     WHERE id IN (${unattendedSql("run.woken_at < now() - make_interval(secs => $1)")})
+     RETURNING ${wakeColumnsSql}, ${rankSql}`,
     [limits.rewakeMs / 1000],
   );
-  const held = await Promise.all(rows.map((wake) => service.queue.holds(wake)));
-  const lost = rows.filter((_, index) => !held[index]).map(({ runId }) => runId);
+  const found = await Promise.all(rows.map(({ rank, ...wake }) => service.queue.moveUp(wake, rank)));
+  const lost = rows.filter((_, index) => found[index] === "gone").map(({ runId }) => runId);
   if (lost.length > 0) await wakeAgain(service, "run.id = ANY ($1::uuid[])", lost);
 }

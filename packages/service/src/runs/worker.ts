@@ -36,13 +36,13 @@ export async function startWorker(service: Service, adapt = (ports: Ports): Port
         "Several workers in a row could not get on with this run. An admin can find the cause in the log.";
       return endRun(journal, { status: "failed", reason: "internal", message });
     }
-    try {
-      return await drive(adapt({ ...(await portsFor(service, run, lease)), journal }), shutdown);
-    } catch (error) {
-      if (error instanceof ServiceError)
+    return portsFor(service, run, lease).then(
+      (ports) => drive(adapt({ ...ports, journal }), shutdown),
+      (error: unknown) => {
+        if (!(error instanceof ServiceError)) throw error;
         return endRun(journal, { status: "failed", reason: "setup", message: error.message });
-      throw error;
-    }
+      },
+    );
   }
 
   // After an error the lease is left to run out, and the sweeper then treats the run like any whose worker died.

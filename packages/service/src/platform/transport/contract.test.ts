@@ -9,6 +9,7 @@ import { openService } from "../service";
 import { readSettings } from "../settings";
 import { startRelay } from "./fixture";
 
+const holds = async ({ queue }, job) => (await queue.moveUp(job, Number.POSITIVE_INFINITY)) === "waiting";
 const wake = (runId, wakeCount = 1) => ({ threadId: "thread", runId, wakeCount });
 
 /** One installation, whose processes reach the server of their queue and bus through a relay. */
@@ -66,13 +67,13 @@ describe.each(["Postgres", "Redis"])("on %s", (backend) => {
 
   test("the queue holds a job from when it is added until it is taken", async () => {
     const service = await (await install(backend)).open();
-    expect(await service.queue.holds(wake("a"))).toBe(false);
+    expect(await holds(service, wake("a"))).toBe(false);
     await service.queue.add(wake("a"), 3);
-    expect([await service.queue.holds(wake("a")), await service.queue.holds(wake("a", 2))]).toEqual([true, false]);
+    expect([await holds(service, wake("a")), await holds(service, wake("a", 2))]).toEqual([true, false]);
     const { open, pass } = gate();
     const { taken } = await consume(service, 1, pass);
     await expect.poll(() => taken).toEqual(["a"]);
-    expect(await service.queue.holds(wake("a"))).toBe(false);
+    expect(await holds(service, wake("a"))).toBe(false);
     open();
   });
 
@@ -116,7 +117,7 @@ describe.each(["Postgres", "Redis"])("on %s", (backend) => {
     await service.queue.add(wake("a"), 1);
     const first = await consume(service);
     await first.close();
-    expect([first.taken, await service.queue.holds(wake("a"))]).toEqual([[], true]);
+    expect([first.taken, await holds(service, wake("a"))]).toEqual([[], true]);
   });
 
   test("a message reaches its topic's listeners in every process, in order, until they leave", async () => {
@@ -209,7 +210,7 @@ describe("on Redis alone", () => {
     const service = await open();
     await service.queue.add(wake("lost"), 1);
     await redis.flush();
-    expect(await service.queue.holds(wake("lost"))).toBe(false);
+    expect(await holds(service, wake("lost"))).toBe(false);
     const { taken } = await consume(service);
     await redis.flush();
     await redis.command("SCRIPT", "FLUSH");
