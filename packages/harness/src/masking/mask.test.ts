@@ -30,3 +30,14 @@ test("a private key is masked whatever comes before it", () => {
   const key = "-----BEGIN PRIVATE KEY-----\nQUJD\n-----END PRIVATE KEY-----";
   expect(createMask()(`x${key}`).text).toBe(`x${secretPlaceholder}`);
 });
+
+test("credentials of any size and number are masked", () => {
+  const credentials = Array.from({ length: 100 }, (_, index) => `${index}:${"\\u003d".repeat(8_192)}`);
+  expect(createMask(credentials)(`a ${credentials[7]} b`)).toEqual({ text: `a ${secretPlaceholder} b`, masked: 1 });
+});
+
+test("credentials that overlap leave no tail, and neighbours are counted apart", () => {
+  const mask = createMask(["first-half-shared", "shared-second-half"]);
+  expect(mask("first-half-shared-second-half")).toEqual({ text: secretPlaceholder, masked: 1 });
+  expect(mask("first-half-shared".repeat(2))).toEqual({ text: secretPlaceholder.repeat(2), masked: 2 });
+});

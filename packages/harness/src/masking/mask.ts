@@ -23,23 +23,37 @@ const keyShapes = [
 ];
 const privateKey = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\s\S]{1,16384}?-----END [A-Z ]{0,20}PRIVATE KEY-----/;
 const anyKeyShape = `${wordStart}(?:${keyShapes.map((shape) => shape.source).join("|")})`;
+const anyKey = new RegExp(`${anyKeyShape}|${privateKey.source}`, "g");
+
+type Span = [start: number, end: number];
 
 /** Replaces the given credentials, and anything shaped like a well-known key, by a placeholder. */
 export function createMask(credentials: readonly string[] = []): Mask {
-  const known = credentials
-    .map((credential) => credential.replace(/^Bearer\s+/i, ""))
-    .filter((credential) => credential.length >= limits.secretCharsMin)
-    // Longest first, or a credential that starts with another would keep its tail.
-    .sort((a, b) => b.length - a.length)
-    .map((credential) => credential.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
-  const pattern = new RegExp([...known, anyKeyShape, privateKey.source].join("|"), "g");
-
+  const known = [...new Set(credentials.map((credential) => credential.replace(/^Bearer\s+/i, "")))].filter(
+    (credential) => credential.length >= limits.secretCharsMin,
+  );
   return (input) => {
-    let masked = 0;
-    const text = input.replace(pattern, () => {
-      masked += 1;
-      return secretPlaceholder;
-    });
-    return { text, masked };
+    const shaped = [...input.matchAll(anyKey)].map(({ index, 0: key }): Span => [index, index + key.length]);
+    return replaceSpans(input, [...shaped, ...known.flatMap((credential) => spansOf(credential, input))]);
   };
+}
+
+/** No credential goes into a regular expression: one that is too large throws an error that quotes all of it. */
+function spansOf(credential: string, input: string): Span[] {
+  const spans: Span[] = [];
+  for (let at = input.indexOf(credential); at >= 0; at = input.indexOf(credential, at + credential.length)) {
+    spans.push([at, at + credential.length]);
+  }
+  return spans;
+}
+
+/** Spans that overlap share one placeholder, so that neither secret keeps a tail. */
+function replaceSpans(input: string, spans: Span[]): ReturnType<Mask> {
+  const kept: string[] = [];
+  let reached = 0;
+  for (const [start, end] of spans.sort(([a], [b]) => a - b)) {
+    if (start >= reached) kept.push(input.slice(reached, start));
+    reached = Math.max(reached, end);
+  }
+  return { text: [...kept, input.slice(reached)].join(secretPlaceholder), masked: kept.length };
 }
