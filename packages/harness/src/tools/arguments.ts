@@ -6,7 +6,9 @@ import { limits } from "../limits";
 
 export type Arguments = { ok: true; input: Record<string, unknown> } | { ok: false; problem: string };
 
-const ajv = addFormats(new Ajv2020({ allErrors: true, strict: false, logger: false, addUsedSchema: false }));
+const ajv = addFormats(
+  new Ajv2020({ allErrors: true, strict: false, strictNumbers: true, logger: false, addUsedSchema: false }),
+);
 // By the schema's text: tools are made afresh for every run, and compiling takes milliseconds.
 const validators = new Map<string, ValidateFunction>();
 
