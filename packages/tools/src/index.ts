@@ -1,9 +1,11 @@
 export { builtInTools, selectToolNames, type ToolPorts, type ToolSet, toolSets } from "./catalog";
 export { type Endpoint, type HttpConnector, httpMethods, isRead, type Network } from "./connectors/http/definition";
-export { pathProblem } from "./connectors/http/path-template";
+export { clashesWith, pathProblem } from "./connectors/http/path-template";
 export { type HttpRequest, prepareRequest } from "./connectors/http/request";
+export { bodyFormatOf } from "./connectors/http/request-body";
 export { httpTool } from "./connectors/http/tools";
-export { isMap, type JsonSchema, parametersOf, schemaProblems, schemaWarnings } from "./connectors/input-schema";
+export { schemaProblems, schemaWarnings } from "./connectors/input-schema";
+export { isMap, type JsonSchema, parametersOf, schemaMaps } from "./connectors/json-schema";
 export { providerNameOf, ruleNameOf } from "./connectors/names";
 export { credentialsIn, secretsOf } from "./connectors/secrets";
 export { isSavedResult, overflowToWorkspace, resultsFolder } from "./files/overflow";

@@ -10,8 +10,8 @@ export const limits = {
   /** How much is worked on in one turn of the event loop. */
   sliceChars: 256 * 1024,
   sliceBytes: 1024 * 1024,
-  /** More than a mask must see of a secret to know it. A private key is the longest, at about 17,000. */
-  secretReachChars: 32 * 1024,
+  /** More than a mask must see of a secret to know it. An escaped header is the longest, at about 49,000. */
+  secretReachChars: 64 * 1024,
   /** For all the runs of a process together. */
   cachedCharsMax: 128 * 1024 * 1024,
   cachedIdleMs: 120_000,
@@ -36,6 +36,8 @@ export const limits = {
   /** Of a connector's answer, once unpacked. */
   answerBytesMax: 5 * 1024 * 1024,
   redirectsMax: 5,
+  /** Of a number that is written out in an address or a form. A double's ends at 324. */
+  exponentMax: 400,
   /** How much longer than a connector's own timeout the harness waits. */
   timeoutMarginMs: 10_000,
 } as const;

@@ -1,7 +1,6 @@
 import { Ajv2020 } from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
-
-export type JsonSchema = Record<string, unknown>;
+import { isMap, type JsonSchema, parametersOf, requiredOf, schemaMaps } from "./json-schema";
 
 /** Something about the part of a schema that is at `path`. */
 export interface SchemaRemark {
@@ -12,16 +11,10 @@ export interface SchemaRemark {
 const parameterName = /^[\w.-]{1,64}$/;
 const standard = addFormats(new Ajv2020({ strict: false, logger: false }));
 
-export function isMap(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-export function parametersOf(schema: JsonSchema): Record<string, unknown> {
-  return isMap(schema.properties) ? schema.properties : {};
-}
-
 /** Why a tool cannot have this input schema. One that a provider refuses would fail every request of its agents. */
 export function schemaProblems(schema: JsonSchema): SchemaRemark[] {
+  const misplaced = misplacedParameters(schema);
+  if (misplaced.length > 0) return misplaced;
   if (!standard.validateSchema({ ...schema, $schema: undefined })) {
     const { instancePath = "", message, params } = standard.errors?.[0] ?? {};
     const steps = instancePath.split("/").slice(1);
@@ -29,19 +22,55 @@ export function schemaProblems(schema: JsonSchema): SchemaRemark[] {
     const fault = params?.allowedValues ? `must be one of ${params.allowedValues.join(", ")}` : message;
     return [{ path, message: `This is not valid JSON Schema: ${path.join(".")} ${fault}.` }];
   }
-  const refused = [...refusedByProviders(schema), ...splitTexts(schema)];
+  const refused = [...refusedByProviders(schema), ...splitTexts(schema), ...unlistedRequirements(schema, "closed")];
   return refused.length > 0 ? refused : compileProblems(schema);
 }
 
 /** What is valid, but will not be checked or leaves the model to guess. */
 export function schemaWarnings(schema: JsonSchema): SchemaRemark[] {
-  return subschemas(schema, []).flatMap(({ node, path }) => [
+  const remarks = subschemas(schema, []).flatMap(({ node, path }) => [
     ...Object.entries(parametersOf(node)).flatMap(([name, parameter]) => {
       const message = vaguenessOf(name, isMap(parameter) ? parameter : {});
       return message ? [{ path: [...path, "properties", name], message }] : [];
     }),
     ...unknownWordsIn(node, path),
   ]);
+  return [...remarks, ...unlistedRequirements(schema, "open")];
+}
+
+/** `{ amount: { type: number } }` is valid, but has no parameters and accepts anything. */
+function misplacedParameters(schema: JsonSchema): SchemaRemark[] {
+  const holdsMap = [...schemaMaps, ...singleSchemas, "unevaluatedProperties", "default", "const"];
+  const unknown = unknownKeywordsIn(schema);
+  const isParameter = ([key, value]: [string, unknown]): boolean =>
+    isMap(value) ? isTypeName(value.type) && !holdsMap.includes(key) : isTypeName(value) && unknown.includes(key);
+  return Object.entries(schema)
+    .filter((entry) => isParameter(entry) && !entry[0].startsWith("x-"))
+    .map(([key]) => ({
+      path: [key],
+      message: `"${key}" looks like a parameter. Put it under properties, as in properties: { ${key}: { type: … } }.`,
+    }));
+}
+
+function isTypeName(value: unknown): boolean {
+  return ["string", "number", "integer", "boolean", "array", "object"].some((name) => [value].flat().includes(name));
+}
+
+/** Required names that are not among the properties. No call can fit a closed schema that has one. */
+function unlistedRequirements(schema: JsonSchema, among: "open" | "closed"): SchemaRemark[] {
+  return subschemas(schema, []).flatMap(({ node, path }) => {
+    const isClosed = node.additionalProperties === false;
+    // A branch of anyOf or if may require what the schema around it lists.
+    const isWhole = isClosed || (node.type === "object" && (path.length === 0 || "properties" in node));
+    if (!isWhole || "patternProperties" in node || isClosed !== (among === "closed")) return [];
+    const effect = isClosed ? "no call can fit" : "the model must guess what to send";
+    return requiredOf(node)
+      .filter((name) => !Object.hasOwn(parametersOf(node), name))
+      .map((name) => ({
+        path: [...path, "required"],
+        message: `"${name}" is required, but is not under properties, so ${effect}. Correct the name, or add it.`,
+      }));
+  });
 }
 
 function refusedByProviders(schema: JsonSchema): SchemaRemark[] {
@@ -53,13 +82,20 @@ function refusedByProviders(schema: JsonSchema): SchemaRemark[] {
   }
   for (const name of Object.keys(parametersOf(schema)).filter((candidate) => !parameterName.test(candidate))) {
     const rule = "needs 1 to 64 ASCII letters, digits, dots, dashes or underscores, or models refuse the tool";
-    remarks.push({ path: ["properties", name], message: `A parameter's name ${rule}.` });
+    remarks.push({ path: ["properties", name], message: `A parameter's name ${rule}.${queryAdviceFor(name)}` });
   }
   for (const { path } of subschemas(schema, []).filter(({ node }) => "nullable" in node)) {
     const message = 'Models refuse the keyword nullable. Write a list of types instead, such as ["string", "null"].';
     remarks.push({ path: [...path, "nullable"], message });
   }
   return remarks;
+}
+
+/** The path can give a query key any name, whatever its parameter is called. */
+function queryAdviceFor(key: string): string {
+  const name = key.match(/[\w.-]+/g)?.at(-1);
+  if (!name || !parameterName.test(name) || /[^!-~]|[{}&=#\\]/.test(key)) return "";
+  return ` For a query key, name the parameter ${name} and put ?${key}={${name}} in the path.`;
 }
 
 /** YAML reads `{ description: In dollars, rounded }` as half a description and a keyword with no value. */
@@ -116,7 +152,6 @@ function vaguenessOf(name: string, parameter: JsonSchema): string | undefined {
   return `The parameter "${name}" looks like a date or a time but has no format, so the model must guess how to write it.`;
 }
 
-const schemaMaps = ["properties", "patternProperties", "dependentSchemas", "$defs", "definitions"];
 const schemaLists = ["anyOf", "oneOf", "allOf", "prefixItems"];
 const singleSchemas = ["items", "contains", "additionalProperties", "propertyNames", "not", "if", "then", "else"];
 

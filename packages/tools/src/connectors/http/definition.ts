@@ -1,4 +1,4 @@
-import type { JsonSchema } from "../input-schema";
+import type { JsonSchema } from "../json-schema";
 
 export const httpMethods = ["GET", "POST", "PUT", "PATCH", "DELETE"] as const;
 

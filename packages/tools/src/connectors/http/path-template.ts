@@ -1,4 +1,4 @@
-export const placeholder = /\{([^{}]*)\}/g;
+export const placeholder = /\{([^{}]+)\}/g;
 
 export interface PathTemplate {
   segments: string[];
@@ -13,6 +13,23 @@ export function parseTemplate(path: string): PathTemplate {
 
 export function placeholdersIn(...texts: string[]): string[] {
   return [...new Set(texts.flatMap((text) => [...text.matchAll(placeholder)].map(([, name = ""]) => name)))];
+}
+
+/** The parameters without which there is no address: all but those that are the whole value of a query's pair. */
+export function requiredBy(path: string): string[] {
+  const { segments, pairs } = parseTemplate(path);
+  return placeholdersIn(...segments, ...pairs.filter((pair) => !/^[^=]*=\{[^{}]+\}$/.test(pair)));
+}
+
+/**
+ * Those of these parameters that could overrule a key of the path's query. Many servers take the last of two values,
+ * merge the body into the query, ignore letter case, or read `key[]` as `key`.
+ */
+export function clashesWith(path: string, parameters: readonly string[]): string[] {
+  const stemOf = (key: string): string => key.replace(/\[.*/s, "").trim().toLowerCase();
+  const fixed = [...new URLSearchParams(parseTemplate(path).pairs.join("&")).keys()].map(stemOf);
+  const placed = placeholdersIn(path);
+  return parameters.filter((name) => !placed.includes(name) && fixed.includes(stemOf(name)));
 }
 
 /** URL parsers resolve these away, in any spelling, so encoding cannot make them harmless. */

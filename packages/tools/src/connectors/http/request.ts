@@ -1,7 +1,10 @@
-import type { ToolContext } from "@roundtrip/harness";
+import { secretPlaceholder, type ToolContext } from "@roundtrip/harness";
+import { requiredOf } from "../json-schema";
 import { type Endpoint, type HttpConnector, isRead } from "./definition";
 import { membersOf } from "./json-members";
-import { isDotSegment, parseTemplate, placeholder, placeholdersIn } from "./path-template";
+import { clashesWith, isDotSegment, parseTemplate, placeholder, placeholdersIn, requiredBy } from "./path-template";
+import { bodyFormatOf, formProblem, type Member, writeBody } from "./request-body";
+import { encodeText, encodeValue, isTooLongToWriteOut, itemsOf } from "./url-values";
 
 export interface HttpRequest {
   method: Endpoint["method"];
@@ -16,7 +19,7 @@ export type Prepared = { ok: true; request: HttpRequest } | { ok: false; problem
 /** A call's arguments by name, each as JSON text. */
 type Arguments = ReadonlyMap<string, string>;
 
-/** Arguments that the path names go there. The rest are the query of a GET, and the JSON body of anything else. */
+/** Arguments that the path names go there. The rest are the query of a GET, and the body of anything else. */
 export function prepareRequest(
   connector: HttpConnector,
   endpoint: Endpoint,
@@ -27,26 +30,40 @@ export function prepareRequest(
   const placed = placeholdersIn(endpoint.path);
   const rest = [...given].filter(([name]) => !placed.includes(name));
   const [inQuery, inBody] = isRead(endpoint) ? [rest, []] : [[], rest];
+  const inAddress = [...given].filter(([name]) => isRead(endpoint) || placed.includes(name));
+  const own = Object.fromEntries(Object.entries(connector.headers).map(([name, value]) => [name.toLowerCase(), value]));
+  const format = bodyFormatOf(own["content-type"] ?? "") ?? "json";
 
-  const problem = segmentProblem(segments, given) ?? clashProblem(pairs, new Map(inQuery));
+  const problem =
+    exponentProblem(format === "form" ? [...given] : inAddress) ??
+    segmentProblem(segments, given) ??
+    absenceProblem(endpoint, given) ??
+    clashProblem(endpoint, given) ??
+    maskedSecretProblem(endpoint, given) ??
+    (format === "form" ? formProblem(inBody) : undefined);
   if (problem) return { ok: false, problem };
 
   const path = segments.map((segment) => fill(segment, given)).join("/");
   const query = [
     ...pairs.flatMap((pair) => fillPair(pair, given)),
-    ...inQuery.flatMap(([name, json]) => queryValues(json).map((value) => `${encode(name)}=${value}`)),
+    ...inQuery.flatMap(([name, json]) => queryValues(json).map((value) => `${encodeText(name)}=${value}`)),
   ].join("&");
   const hasBody = inBody.length > 0 || !["GET", "DELETE"].includes(endpoint.method);
-  const body = hasBody ? `{${inBody.map(([name, json]) => `${JSON.stringify(name)}:${json}`).join(",")}}` : undefined;
+  const body = hasBody ? writeBody(inBody, format) : undefined;
   const headers = {
     accept: "application/json, */*;q=0.8",
     "user-agent": "Roundtrip",
     ...(hasBody && { "content-type": "application/json" }),
-    ...Object.fromEntries(Object.entries(connector.headers).map(([name, value]) => [name.toLowerCase(), value])),
+    ...own,
     ...(!isRead(endpoint) && { "idempotency-key": idempotencyKey }),
   };
   const url = new URL(`${connector.baseUrl}${path}${query && `?${query}`}`).href;
   return { ok: true, request: { method: endpoint.method, url, headers, body } };
+}
+
+function exponentProblem(members: Member[]): string | undefined {
+  const unfit = members.find(([, json]) => itemsOf(json).some(isTooLongToWriteOut));
+  return unfit && `"${unfit[0]}" has too large an exponent. Write the number out.`;
 }
 
 function segmentProblem(segments: string[], given: Arguments): string | undefined {
@@ -61,34 +78,47 @@ function segmentProblem(segments: string[], given: Arguments): string | undefine
   return problems[0];
 }
 
-/** Many servers take the last of two values, which would let a model overrule what an admin has fixed. */
-function clashProblem(pairs: string[], inQuery: Arguments): string | undefined {
-  const fixed = [...new URLSearchParams(pairs.join("&")).keys()].map((key) => key.toLowerCase());
-  const clash = [...inQuery.keys()].find((name) => fixed.includes(name.toLowerCase()));
+/** A query without one of its filters would reach more than was asked for. */
+function absenceProblem(endpoint: Endpoint, given: Arguments): string | undefined {
+  const placed = placeholdersIn(endpoint.path);
+  const isEmpty = (name: string): boolean => queryValues(given.get(name) ?? "null").length === 0;
+  const required = requiredOf(endpoint.input).filter((name) => isRead(endpoint) || placed.includes(name));
+  const absent = [...requiredBy(endpoint.path), ...required].find(isEmpty);
+  if (absent !== undefined)
+    return `"${absent}" is required in the address, so it cannot be missing, null or an empty list.`;
+  // To a model, an empty list means "none of them". To a server, no filter means "all of them".
+  const emptied = placed.find((name) => !isRead(endpoint) && given.get(name)?.startsWith("[") && isEmpty(name));
+  return emptied && `"${emptied}" is an empty list, which an address cannot express. Give it at least one value.`;
+}
+
+function clashProblem({ path }: Endpoint, given: Arguments): string | undefined {
+  const [clash] = clashesWith(path, [...given.keys()]);
   return clash && `"${clash}" is set by the tool itself. Leave it out.`;
+}
+
+function maskedSecretProblem(endpoint: Endpoint, given: Arguments): string | undefined {
+  const holder = [...given].find((member) => member.some((text) => text.includes(secretPlaceholder)));
+  if (!holder || isRead(endpoint)) return undefined;
+  return (
+    `"${holder[0]}" holds ${secretPlaceholder}, which stands for a secret that you cannot see, and sending it would ` +
+    "lose the real value. Leave that part out if the API then keeps it, or ask the person to make this change."
+  );
 }
 
 function fill(template: string, given: Arguments): string {
   return template.replace(placeholder, (_, name: string) => encodeValue(given.get(name) ?? '""'));
 }
 
-/** A pair is left out when its parameter is, and repeated for each item of a list. */
+/** A pair is repeated for each item of a list, and left out for an optional parameter that has no value. */
 function fillPair(pair: string, given: Arguments): string[] {
   const values = placeholdersIn(pair).map((name) => queryValues(given.get(name) ?? "null"));
   const [first] = values;
   if (first && values.length === 1) return first.map((value) => pair.replace(placeholder, value));
-  return values.every((list) => list.length > 0) ? [fill(pair, given)] : [];
+  return [fill(pair, given)];
 }
 
 function queryValues(json: string): string[] {
-  const items = json.startsWith("[") ? membersOf(json).map(([, item]) => item) : [json];
-  return items.filter((item) => item !== "null").map(encodeValue);
-}
-
-function encodeValue(json: string): string {
-  return encode(json.startsWith('"') ? JSON.parse(json) : json);
-}
-
-function encode(text: string): string {
-  return encodeURIComponent(text.toWellFormed());
+  return itemsOf(json)
+    .filter((item) => item !== "null")
+    .map(encodeValue);
 }

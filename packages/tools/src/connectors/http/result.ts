@@ -11,6 +11,8 @@ export interface Asked {
 
 /** A gateway's word that the system behind it gave no answer. The last two are Cloudflare's. */
 const gatewayStatuses = [502, 504, 520, 524];
+/** Some systems answer so once they have acted, and others instead of acting. A 307 or 308 always means the latter. */
+const ambiguousRedirects = [301, 302];
 const usefulHeaders = ["location", "retry-after", "link"];
 
 /** What the model is told. Whatever matters comes before the body, whose end may be cut. */
@@ -49,7 +51,7 @@ function answerResult(answer: Answer, asked: Asked): ToolOutput {
     text: isPlain ? text : `${[summary, ...head].join("\n")}\n\n${text}`.trimEnd(),
     summary,
     isError: !isAccepted || (asked.isRead && body.kind === "broken"),
-    delivery: !asked.isRead && gatewayStatuses.includes(status) ? "unanswered" : undefined,
+    delivery: !asked.isRead && [...gatewayStatuses, ...ambiguousRedirects].includes(status) ? "unanswered" : undefined,
   };
 }
 
@@ -69,6 +71,10 @@ function contentOf({ headers, body }: Answer): { text: string; remark?: string }
 }
 
 function adviceFor(status: number, { connector, isRead }: Asked): string | undefined {
+  if (!isRead && ambiguousRedirects.includes(status)) {
+    const doubt = "which may mean that the action is done, or that its address or credentials are wrong";
+    return `${connector} answered with a redirect, ${doubt}. It was not followed.`;
+  }
   if (status < 400) {
     const rule = isRead
       ? "A redirect is followed only within the same origin, and only a few times"

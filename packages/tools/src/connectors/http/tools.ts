@@ -2,12 +2,12 @@ import { createMask, type Tool, type ToolContext, type ToolOutput } from "@round
 import { limits } from "../../limits";
 import { maskInSlices } from "../../text/mask";
 import { characterStart } from "../../text/strings";
-import type { JsonSchema } from "../input-schema";
+import { type JsonSchema, requiredOf } from "../json-schema";
 import { providerNameOf, ruleNameOf } from "../names";
 import { secretsOf } from "../secrets";
 import { type Endpoint, type HttpConnector, isRead, type Network } from "./definition";
 import { exchange } from "./exchange";
-import { parseTemplate, placeholdersIn } from "./path-template";
+import { requiredBy } from "./path-template";
 import { prepareRequest } from "./request";
 import { resultOf } from "./result";
 
@@ -27,8 +27,8 @@ export function httpTool(connector: HttpConnector, endpoint: Endpoint, network: 
 
 /** There is no address without its parameters, so they are required whether or not the schema says so. */
 function inputSchemaOf({ input, path }: Endpoint): JsonSchema {
-  const required: unknown[] = Array.isArray(input.required) ? input.required : [];
-  const implied = placeholdersIn(...parseTemplate(path).segments).filter((name) => !required.includes(name));
+  const required = requiredOf(input);
+  const implied = requiredBy(path).filter((name) => !required.includes(name));
   return implied.length > 0 ? { ...input, required: [...required, ...implied] } : input;
 }
 

@@ -1,0 +1,4 @@
+// What the connector form shares with the server. Nothing here may import from Node or Ajv.
+export { httpMethods } from "./http/definition";
+export { placeholdersIn, requiredBy } from "./http/path-template";
+export { isMap, type JsonSchema } from "./json-schema";
