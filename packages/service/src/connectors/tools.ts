@@ -1,12 +1,12 @@
 import type { Tool, ToolOutput } from "@roundtrip/harness";
 import { httpTool, type Network, ruleNameOf, selectToolNames } from "@roundtrip/tools";
-import { outboundFetch } from "../platform/outbound";
+import { connectorFetch } from "../platform/outbound";
 import { wasNeverSent } from "../platform/outbound-failure";
 import type { Service } from "../platform/service";
 import { readHeaders, unreadableHeaders } from "./headers";
 import { allConnectors, byName, toolSetOf } from "./lookup";
 
-export const network: Network = { fetch: outboundFetch, wasNeverSent };
+export const network: Network = { fetch: connectorFetch, wasNeverSent };
 
 /** The connectors' tools that an agent's patterns stand for, by name: another order would cost the prompt cache. */
 export async function connectorTools({ db, settings }: Service, patterns: readonly string[]): Promise<Tool[]> {

@@ -3,7 +3,7 @@ import type { ProxyServer } from "./outbound-settings";
 
 const untrusted = /SELF_SIGNED|UNABLE_TO_(GET_ISSUER|VERIFY_LEAF)|CERT_UNTRUSTED|INVALID_CA|CERT_SIGNATURE/;
 
-/** Whether `outboundFetch` failed before the target could receive any of the request. An abort never counts. */
+/** Whether an outbound `fetch` failed before the target could receive any of the request. */
 export function wasNeverSent(error: unknown): boolean {
   return NotSent.within(error) !== undefined;
 }
@@ -22,8 +22,22 @@ export function proxyRefusal({ url, variable }: ProxyServer, target: URL, status
   return new NotSent(`${proxy} did not connect to ${target.host} (${status}). ${fix}`, false);
 }
 
-export function misdirected({ host }: URL): NotSent {
-  return new NotSent(`The request reached a server that does not serve ${host} (421). Check its address.`, false);
+/** Two statuses say that nothing acted. `fetch` would send a 421's request again, and fails on a 407 with no reason. */
+export function refusalBy({ host }: URL, status: number): NotSent | undefined {
+  if (status === 421) {
+    return new NotSent(`The request reached a server that does not serve ${host} (421). Check its address.`, false);
+  }
+  if (status !== 407) return undefined;
+  const fix =
+    "Name it, with its user and password, in HTTP_PROXY or HTTPS_PROXY, check NO_PROXY, and restart Roundtrip.";
+  return new NotSent(`A proxy on the way to ${host} asks for a password (407). ${fix}`, true);
+}
+
+export function abandoned({ host }: URL): NotSent {
+  return new NotSent(
+    `Roundtrip gave up before it had a connection to ${host}. Check its address and the network.`,
+    false,
+  );
 }
 
 export function proxyUnreachable({ url, variable }: ProxyServer, error: unknown): NotSent {

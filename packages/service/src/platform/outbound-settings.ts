@@ -35,6 +35,17 @@ export function readOutboundSettings(env: Variables): OutboundSettings {
   };
 }
 
+export function readProxyHeaders(env: Variables): ProxyServer["headers"][] {
+  return ["HTTP_PROXY", "HTTPS_PROXY"].flatMap((name) => {
+    try {
+      return readProxy(env, name)?.headers ?? [];
+    } catch {
+      // No request goes to a malformed address, and each one that is tried says why.
+      return [];
+    }
+  });
+}
+
 export function portOf({ port, protocol }: URL): string {
   return port || (protocol === "https:" ? "443" : "80");
 }

@@ -1,3 +1,4 @@
+import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { once } from "node:events";
 import { mkdtemp, rm } from "node:fs/promises";
 import { createServer } from "node:http";
@@ -7,7 +8,7 @@ import path from "node:path";
 import { text } from "node:stream/consumers";
 import { createAuthority, listenOnLoopback, startProxy, startTlsFront } from "@roundtrip/testkit/network";
 import { expect, onTestFinished, test } from "vitest";
-import { openOutbound } from "./outbound";
+import { connectorFetch, openOutbound, outboundFetch } from "./outbound";
 import { wasNeverSent } from "./outbound-failure";
 
 // Node reads its trusted certificates at start, so tunnels that succeed are in e2e/proxy.test.ts.
@@ -80,6 +81,43 @@ test("a request that reached the wrong server is not sent again unasked", async 
   const { send, received } = await startNetwork({ answer: (response) => response.writeHead(421).end() });
   expect(await failureOf(send("http://shop.test", post))).toEqual(neverSent(/does not serve shop\.test \(421\)/));
   expect(received).toHaveLength(1);
+});
+
+test("a 407 on a direct connection names the proxy variables", async () => {
+  const { send, shop } = await startNetwork({ answer: (response) => response.writeHead(407).end() });
+  expect(await failureOf(send(`http://127.0.0.1:${shop.port}`, post))).toEqual(neverSent(/\(407\).*HTTP_PROXY/));
+});
+
+test("an abort during a stalled handshake counts as never sent", async () => {
+  const controller = new AbortController();
+  const server = createTcpServer((socket) => socket.on("error", () => {}).once("data", () => controller.abort()));
+  const { port } = await kept(listenOnLoopback(server));
+  const sending = openOutbound({})(`https://127.0.0.1:${port}`, { ...post, signal: controller.signal });
+  expect(await failureOf(sending)).toEqual(neverSent(/before it had a connection/));
+});
+
+test("a request that was given up before its connection opened is not written afterwards", async () => {
+  const { server, shop, received } = await startNetwork();
+  const controller = new AbortController();
+  const abort = () => controller.abort();
+  subscribe("undici:client:beforeConnect", abort);
+  onTestFinished(() => unsubscribe("undici:client:beforeConnect", abort));
+  const send = openOutbound({});
+  const connected = once(server, "connection");
+  const url = `http://127.0.0.1:${shop.port}`;
+  expect(await failureOf(send(url, { ...post, signal: controller.signal }))).toMatchObject({ neverSent: true });
+  await connected;
+  await (await send(`${url}/later`)).text();
+  expect(received).toMatchObject([{ url: "/later" }]);
+});
+
+test("a connector never takes over a provider's idle connection", async () => {
+  const sockets = [];
+  const { shop } = await startNetwork({ answer: (response) => sockets.push(response.socket) && response.end() });
+  const visit = async (send) => (await send(`http://127.0.0.1:${shop.port}`)).text();
+  while (new Set(sockets).size === sockets.length) await visit(outboundFetch);
+  await visit(connectorFetch);
+  expect(sockets.slice(0, -1)).not.toContain(sockets.at(-1));
 });
 
 test("a host that the proxy does not allow is named", async () => {

@@ -1,16 +1,28 @@
 import { NotSent } from "@roundtrip/harness";
 import { type RequestInit, fetch as send } from "undici";
-import { misdirected, targetUnreachable } from "./outbound-failure";
+import { abandoned, refusalBy, targetUnreachable } from "./outbound-failure";
 import { openRoutes, relay } from "./outbound-routes";
-import { readOutboundSettings } from "./outbound-settings";
+import { type ProxyServer, readOutboundSettings, readProxyHeaders } from "./outbound-settings";
 
-let ofThisProcess: typeof fetch | undefined;
+/** For providers. Every request that leaves the service goes through this or `connectorFetch`. */
+export const outboundFetch = openOnFirstUse();
 
-/** Every request that leaves the service goes through here. Like the trusted certificates, proxies belong to a process. */
-export const outboundFetch: typeof fetch = async (url, init) => {
-  ofThisProcess ??= openOutbound(process.env);
-  return ofThisProcess(url, init);
-};
+/** With connections of its own: an action must not go out on an idle one that a provider at its origin left open. */
+export const connectorFetch = openOnFirstUse();
+
+/** Like the trusted certificates, proxies belong to a process. */
+function openOnFirstUse(): typeof fetch {
+  let opened: typeof fetch | undefined;
+  return async (url, init) => {
+    opened ??= openOutbound(process.env);
+    return opened(url, init);
+  };
+}
+
+/** The headers that this process shows to its proxies. */
+export function proxyHeaders(): ProxyServer["headers"][] {
+  return readProxyHeaders(process.env);
+}
 
 /**
  * A `fetch` that honours the proxy variables in `env`, which Node 20's own does not. It takes an address, not a `Request`,
@@ -31,17 +43,17 @@ export function openOutbound(env: Record<string, string | undefined>): typeof fe
           written = true;
           handler.onRequestStart?.(controller, context);
         },
-        // Shown a 421, `fetch` would send the request a second time, off the record.
-        onResponseStart: (controller, status, ...rest) =>
-          status === 421
-            ? controller.abort(misdirected(target))
-            : handler.onResponseStart?.(controller, status, ...rest),
+        onResponseStart(controller, status, ...rest) {
+          const refusal = refusalBy(target, status);
+          return refusal ? controller.abort(refusal) : handler.onResponseStart?.(controller, status, ...rest);
+        },
       });
     });
     try {
       return (await send(target, { ...(init as RequestInit), dispatcher })) as Response;
     } catch (error) {
-      if (init?.signal?.aborted) throw error;
+      // An aborted request is not written, even if its connection opens later.
+      if (init?.signal?.aborted) throw written ? error : abandoned(target);
       if (!written) throw targetUnreachable(target, error);
       const refusal = NotSent.within(error);
       if (!refusal) throw error;

@@ -1,6 +1,7 @@
 import { createMask, type Mask } from "@roundtrip/harness";
 import { secretsOf } from "@roundtrip/tools";
 import { readHeaders } from "../connectors/headers";
+import { proxyHeaders } from "../platform/outbound";
 import type { Db, Service } from "../platform/service";
 import { readKey } from "./keys";
 
@@ -11,6 +12,8 @@ export async function currentMask(service: Service, db: Db = service.db): Promis
   const connectors = await db.connector.findMany({ select: { name: true, sealedHeaders: true } });
   return createMask([
     secret,
+    // A proxy's error page may quote the request, and is passed on as an answer.
+    ...proxyHeaders().flatMap((headers) => secretsOf(headers)),
     ...providers.flatMap((provider) => readKey(secret, provider) ?? []),
     ...connectors.flatMap((connector) => secretsOf(readHeaders(secret, connector) ?? {})),
   ]);
