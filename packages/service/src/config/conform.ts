@@ -2,6 +2,7 @@ import { isMap } from "@roundtrip/tools";
 import { z } from "zod";
 import { limits } from "../limits";
 import { nestsWithin, type Path } from "./fields";
+import { readJsonSchema, type Scalars } from "./json-schema";
 import type { Remark } from "./remarks";
 import type { Source } from "./source";
 import { withSuggestion } from "./suggest";
@@ -56,7 +57,7 @@ function read(reading: Reading, value: unknown, schema: z.core.$ZodType, path: P
   if (schema instanceof z.ZodRecord) return readRecord(reading, value, schema.valueType, path);
   if (schema instanceof z.ZodCustom) {
     // Aliases can make a map hold itself. The schema refuses that, as it does anything too deep.
-    return nestsWithin(value, limits.schemaLevelsMax) ? readJsonSchema(reading, value, path, false) : value;
+    return nestsWithin(value, limits.schemaLevelsMax) ? readJsonSchema(scalarsOf(reading), value, path) : value;
   }
   if (schema instanceof z.ZodArray) {
     if (Array.isArray(value)) return value.map((item, index) => read(reading, item, schema.element, [...path, index]));
@@ -103,22 +104,11 @@ function readRecord(reading: Reading, value: unknown, schema: z.core.$ZodType, p
   return Object.fromEntries(entries);
 }
 
-/** Numbers and booleans are YAML's, except where only text makes sense: `enum: [007]` beside `type: string`. */
-function readJsonSchema(reading: Reading, value: unknown, path: Path, isText: boolean): unknown {
-  if (Array.isArray(value)) return value.map((item, index) => readJsonSchema(reading, item, [...path, index], isText));
-  if (isMap(value)) {
-    const textKeys = ["type", "description", "title", "pattern", "required"];
-    if ([value.type].flat().includes("string")) textKeys.push("enum", "const", "default", "examples");
-    const readEntry = ([key, item]: [string, unknown]): unknown[] => [
-      key,
-      readJsonSchema(reading, item, [...path, key], textKeys.includes(key)),
-    ];
-    return Object.fromEntries(Object.entries(value).map(readEntry));
-  }
-  if (typeof value !== "string") return path.slice(-2).includes("type") && isText ? "null" : null;
-  const typed = path.reduce((node, step) => Object(node)[step], reading.typed);
-  const isTyped = typeof typed === "boolean" || Number.isFinite(typed);
-  return isTyped && !isText ? typed : fillVariables(reading, value, path);
+function scalarsOf(reading: Reading): Scalars {
+  return {
+    typedAt: (path) => path.reduce((node, step) => Object(node)[step], reading.typed),
+    textAt: (path, text) => fillVariables(reading, text, path),
+  };
 }
 
 function describeUnknown(path: Path, key: string, value: unknown, known: string[]): string {

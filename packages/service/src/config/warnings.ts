@@ -1,8 +1,8 @@
 import { judge, leastHoldMicroUsd, matchesGlob } from "@roundtrip/harness";
-import { selectToolNames, type ToolSet } from "@roundtrip/tools";
+import { isRead, ruleNameOf, selectToolNames, type ToolSet } from "@roundtrip/tools";
 import { currentAgents, type DefinedAgent, mayUse } from "../agents/lookup";
 import { type AgentEntry, nameKeyOf } from "../agents/schema";
-import { allToolSets } from "../connectors/lookup";
+import { allConnectors, allToolSets, type DefinedConnector } from "../connectors/lookup";
 import { connectorWarnings } from "../connectors/warnings";
 import { limits } from "../limits";
 import type { Provider, Rule, User } from "../platform/generated/client";
@@ -21,6 +21,7 @@ export interface Applied {
   users: User[];
   agents: DefinedAgent[];
   rules: Rule[];
+  connectors: DefinedConnector[];
   toolSets: ToolSet[];
 }
 
@@ -30,6 +31,7 @@ export async function readApplied(tx: Db): Promise<Applied> {
     users: await tx.user.findMany(),
     agents: await currentAgents(tx),
     rules: await tx.rule.findMany(),
+    connectors: await allConnectors(tx),
     toolSets: await allToolSets(tx),
   };
 }
@@ -50,6 +52,7 @@ export function warningsFor(config: Config, applied: Applied): Remark[] {
     ...config.agents.flatMap((agent, index) => missingToolWarnings(agent, ["agents", index, "tools"], applied)),
     ...config.agents.flatMap((agent, index) => smallLimitWarnings(agent, ["agents", index, "limits", "usd"], applied)),
     ...deniedToolWarnings(config, applied),
+    ...unaskedActionWarnings(config, applied),
     ...config.rules.flatMap((rule, index) => ruleWarnings(rule, ["rules", index], applied)),
   ];
 }
@@ -117,6 +120,27 @@ function deniedToolWarnings(config: Config, { agents, rules, users, toolSets }: 
   });
 }
 
+/** A pattern that was meant for other tools, such as `*_file`, also matches a connector's `drive.delete_file`. */
+function unaskedActionWarnings(config: Config, { connectors, rules }: Applied): Remark[] {
+  const forEveryone = rules.filter(({ groups, users }) => groups.length + users.length === 0);
+  const isHeld = (tool: string): boolean =>
+    forEveryone.some((rule) => rule.effect !== "allow" && matchesGlob(rule.tool, tool));
+
+  return connectors.flatMap(({ name, tools }) => {
+    const actions = tools.filter((tool) => !isRead(tool)).map((tool) => ruleNameOf(name, tool.name));
+    const connectorIndex = config.connectors.findIndex((connector) => connector.name === name);
+    const broad = rules.filter(({ effect, tool }) => effect === "allow" && !tool.startsWith(`${name}.`));
+    return broad.flatMap((rule) => {
+      const ruleIndex = config.rules.findIndex((entry) => entry.name === rule.name);
+      const unasked = actions.filter((action) => matchesGlob(rule.tool, action) && !isHeld(action));
+      if (unasked.length === 0 || (ruleIndex < 0 && connectorIndex < 0)) return [];
+      const fix = "If that is not meant, narrow the rule, or add one that asks.";
+      const message = `The rule "${rule.name}" does not name ${name}, but lets ${unasked.join(", ")} act without asking. ${fix}`;
+      return [{ path: ruleIndex < 0 ? ["connectors", connectorIndex] : ["rules", ruleIndex, "tool"], message }];
+    });
+  });
+}
+
 function ruleWarnings(rule: RuleEntry, path: Path, { users, toolSets }: Applied): Remark[] {
   const toolNames = toolNamesIn(toolSets);
   const remarks: Remark[] = [];
@@ -125,9 +149,9 @@ function ruleWarnings(rule: RuleEntry, path: Path, { users, toolSets }: Applied)
 
   if (!toolNames.some((tool) => matchesGlob(rule.tool, tool))) {
     const patterns = toolSets.map((set) => set.name).filter((name) => name.endsWith("*") && name !== rule.tool);
-    const isSet = !rule.tool.endsWith("*") && toolSets.some((set) => set.name === rule.tool);
-    const ofSet = `matches no tool: "${rule.tool}" is a set, and rules name single tools or patterns such as *_file.`;
-    warn("tool", isSet ? ofSet : withSuggestion("matches no tool.", rule.tool, [...toolNames, ...patterns]));
+    const set = toolSets.find(({ name }) => name === rule.tool && !name.endsWith("*"));
+    const ofSet = `matches no tool: "${rule.tool}" is a set, and rules name single tools: ${set?.tools.join(", ")}.`;
+    warn("tool", set ? ofSet : withSuggestion("matches no tool.", rule.tool, [...toolNames, ...patterns]));
   }
   for (const email of rule.users) {
     if (!users.some((user) => user.email === email)) warn("users", `names ${email}, who is not a user.`);

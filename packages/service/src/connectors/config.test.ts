@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
-import { secretPlaceholder } from "@roundtrip/harness";
+import { checkArguments, secretPlaceholder } from "@roundtrip/harness";
 import { calls, says, startMockConnector } from "@roundtrip/testkit";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { readConfig } from "../config/read";
 import { currentMask } from "../providers/mask";
 import { openWorld } from "../runs/fixture";
@@ -125,7 +125,29 @@ test("a schema's numbers and booleans are read as such, and its text as text", (
   });
 });
 
+test("a value is text only where its own schema allows nothing else", () => {
+  const properties = {
+    limit: { type: ["string", "integer"], enum: ["all", 1, 2], default: 1 },
+    type: { type: ["string", "null"], default: null, const: null },
+    title: true,
+    page: { type: "object", default: { type: null, title: 5 } },
+  };
+  const yaml = `${input}          properties: ${JSON.stringify(properties).replaceAll('"', "").replaceAll(":", ": ")}`;
+  expect(read(yaml).tools[0].input.properties).toEqual(properties);
+});
+
+test("a tool without an input takes no arguments", () => {
+  const [{ input: inputSchema }] = read(`${tool}        path: /a`).tools;
+  expect(['{"_method":"DELETE"}', "{}"].map((text) => checkArguments(text, { inputSchema }).ok)).toEqual([false, true]);
+});
+
 test.each([
+  [`${connector}    headers: { content-type: text/xml }`, /^line 4: A body is sent as JSON or as a form/],
+  [`${input}          amount: { type: number }`, /^line 10: "amount" .*under properties/],
+  [`${input}          description: { type: string }`, /^line 10: "description" .*under properties/],
+  [`${input}          amount: number`, /^line 10: "amount" .*under properties/],
+  [`${input}          { required: [amuont], additionalProperties: false }`, /^line 10: "amuont" .*no call can fit/],
+  [`${input}          properties: { "filter[status]": {} }`, /^line 10: .*put \?filter\[status\]=\{status\} in/],
   [`${connector}    kind: mcp`, /^line 4: .*does not support MCP/],
   [`${connector}    untrusted: maybe`, /^line 4: "untrusted" must be true or false/],
   [`${connector}    headers: { Host: a }`, /^line 4: Roundtrip sets the header Host/],
@@ -182,6 +204,49 @@ rules: [{ name: r, tool: shops.*, effect: ask }]`);
     ].map((warning) => expect.stringMatching(warning)),
   );
   expect((await apply("rules: [{ name: r, tool: shop.*, effect: ask }]")).warnings).toEqual([]);
+});
+
+test("an unlisted requirement, and a parameter that the path overrules, earn warnings", async () => {
+  const { apply } = await installed();
+  const { warnings } = await apply(`${tool}        path: /a?kind=full
+        input:
+          properties: { kind: { enum: [a] }, by: { properties: { id: { const: 1 } }, anyOf: [{ required: [id] }] } }
+          required: [amuont]`);
+  expect(warnings).toEqual([
+    expect.stringMatching(/^line 10: The path sets "kind"/),
+    expect.stringMatching(/^line 11: "amuont"/),
+  ]);
+});
+
+test("a pattern that allows an action without naming its connector earns a warning, whichever comes first", async () => {
+  const { apply } = await installed();
+  const drive = `${tool.replace("name: t", "name: delete_file")}        path: /a`;
+  const rule = 'rules: [{ name: edit, tool: "*_file", effect: allow }]';
+  const warning = (line) =>
+    expect.stringMatching(`^line ${line}: The rule "edit" .*shop.delete_file act without asking`);
+  expect((await apply(rule)).warnings).toEqual([]);
+  expect((await apply(drive.replace("POST", "GET"))).warnings).toEqual([]);
+  expect((await apply(drive)).warnings).toEqual([warning(2)]);
+  expect((await apply(rule)).warnings).toEqual([warning(1)]);
+  await apply("rules: [{ name: careful, tool: shop.*, effect: ask }]");
+  expect((await apply(rule)).warnings).toEqual([]);
+});
+
+test("a credential is masked wherever a schema repeats it", async () => {
+  const { apply, dump } = await installed();
+  const key = `{ type: string, description: Send ${token}., default: ${token}, examples: [${token}] }`;
+  await apply(`${input}          properties: { key: ${key} }\n    ${headers}`, { env });
+  expect(await dump()).not.toContain(token);
+  expect((await dump()).split(secretPlaceholder)).toHaveLength(4);
+});
+
+test("a proxy's password is masked, since its error page may repeat it", async () => {
+  const { service } = await installed();
+  onTestFinished(() => vi.unstubAllEnvs());
+  vi.stubEnv("http_proxy", "http://svc:a-long-p%40ssword@127.0.0.1:3128");
+  vi.stubEnv("https_proxy", "socks5://malformed");
+  const page = `Basic ${btoa("svc:a-long-p@ssword")}, a-long-p@ssword`;
+  expect((await currentMask(service))(page).text).toBe(`Basic ${secretPlaceholder}, ${secretPlaceholder}`);
 });
 
 test("the example in the documentation applies without a warning", async () => {

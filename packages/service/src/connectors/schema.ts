@@ -1,4 +1,12 @@
-import { httpMethods, isMap, type JsonSchema, parametersOf, pathProblem, schemaProblems } from "@roundtrip/tools";
+import {
+  bodyFormatOf,
+  httpMethods,
+  isMap,
+  type JsonSchema,
+  parametersOf,
+  pathProblem,
+  schemaProblems,
+} from "@roundtrip/tools";
 import { z } from "zod";
 import { address, figure, flag, nestsWithin, noRepeats, prose } from "../config/fields";
 import { limits } from "../limits";
@@ -32,6 +40,9 @@ function headerProblem(name: string, value: string | null, earlier: string[]): s
     return "This header is listed twice. Keep one.";
   if (value === null) return undefined;
   if (/^(bearer|basic)?$/i.test(value)) return "This header has no value. Give one, or remove the header.";
+  if (/^content-type$/i.test(name) && !bodyFormatOf(value)) {
+    return "A body is sent as JSON or as a form. Give a JSON type or application/x-www-form-urlencoded, or remove this header.";
+  }
   if (value.length > limits.headerCharsMax)
     return `A header can have at most ${figure(limits.headerCharsMax)} characters.`;
   return /^[ -~]+$/.test(value)
@@ -79,7 +90,7 @@ export const ToolEntry = z
       .string()
       .trim()
       .max(limits.urlCharsMax, `A path can have at most ${figure(limits.urlCharsMax)} characters.`),
-    input: InputSchema.default({ type: "object", properties: {} }),
+    input: InputSchema.default({ type: "object", properties: {}, additionalProperties: false }),
     idempotent: flag("idempotent"),
     timeoutSeconds: z
       .number(`The timeout must be a number of seconds above 0, and at most ${limits.connectorTimeoutSecondsMax}.`)

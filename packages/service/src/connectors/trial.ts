@@ -45,7 +45,9 @@ export const tryConnectorTool = operation({
     const request = shown(prepared.request, Object.keys(headers), mask);
     if (!isRead(endpoint) && !confirmed) return { request, result: null };
 
-    service.log.info({ personId: person.id, tool: tool.ruleName, method: endpoint.method }, "An admin tries a tool");
+    // No thread records this, so an action must show at the default level.
+    const level = isRead(endpoint) ? "info" : "warn";
+    service.log[level]({ personId: person.id, tool: tool.ruleName, method: endpoint.method }, "An admin tries a tool");
     const startedAt = performance.now();
     const { text, ...output } = await tool.run(checked.input, context);
     const kept = text.slice(0, limits.trialCharsMax).toWellFormed();

@@ -1,5 +1,5 @@
 import { harnessLimits } from "@roundtrip/harness";
-import { credentialsIn, schemaWarnings } from "@roundtrip/tools";
+import { clashesWith, credentialsIn, parametersOf, schemaWarnings } from "@roundtrip/tools";
 import { type Remark, within } from "../config/remarks";
 import type { ConnectorEntry } from "./schema";
 
@@ -27,6 +27,10 @@ export function toolWarnings({
   const remarks: Remark[] = within(["input"], schemaWarnings(input));
   if (!description) {
     remarks.push({ path: ["description"], message: "This tool has no description, so the model must guess its use." });
+  }
+  for (const name of clashesWith(path, Object.keys(parametersOf(input)))) {
+    const message = `The path sets "${name}" in its query, so a call that gives it is refused. Remove one of the two.`;
+    remarks.push({ path: ["input", "properties", name], message });
   }
   if (/[?&][\w-]*(api[_-]?key|token|secret|password)=[^{&]/i.test(path)) {
     const message =
