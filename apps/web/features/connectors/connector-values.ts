@@ -1,12 +1,13 @@
+import { httpMethods, type JsonSchema } from "@roundtrip/tools/browser";
 import { z } from "zod";
 import type { Inputs, Outputs } from "@/ui/trpc";
-import { asJson, InputValues, inputProblem, type JsonSchema, newRowId, rowsOf, schemaOf } from "./parameters";
+import { asJson, InputValues, inputProblem, newRowId, rowsOf, schemaOf } from "./parameters";
 
 export type Connector = Outputs["connectors"]["get"];
 type SaveInput = Inputs["connectors"]["save"];
 export type ToolEntry = NonNullable<SaveInput["tools"]>[number] & { description: string; input: JsonSchema };
 
-export const Method = z.enum(["GET", "POST", "PUT", "PATCH", "DELETE"]);
+export const Method = z.enum(httpMethods);
 export const RuleChoice = z.enum(["allow", "ask", "none"]);
 export type RuleChoice = z.infer<typeof RuleChoice>;
 

@@ -1,5 +1,6 @@
 "use client";
 
+import { placeholdersIn, requiredBy } from "@roundtrip/tools/browser";
 import { Braces, List, Plus, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button, IconButton } from "@/ui/button";
@@ -15,7 +16,6 @@ import {
   Kind,
   kinds,
   type Parameter,
-  placeholdersIn,
   type Rows,
   rowsOf,
   schemaOf,
@@ -81,6 +81,7 @@ function ParameterRows({ rows, tool, onChange, review }: ParameterFieldsProps & 
               key={parameter.id}
               parameter={parameter}
               place={placeOf(tool, parameter.name.trim())}
+              isNeeded={requiredBy(tool.path).includes(parameter.name.trim())}
               onChange={(change) => setParameters(replaceRow(parameters, parameter.id, change))}
               review={review}
             />
@@ -114,12 +115,14 @@ function placeOf({ method, path }: ToolValues, name: string): Place {
 interface ParameterRowProps {
   parameter: Parameter;
   place: Place;
+  /** The path cannot do without it. */
+  isNeeded: boolean;
   /** Null removes it. */
   onChange(change: Partial<Parameter> | null): void;
   review: Review;
 }
 
-function ParameterRow({ parameter, place, onChange, review }: ParameterRowProps): ReactNode {
+function ParameterRow({ parameter, place, isNeeded, onChange, review }: ParameterRowProps): ReactNode {
   const { name, kind, choices, description, isRequired } = parameter;
   const path = ["input", "properties", name.trim()];
   const problem = review.problemAt(...path);
@@ -141,10 +144,10 @@ function ParameterRow({ parameter, place, onChange, review }: ParameterRowProps)
           ))}
         </Select>
         <div className="flex items-center gap-3 text-text-2 max-sm:order-first max-sm:col-span-2 sm:pl-1">
-          <fieldset disabled={place === "path"}>
+          <fieldset disabled={isNeeded}>
             <Checkbox
               label="Required"
-              checked={isRequired || place === "path"}
+              checked={isRequired || isNeeded}
               onChange={(checked) => onChange({ isRequired: checked })}
             />
           </fieldset>

@@ -1,6 +1,5 @@
+import { isMap, type JsonSchema, placeholdersIn } from "@roundtrip/tools/browser";
 import { z } from "zod";
-
-export type JsonSchema = Record<string, unknown>;
 
 /** What the simple editor can say of a parameter. */
 export const kinds = {
@@ -47,10 +46,6 @@ export function blankParameter(name = ""): Parameter {
 
 export function asMap(value: unknown): Record<string, unknown> {
   return isMap(value) ? value : {};
-}
-
-function isMap(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 export function parseSchema(text: string): { schema: JsonSchema; problem?: string } {
@@ -111,10 +106,6 @@ function rowOf(name: string, property: unknown, isRequired: boolean): Parameter 
 
 export function asJson(schema: JsonSchema): InputValues {
   return { mode: "json", text: JSON.stringify(schema, null, 2) };
-}
-
-export function placeholdersIn(path: string): string[] {
-  return [...new Set([...path.matchAll(/\{([^{}]+)\}/g)].map(([, name = ""]) => name))];
 }
 
 /** Keeps the rows in step with the braces of a path that is being typed. No row that says anything is dropped. */

@@ -1,4 +1,5 @@
-import { asMap, type JsonSchema } from "./parameters";
+import type { JsonSchema } from "@roundtrip/tools/browser";
+import { asMap } from "./parameters";
 
 export interface TrialField {
   name: string;

@@ -1,5 +1,6 @@
 "use client";
 
+import { requiredBy } from "@roundtrip/tools/browser";
 import { useMutation } from "@tanstack/react-query";
 import { type FormEvent, type ReactNode, useState } from "react";
 import { Button } from "@/ui/button";
@@ -10,7 +11,6 @@ import { Notice } from "@/ui/notice";
 import { useTRPC } from "@/ui/trpc";
 import { type ConnectorValues, type ToolValues, toHeaders, toToolEntry } from "./connector-values";
 import { CodeInput } from "./form-parts";
-import { placeholdersIn } from "./parameters";
 import { fieldsOf, type TrialField, toInputText } from "./trial-arguments";
 import { TrialRequest, TrialResult } from "./trial-view";
 
@@ -39,7 +39,7 @@ function Trial({ values: { name, baseUrl, headers }, tool }: { values: Connector
   const trial = useMutation(useTRPC().connectors.try.mutationOptions({ gcTime: 0 }));
   const [typed, setTyped] = useState<ReadonlyMap<string, string>>(new Map());
   const entry = toToolEntry(tool);
-  const fields = fieldsOf(entry.input, placeholdersIn(tool.path.split("?")[0] ?? ""));
+  const fields = fieldsOf(entry.input, requiredBy(tool.path));
   const isSending = trial.isPending && trial.variables.confirmed;
 
   function send(confirmed: boolean): void {
