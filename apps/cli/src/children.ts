@@ -5,8 +5,8 @@ import { createInterface } from "node:readline";
 import { readSettings } from "@roundtrip/service";
 import { localUrl, type Variables } from "./config";
 import type { Context } from "./context";
-import { probeTimeoutMs, shutdownMarginMs } from "./limits";
-import type { Program } from "./processes/supervise";
+import { healthTimeoutMs, shutdownMarginMs } from "./limits";
+import type { Program, Start } from "./processes/supervise";
 
 /**
  * What children inherit: how this machine finds programs, trusts certificates and reaches the network and Postgres.
@@ -59,7 +59,7 @@ export function webProgram(context: Context, service: Variables): Program {
       createInterface({ input: child.stdout }).on("line", (line) => {
         if (!nextBanner.test(line)) console.log(line);
       });
-      return { child, isReady: () => isHealthy(localUrl(config)) };
+      return { child, isReady: (start) => isWebReady(localUrl(config), start) };
     },
   };
 }
@@ -88,11 +88,16 @@ export function workerProgram(context: Context, service: Variables): Program {
   };
 }
 
-/** Not `fetch`, which refuses some ports and may be sent through a proxy. */
-function isHealthy(url: string): Promise<boolean> {
+/**
+ * After a restart any answer will do: during an outage the process is unhealthy, and killing it would mend nothing.
+ * Not `fetch`, which refuses some ports and may be sent through a proxy.
+ */
+export function isWebReady(url: string, start: Start): Promise<boolean> {
   return new Promise((resolve) => {
-    const options = { agent: false, signal: AbortSignal.timeout(probeTimeoutMs) };
-    const request = get(`${url}/api/health`, options, (response) => resolve(response.resume().statusCode === 200));
+    const options = { agent: false, signal: AbortSignal.timeout(healthTimeoutMs) };
+    const request = get(`${url}/api/health`, options, (response) =>
+      resolve(response.resume().statusCode === 200 || start === "restart"),
+    );
     request.on("error", () => resolve(false));
   });
 }

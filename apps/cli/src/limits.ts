@@ -1,5 +1,7 @@
 export const pollMs = 50;
 export const probeTimeoutMs = 5_000;
+/** Above the 5 s that the health check takes to report a database that has frozen. */
+export const healthTimeoutMs = 10_000;
 
 /** Long enough for Postgres to replay its log after a crash on a slow disk. */
 export const readyTimeoutMs = 120_000;

@@ -8,6 +8,7 @@ const serves = 'process.send("ready"); setInterval(() => {}, 1000)';
 function scripted(...scripts) {
   const children = [];
   const lines = [];
+  const starts = new Set();
   const program = {
     name: "The program",
     stopSignal: "SIGTERM",
@@ -21,12 +22,12 @@ function scripted(...scripts) {
       child.on("message", () => {
         ready = true;
       });
-      return { child, isReady: () => ready };
+      return { child, isReady: (start) => starts.add(`${children.length} ${start}`) && ready };
     },
   };
   const interrupt = new AbortController();
   const started = supervise(program, { report: (line) => lines.push(line), signal: interrupt.signal });
-  return { started, children, lines, interrupt };
+  return { started, children, lines, starts, interrupt };
 }
 
 test("a program that cannot start is an error, and is not tried again", async () => {
@@ -36,13 +37,14 @@ test("a program that cannot start is an error, and is not tried again", async ()
 });
 
 test("a program that crashes is restarted until it runs again", async () => {
-  const { started, children, lines } = scripted(serves, "process.exit(3)", serves);
+  const { started, children, lines, starts } = scripted(serves, "process.exit(3)", serves);
   const running = await started;
   children[0].kill("SIGKILL");
   await expect.poll(() => lines).toContain("The program is running again");
   await running.stop();
   expect(lines[0]).toBe("The program ended (SIGKILL); restarting it");
   expect(children.map((child) => child.signalCode ?? child.exitCode)).toEqual(["SIGKILL", 3, "SIGTERM"]);
+  expect([...starts]).toEqual(["1 first", "2 restart", "3 restart"]);
 });
 
 test("a program that ignores the request to stop is killed", async () => {

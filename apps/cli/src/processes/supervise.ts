@@ -19,9 +19,11 @@ export interface Program {
   advice(): Promise<string>;
 }
 
+export type Start = "first" | "restart";
+
 export interface Launch {
   child: ChildProcess;
-  isReady(): boolean | Promise<boolean>;
+  isReady(start: Start): boolean | Promise<boolean>;
 }
 
 export interface Supervised {
@@ -47,7 +49,7 @@ export async function supervise(program: Program, { report, signal }: Progress):
       return launch;
     },
   };
-  const first = await startReady(tracked, signal);
+  const first = await startReady(tracked, "first", signal);
   const stopping = new AbortController();
   const kept = keepAlive(tracked, first, report, stopping.signal);
   return {
@@ -72,7 +74,7 @@ async function keepAlive(program: Program, first: Running, report: Report, stopp
       // Ctrl-C reaches children before us, so nothing is reported until the delay shows that we are not stopping.
       await sleep(delayMs, undefined, { signal: stopping });
       report(`${program.name} ended (${reason}); restarting it`);
-      running = await startReady(program, stopping);
+      running = await startReady(program, "restart", stopping);
       report(`${program.name} is running again`);
     } catch (error) {
       if (stopping.aborted) return;
@@ -82,7 +84,7 @@ async function keepAlive(program: Program, first: Running, report: Report, stopp
   }
 }
 
-async function startReady(program: Program, signal: AbortSignal): Promise<Running> {
+async function startReady(program: Program, start: Start, signal: AbortSignal): Promise<Running> {
   signal.throwIfAborted();
   const { child, isReady } = await program.launch();
   const running = watch(child, program);
@@ -91,7 +93,7 @@ async function startReady(program: Program, signal: AbortSignal): Promise<Runnin
     reason = why;
   });
   try {
-    const settled = await waitUntil(() => reason !== undefined || isReady(), readyTimeoutMs, signal);
+    const settled = await waitUntil(() => reason !== undefined || isReady(start), readyTimeoutMs, signal);
     if (settled && reason === undefined) return running;
     const cause = reason ?? `not ready after ${readyTimeoutMs / 1000} s`;
     throw new Failure(`${program.name} did not start (${cause}); ${await program.advice()}.`);
