@@ -43,9 +43,16 @@ describe("without a token", () => {
     "every route refuses %j",
     async (headers) => {
       const routes = await documentedRoutes();
-      expect(routes).toHaveLength(17);
+      expect(routes).toHaveLength(21);
       for (const { method, path } of routes) {
-        const address = fill(path, { threadId: absentId, runId: absentId, path: "a", n: 1 });
+        const address = fill(path, {
+          threadId: absentId,
+          runId: absentId,
+          approvalId: absentId,
+          callId: "c",
+          path: "a",
+          n: 1,
+        });
         expect(await failure(clientOf(world.product.url, headers).send(method, address))).toMatch(/^401 unauthorized/);
       }
     },
@@ -72,20 +79,27 @@ describe("threads", () => {
     const { admin, member, mock } = world;
     const threadId = await member.newThread();
     await member.send("PUT", `/threads/${threadId}/files/a`, { body: "private" });
-    mock.script(says("Done."));
+    await world.product.apply("rules: [{ name: careful, tool: move_file, effect: ask }]");
+    mock.script(calls("move_file", { from: "a", to: "b" }));
     const runId = await member.say(threadId, "Hello");
-    await member.runOnce("done", runId);
+    await member.runOnce("waiting", runId);
+    const [{ id: approvalId, callId }] = (await member.json("GET", "/approvals")).items;
+    const everyId = (id) => ({ threadId: id, runId: id, approvalId: id });
 
     for (const { method, path } of (await documentedRoutes()).filter((route) => route.path.includes("{"))) {
-      const body = method === "GET" ? undefined : JSON.stringify({ title: "Mine", text: "Hello" });
-      const ask = (ids) => failure(admin.send(method, fill(path, { ...ids, path: "a", n: 1 }), { body }));
-      const refusal = await ask({ threadId, runId });
+      const body =
+        method === "GET"
+          ? undefined
+          : JSON.stringify({ title: "Mine", text: "Hello", decision: "approve", happened: true });
+      const ask = (ids) => failure(admin.send(method, fill(path, { ...ids, callId, path: "a", n: 1 }), { body }));
+      const refusal = await ask({ threadId, runId, approvalId });
       expect(refusal, `${method} ${path}`).toMatch(/^404 not_found/);
-      expect(await ask({ threadId: absentId, runId: absentId })).toBe(refusal);
-      expect(await ask({ threadId: "no-such-id", runId: "no-such-id" })).toMatch(/^404 not_found/);
-      expect(await ask({ threadId: "%00", runId: "%00" })).toMatch(/^40[04] /);
+      expect(await ask(everyId(absentId))).toBe(refusal);
+      expect(await ask(everyId("no-such-id"))).toMatch(/^404 not_found/);
+      expect(await ask(everyId("%00"))).toMatch(/^40[04] /);
     }
     expect(JSON.stringify(await admin.json("GET", "/threads"))).not.toContain(threadId);
+    expect((await admin.json("GET", "/approvals")).items).toEqual([]);
     expect(await (await member.send("GET", `/threads/${threadId}/files/a`)).text()).toBe("private");
   });
 });
