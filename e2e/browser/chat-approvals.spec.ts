@@ -70,7 +70,11 @@ test("an unknown outcome makes its tool ask, and is settled after its run has en
 
   const actions = chat.log.getByRole("list", { name: "Outside actions" }).getByRole("listitem");
   await expect(actions).toHaveText([/Unknown/, /Answered with an error/]);
+  await expect(chat.log.getByLabel("What was sent")).toBeVisible();
+  await chat.button("It did not happen").click();
+  await chat.button("Back").click();
   await chat.button("It happened").click();
+  await chat.button("Confirm").click();
   await expect(chat.log).toContainText("You found that it happened.");
   await expect(actions).toHaveText([/Done/, /Answered with an error/]);
 });

@@ -40,8 +40,16 @@ export const RequestRow = memo(function RequestRow(props: { request: RequestView
           Request {started.request}
         </span>
         <span>{`${size.reported ? "" : "~"}${formatTokens(size.tokens)}`}</span>
-        <span className="flex justify-end">{outcome ? formatDuration(outcome.durationMs) : <Spinner />}</span>
-        <span>{outcome?.usage ? formatCost(totalsOf([request])) : "–"}</span>
+        <span className="flex justify-end">{outcome ? durationOf(outcome) : <Spinner />}</span>
+        <span
+          title={
+            outcome?.estimated && !outcome.usage
+              ? "No usage was reported, so this is the most that it can have cost."
+              : undefined
+          }
+        >
+          {outcome?.usage || outcome?.estimated ? formatCost(totalsOf([request])) : "–"}
+        </span>
         <span className="truncate pl-4.5 text-left text-meta text-text-3">
           <Gist outcome={outcome} />
         </span>
@@ -53,6 +61,11 @@ export const RequestRow = memo(function RequestRow(props: { request: RequestView
     </li>
   );
 });
+
+/** A worker that died left no timing. */
+function durationOf(outcome: NonNullable<RequestView["outcome"]>): string {
+  return outcome.durationMs === 0 && !outcome.usage ? "–" : formatDuration(outcome.durationMs);
+}
 
 /** What came of the request, in a word or two. */
 function Gist({ outcome }: Pick<RequestView, "outcome">): ReactNode {

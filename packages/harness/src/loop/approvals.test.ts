@@ -60,7 +60,7 @@ test("three asks of one reply are open at once, are decided in any order, and ru
   expect(answered.content).toMatchObject([
     { content: "refund #1" },
     { content: expect.stringMatching(/declined this call.*Not b\./), is_error: true },
-    { content: expect.stringMatching(/ran with: \{"path":"less"\}.*Only half\..*refund #2/s) },
+    { content: expect.stringMatching(/used instead: \{"path":"less"\}.*Only half\..*refund #2/s) },
   ]);
 });
 

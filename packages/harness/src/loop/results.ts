@@ -50,7 +50,7 @@ export function recordResult({ thread, run, writer, mask, overflow }: Step, call
 /** What an approver changed or said. Without it, the model would take the result for that of its own arguments. */
 export function prefaceOf({ block, stage, input, approval }: CallState): string {
   if (stage !== "started") return "";
-  const edit = `[An approver changed the arguments. The call ran with: ${keepStart(input, limits.editedInputShownCharsMax)}]\n`;
+  const edit = `[An approver changed the arguments. These were used instead: ${keepStart(input, limits.editedInputShownCharsMax)}]\n`;
   const note = approval?.decided?.note;
   return (input === block.input ? "" : edit) + (note ? `[The approver's note: ${JSON.stringify(note)}]\n` : "");
 }

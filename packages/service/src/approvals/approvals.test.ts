@@ -81,6 +81,7 @@ test("an edit that does not fit is refused and leaves the approval open; one tha
     [{ decision: "approve", input: { order: "A", amount: 2 ** 53 } }, "too long to edit exactly"],
     [{ decision: "approve", input: { order: world.mock.apiKey } }, "hold a secret"],
     [{ decision: "deny", input: { order: "C" } }, "Only an approval can change"],
+    [{ decision: "approve", inputs: { order: "C" } }, '"inputs"'],
     [{ decision: "maybe" }, "approve or deny"],
   ]) {
     await expect(world.decide(first, answer)).rejects.toMatchObject({
@@ -141,7 +142,10 @@ test("an action that got no answer makes its tool ask, until it is settled, once
   await expect(settle(world.owner, "a\0b")).rejects.toMatchObject({ code: "not_found" });
   await expect(settle(world.owner, approval.callId)).rejects.toMatchObject({ code: "conflict" });
   expect((await settle(world.owner, "lost")).actions[0]).toEqual({ id: "lost", tool: "shop.refund", outcome: "done" });
-  await expect(settle(world.owner, "lost")).rejects.toMatchObject({ code: "conflict" });
+  await settle(world.owner, "lost");
+  expect((await world.events()).filter(({ type }) => type === "call.settled")).toHaveLength(1);
+  const otherWay = settleCall.call(world.owner, { runId, callId: "lost", happened: false });
+  await expect(otherWay).rejects.toMatchObject({ code: "conflict" });
 
   world.mock.script(calls("shop__refund", { order: "B" }), says("Done."));
   expect(await world.settled(await world.send("Now B"))).toMatchObject({ status: "done" });

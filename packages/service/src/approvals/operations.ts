@@ -48,8 +48,9 @@ export const listApprovals = operation({
   },
 });
 
+// Strict, because a misspelt `input` would otherwise approve the very arguments that it was meant to replace.
 const Decision = z
-  .object({
+  .strictObject({
     approvalId: z.string(),
     decision: z.enum(["approve", "deny"], "The decision must be approve or deny."),
     note: z

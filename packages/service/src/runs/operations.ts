@@ -80,8 +80,8 @@ export const settleCall = operation({
     const call = await caller.service.db.call.findFirst({ where: { runId: id, id: storable(callId) } });
     if (!call) throw new ServiceError("not_found", "The run has no such call.");
     const finding = { type: "call.settled", runId: id, callId: call.id, person: caller.person.id, happened } as const;
-    if ((await postTo(caller.service, threadId, (tx, post) => settle(tx, post, finding))) === "notUnknown") {
-      throw new ServiceError("conflict", "The outcome of this call is known, or has been settled already.");
+    if ((await postTo(caller.service, threadId, (tx, post) => settle(tx, post, finding))) === "known") {
+      throw new ServiceError("conflict", "The outcome of this call is known, or has been settled the other way.");
     }
     return report(caller, id);
   },

@@ -49,13 +49,11 @@ async function withdrawApprovals(tx: Db, runId: string): Promise<void> {
   await tx.approval.updateMany({ where: { runId, status: "pending" }, data: { status: "withdrawn" } });
 }
 
-/** Records what a person found out about an action whose outcome was unknown. */
-export async function settle(tx: Db, post: Post, finding: DraftOf<"call.settled">): Promise<"settled" | "notUnknown"> {
-  const { count } = await tx.call.updateMany({
-    where: { runId: finding.runId, id: finding.callId, action: "unknown" },
-    data: { action: finding.happened ? "done" : "not_started" },
-  });
-  if (count === 0) return "notUnknown";
-  post(finding);
-  return "settled";
+/** Records what a person found out about an action whose outcome was unknown. Saying the same again changes nothing. */
+export async function settle(tx: Db, post: Post, finding: DraftOf<"call.settled">): Promise<"settled" | "known"> {
+  const call = { runId: finding.runId, id: finding.callId, status: "unknown" } as const;
+  const action = finding.happened ? "done" : "not_started";
+  const { count } = await tx.call.updateMany({ where: { ...call, action: "unknown" }, data: { action } });
+  if (count === 1) post(finding);
+  return (await tx.call.count({ where: { ...call, action } })) === 1 ? "settled" : "known";
 }
