@@ -17,13 +17,15 @@ test("every operation on a thread or a run is closed to everyone else, admins in
     threadId: world.threadId,
     runId,
     n: 1,
+    callId: "c",
+    happened: true,
     path: "a.txt",
     content: Buffer.from("y"),
     text: "Hi",
     title: "Mine",
   };
   const operations = Object.entries(service).filter(([, { input }]) => input?.shape?.threadId || input?.shape?.runId);
-  expect(operations.length).toBeGreaterThanOrEqual(17);
+  expect(operations.length).toBeGreaterThanOrEqual(18);
   for (const [name, operation] of operations) {
     await expect(operation.call(world.other, input), name).rejects.toMatchObject({ code: "not_found" });
     await expect(operation.call(world.owner, { ...input, threadId: "\0", runId: "x" }), name).rejects.toMatchObject({
