@@ -87,10 +87,10 @@ describe("threads", () => {
     const everyId = (id) => ({ threadId: id, runId: id, approvalId: id });
 
     for (const { method, path } of (await documentedRoutes()).filter((route) => route.path.includes("{"))) {
-      const body =
-        method === "GET"
-          ? undefined
-          : JSON.stringify({ title: "Mine", text: "Hello", decision: "approve", happened: true });
+      const fields = path.startsWith("/approvals")
+        ? { decision: "approve" }
+        : { title: "Mine", text: "Hello", happened: true };
+      const body = method === "GET" ? undefined : JSON.stringify(fields);
       const ask = (ids) => failure(admin.send(method, fill(path, { ...ids, callId, path: "a", n: 1 }), { body }));
       const refusal = await ask({ threadId, runId, approvalId });
       expect(refusal, `${method} ${path}`).toMatch(/^404 not_found/);
