@@ -31,6 +31,7 @@ CREATE TABLE "users" (
     "role" "role" NOT NULL,
     "groups" TEXT[] DEFAULT ARRAY[]::TEXT[],
     "password_hash" TEXT,
+    "deactivated_at" TIMESTAMPTZ(3),
     "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "users_pkey" PRIMARY KEY ("id")
@@ -120,13 +121,48 @@ CREATE TABLE "agent_versions" (
 CREATE TABLE "rules" (
     "name" TEXT NOT NULL,
     "version" INTEGER NOT NULL,
-    "tool" TEXT NOT NULL,
-    "effect" "effect" NOT NULL,
-    "reason" TEXT,
-    "groups" TEXT[] DEFAULT ARRAY[]::TEXT[],
-    "users" TEXT[] DEFAULT ARRAY[]::TEXT[],
+    "definition" JSONB NOT NULL,
 
     CONSTRAINT "rules_pkey" PRIMARY KEY ("name")
+);
+
+-- CreateTable
+CREATE TABLE "rule_versions" (
+    "id" SERIAL NOT NULL,
+    "name" TEXT NOT NULL,
+    "version" INTEGER NOT NULL,
+    "definition" JSONB,
+    "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "rule_versions_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "remembered_answers" (
+    "id" UUID NOT NULL,
+    "person_id" UUID NOT NULL,
+    "rule_name" TEXT NOT NULL,
+    "rule_version" INTEGER NOT NULL,
+    "tool" TEXT NOT NULL,
+    "thread_id" UUID,
+    "approved" BOOLEAN NOT NULL,
+    "decider_id" UUID NOT NULL,
+    "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "remembered_answers_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "audit_entries" (
+    "id" BIGSERIAL NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "actor" TEXT NOT NULL,
+    "action" TEXT NOT NULL,
+    "subject" TEXT NOT NULL,
+    "before" JSON,
+    "after" JSON,
+
+    CONSTRAINT "audit_entries_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateTable
@@ -214,6 +250,11 @@ CREATE TABLE "calls" (
     "tool" TEXT NOT NULL,
     "status" "call_status" NOT NULL,
     "action" "action_outcome",
+    "effect" "effect",
+    "rule" TEXT,
+    "rule_version" INTEGER,
+    "facts" TEXT,
+    "judged_at" TIMESTAMPTZ(3),
 
     CONSTRAINT "calls_pkey" PRIMARY KEY ("run_id","id")
 );
@@ -225,6 +266,7 @@ CREATE TABLE "approvals" (
     "call_id" TEXT NOT NULL,
     "seq" INTEGER NOT NULL,
     "status" "approval_status" NOT NULL DEFAULT 'pending',
+    "approvers" TEXT[] DEFAULT ARRAY[]::TEXT[],
     "expires_at" TIMESTAMPTZ(3) NOT NULL,
     "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
@@ -296,6 +338,24 @@ CREATE INDEX "provider_slots_provider_idx" ON "provider_slots"("provider");
 CREATE UNIQUE INDEX "agents_name_key_key" ON "agents"("name_key");
 
 -- CreateIndex
+CREATE UNIQUE INDEX "rule_versions_name_version_key" ON "rule_versions"("name", "version");
+
+-- CreateIndex
+CREATE INDEX "remembered_answers_person_id_idx" ON "remembered_answers"("person_id");
+
+-- CreateIndex
+CREATE INDEX "remembered_answers_thread_id_idx" ON "remembered_answers"("thread_id");
+
+-- CreateIndex
+CREATE INDEX "audit_entries_actor_id_idx" ON "audit_entries"("actor", "id");
+
+-- CreateIndex
+CREATE INDEX "audit_entries_action_id_idx" ON "audit_entries"("action", "id");
+
+-- CreateIndex
+CREATE INDEX "audit_entries_at_idx" ON "audit_entries"("at");
+
+-- CreateIndex
 CREATE INDEX "threads_owner_id_active_at_id_idx" ON "threads"("owner_id", "active_at" DESC, "id" DESC);
 
 -- CreateIndex
@@ -306,6 +366,9 @@ CREATE UNIQUE INDEX "runs_thread_id_ordinal_key" ON "runs"("thread_id", "ordinal
 
 -- CreateIndex
 CREATE INDEX "message_keys_run_id_idx" ON "message_keys"("run_id");
+
+-- CreateIndex
+CREATE INDEX "calls_tool_judged_at_idx" ON "calls"("tool", "judged_at");
 
 -- CreateIndex
 CREATE INDEX "approvals_run_id_idx" ON "approvals"("run_id");
@@ -321,6 +384,18 @@ ALTER TABLE "api_tokens" ADD CONSTRAINT "api_tokens_user_id_fkey" FOREIGN KEY ("
 
 -- AddForeignKey
 ALTER TABLE "agent_versions" ADD CONSTRAINT "agent_versions_agent_id_fkey" FOREIGN KEY ("agent_id") REFERENCES "agents"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "remembered_answers" ADD CONSTRAINT "remembered_answers_rule_name_fkey" FOREIGN KEY ("rule_name") REFERENCES "rules"("name") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "remembered_answers" ADD CONSTRAINT "remembered_answers_thread_id_fkey" FOREIGN KEY ("thread_id") REFERENCES "threads"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "remembered_answers" ADD CONSTRAINT "remembered_answers_person_id_fkey" FOREIGN KEY ("person_id") REFERENCES "users"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "remembered_answers" ADD CONSTRAINT "remembered_answers_decider_id_fkey" FOREIGN KEY ("decider_id") REFERENCES "users"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "threads" ADD CONSTRAINT "threads_owner_id_fkey" FOREIGN KEY ("owner_id") REFERENCES "users"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
