@@ -21,7 +21,7 @@ test("an admin builds a connector, tries its action, accepts its rule, gives it 
 }) => {
   const button = (name: string) => page.getByRole("button", { name, exact: true });
   const field = (label: string) => page.getByLabel(label, { exact: true });
-  await page.goto(`${product.url}/connectors?new=1`);
+  await page.goto(`${product.url}/admin/connectors?new=1`);
   await expect(button("Sign in")).toBeEnabled();
   await field("Email").fill("admin@example.com");
   await field("Password").fill(password);

@@ -7,7 +7,7 @@ export function agentPath(agent: string, version?: number): string {
 }
 
 export function connectorPath(connector: string): string {
-  return `/connectors?${new URLSearchParams({ connector })}`;
+  return `/admin/connectors?${new URLSearchParams({ connector })}`;
 }
 
 /** The sign-in page, set to come back to `returnPath`. */

@@ -64,7 +64,7 @@ function RemoveConnector({ connector: { name, agents } }: { connector: Connector
     await queryClient.invalidateQueries({ ...trpc.connectors.get.queryFilter({ name }), refetchType: "none" });
     await queryClient.invalidateQueries(trpc.agents.options.queryFilter());
     drafts.write(name, undefined);
-    router.replace("/connectors");
+    router.replace("/admin/connectors");
   }
 
   function ask(): void {

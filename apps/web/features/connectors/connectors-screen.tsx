@@ -1,11 +1,10 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import { Cable, Lock, Plus } from "lucide-react";
+import { Cable, Plus } from "lucide-react";
 import Link from "next/link";
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
-import { usePerson } from "@/features/shell/person";
 import { Button } from "@/ui/button";
 import { cn } from "@/ui/cn";
 import { DraftMark } from "@/ui/form-drafts";
@@ -20,16 +19,10 @@ import { ConnectorDetail } from "./connector-detail";
 import { ConnectorEditor } from "./connector-editor";
 import { drafts } from "./use-connector-form";
 
-const newPath = "/connectors?new=1";
-
-export function ConnectorsScreen(): ReactNode {
-  if (usePerson().role === "admin") return <Connectors />;
-  const description = "Ask one to connect the system that you need.";
-  return <EmptyState icon={Lock} title="Only admins manage connectors" description={description} className="flex-1" />;
-}
+const newPath = "/admin/connectors?new=1";
 
 /** The address holds the view: `connector`, or `new`. */
-function Connectors(): ReactNode {
+export function ConnectorsScreen(): ReactNode {
   const params = useSearchParams();
   const connectors = useQuery(useTRPC().connectors.list.queryOptions());
   // The form starts from a draft that only the browser has.

@@ -11,7 +11,7 @@ import { usePerson } from "./person";
 const sections = [
   { label: "Chat", href: "/", paths: /^\/($|threads\/)/ },
   { label: "Agents", href: "/agents", paths: /^\/agents/ },
-  { label: "Connectors", href: "/connectors", paths: /^\/connectors/, isForAdmins: true },
+  { label: "Admin", href: "/admin/people", paths: /^\/admin/, isForAdmins: true },
 ];
 
 export function TopBar(): ReactNode {

@@ -25,7 +25,7 @@ const newThread: Destination = { href: "/", label: "New thread", icon: Plus };
 const adminActions: Destination[] = [
   { href: "/agents?new=1", label: "New agent", icon: Bot },
   { href: "/agents?connect=1", label: "Connect a model", icon: Plug },
-  { href: "/connectors?new=1", label: "New connector", icon: Cable },
+  { href: "/admin/connectors?new=1", label: "New connector", icon: Cable },
 ];
 
 /** Everywhere the palette can lead that matches `search`. */

@@ -112,7 +112,9 @@ export function asSet(items: readonly string[]): string[] {
   return [...new Set(items)].sort();
 }
 
-export const Groups = list(name("A group's name"));
+/** In lower case, so that a rule against "Contractors" cannot miss the people in "contractors". */
+export const GroupName = name("A group's name").toLowerCase();
+export const Groups = list(GroupName);
 
 export const ToolPattern = z
   .string(`A tool is named without spaces, in at most ${limits.toolPatternCharsMax} characters: read_file, or read_*.`)

@@ -1,0 +1,8 @@
+export const adminSections = [
+  { label: "People", href: "/admin/people" },
+  { label: "Permissions", href: "/admin/permissions" },
+  { label: "Connectors", href: "/admin/connectors" },
+  { label: "Sign-in", href: "/admin/sign-in" },
+  { label: "Notifications", href: "/admin/notifications" },
+  { label: "Audit log", href: "/admin/audit" },
+] as const;
