@@ -14,3 +14,7 @@ export function connectorPath(connector: string): string {
 export function signInPath(returnPath: string): string {
   return returnPath === "/" ? "/sign-in" : `/sign-in?${new URLSearchParams({ next: returnPath })}`;
 }
+
+export function rulePath(rule: string, version?: number): string {
+  return `/admin/permissions?${new URLSearchParams({ rule, ...(version !== undefined && { version: String(version) }) })}`;
+}
