@@ -16,6 +16,12 @@ CREATE TYPE "action_outcome" AS ENUM ('not_started', 'running', 'done', 'unknown
 -- CreateEnum
 CREATE TYPE "approval_status" AS ENUM ('pending', 'approved', 'denied', 'expired', 'withdrawn');
 
+-- CreateEnum
+CREATE TYPE "channel_kind" AS ENUM ('mail', 'webhook');
+
+-- CreateEnum
+CREATE TYPE "delivery_status" AS ENUM ('pending', 'sent', 'failed', 'skipped');
+
 -- CreateTable
 CREATE TABLE "installation" (
     "id" INTEGER NOT NULL DEFAULT 1,
@@ -269,6 +275,8 @@ CREATE TABLE "approvals" (
     "approvers" TEXT[] DEFAULT ARRAY[]::TEXT[],
     "expires_at" TIMESTAMPTZ(3) NOT NULL,
     "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "reminded_at" TIMESTAMPTZ(3),
+    "announced" "approval_status",
 
     CONSTRAINT "approvals_pkey" PRIMARY KEY ("id")
 );
@@ -320,6 +328,44 @@ CREATE TABLE "files" (
     "changed_at" TIMESTAMPTZ(3) NOT NULL,
 
     CONSTRAINT "files_pkey" PRIMARY KEY ("thread_id","path")
+);
+
+-- CreateTable
+CREATE TABLE "channels" (
+    "kind" "channel_kind" NOT NULL,
+    "enabled" BOOLEAN NOT NULL,
+    "settings" JSONB NOT NULL,
+    "sealed_secret" BYTEA,
+
+    CONSTRAINT "channels_pkey" PRIMARY KEY ("kind")
+);
+
+-- CreateTable
+CREATE TABLE "deliveries" (
+    "id" UUID NOT NULL,
+    "channel" "channel_kind" NOT NULL,
+    "recipient" TEXT,
+    "event" TEXT NOT NULL,
+    "notice" JSON NOT NULL,
+    "status" "delivery_status" NOT NULL DEFAULT 'pending',
+    "attempts" INTEGER NOT NULL DEFAULT 0,
+    "due_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "claimed_until" TIMESTAMPTZ(3),
+    "problem" TEXT,
+    "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "deliveries_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "demo_receipts" (
+    "thread_id" UUID NOT NULL,
+    "key" UUID NOT NULL,
+    "tool" TEXT NOT NULL,
+    "input" TEXT NOT NULL,
+    "received_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "demo_receipts_pkey" PRIMARY KEY ("thread_id","key")
 );
 
 -- CreateIndex
@@ -377,7 +423,16 @@ CREATE INDEX "approvals_run_id_idx" ON "approvals"("run_id");
 CREATE INDEX "approvals_status_expires_at_idx" ON "approvals"("status", "expires_at");
 
 -- CreateIndex
+CREATE INDEX "approvals_announced_idx" ON "approvals"("announced");
+
+-- CreateIndex
 CREATE INDEX "thread_blobs_sha256_idx" ON "thread_blobs"("sha256");
+
+-- CreateIndex
+CREATE INDEX "deliveries_status_channel_due_at_idx" ON "deliveries"("status", "channel", "due_at");
+
+-- CreateIndex
+CREATE INDEX "deliveries_created_at_idx" ON "deliveries"("created_at");
 
 -- AddForeignKey
 ALTER TABLE "api_tokens" ADD CONSTRAINT "api_tokens_user_id_fkey" FOREIGN KEY ("user_id") REFERENCES "users"("id") ON DELETE CASCADE ON UPDATE CASCADE;
@@ -441,3 +496,6 @@ ALTER TABLE "thread_blobs" ADD CONSTRAINT "thread_blobs_sha256_fkey" FOREIGN KEY
 
 -- AddForeignKey
 ALTER TABLE "files" ADD CONSTRAINT "files_thread_id_fkey" FOREIGN KEY ("thread_id") REFERENCES "threads"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "demo_receipts" ADD CONSTRAINT "demo_receipts_thread_id_fkey" FOREIGN KEY ("thread_id") REFERENCES "threads"("id") ON DELETE CASCADE ON UPDATE CASCADE;
