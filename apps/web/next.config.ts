@@ -1,13 +1,33 @@
 import path from "node:path";
 import type { NextConfig } from "next";
 
+type Header = { key: string; value: string };
+
 const repository = path.join(import.meta.dirname, "../..");
+
+const everywhere = {
+  // Invitation and set-up links hold tokens. Under `no-referrer`, our own forms would send `Origin: null`.
+  "Referrer-Policy": "same-origin",
+  "X-Content-Type-Options": "nosniff",
+  "X-Frame-Options": "DENY",
+  "Cross-Origin-Opener-Policy": "same-origin",
+  "Cross-Origin-Resource-Policy": "same-origin",
+  "Permissions-Policy": "camera=(), microphone=(), geolocation=(), payment=(), usb=()",
+};
+
+/** Pages get their policy from `proxy.ts`. Nothing else may act as a page. */
+const outsidePages = { "Content-Security-Policy": "sandbox; default-src 'none'; frame-ancestors 'none'" };
+
+function headersFor(source: string, headers: Record<string, string>): { source: string; headers: Header[] } {
+  return { source, headers: Object.entries(headers).map(([key, value]) => ({ key, value })) };
+}
 
 const config: NextConfig = {
   output: "standalone",
   outputFileTracingRoot: repository,
   reactStrictMode: true,
   poweredByHeader: false,
+  headers: async () => [headersFor("/(.*)", everywhere), headersFor("/((?:api|_next)(?:/.*)?)", outsidePages)],
   // Clients turn `DELETE /threads/ID/files/..` into `/threads/ID/`, which a redirect would make a thread deletion.
   skipTrailingSlashRedirect: true,
   // Next answers 500 to a broken escape in a route's parameters. Sent here it decodes none, and the API can answer 400.

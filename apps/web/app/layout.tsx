@@ -14,6 +14,9 @@ export const metadata: Metadata = {
 
 export const viewport: Viewport = { colorScheme: "light dark", interactiveWidget: "resizes-content" };
 
+// A page that was rendered while building would have no nonce, and none of its scripts would run.
+export const dynamic = "force-dynamic";
+
 export default function RootLayout({ children }: { children: ReactNode }): ReactNode {
   return (
     <html lang="en" className={`${GeistSans.variable} ${GeistMono.variable}`}>
