@@ -368,6 +368,28 @@ CREATE TABLE "demo_receipts" (
     CONSTRAINT "demo_receipts_pkey" PRIMARY KEY ("thread_id","key")
 );
 
+-- CreateTable
+CREATE TABLE "sign_in_settings" (
+    "id" INTEGER NOT NULL DEFAULT 1,
+    "passwords" BOOLEAN NOT NULL,
+    "oidc" JSONB,
+    "sealed_client_secret" BYTEA,
+    "failure" TEXT,
+    "failed_at" TIMESTAMPTZ(3),
+
+    CONSTRAINT "sign_in_settings_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "identities" (
+    "issuer" TEXT NOT NULL,
+    "subject" TEXT NOT NULL,
+    "user_id" UUID NOT NULL,
+    "signed_in_at" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "identities_pkey" PRIMARY KEY ("issuer","subject")
+);
+
 -- CreateIndex
 CREATE UNIQUE INDEX "users_email_key" ON "users"("email");
 
@@ -434,6 +456,9 @@ CREATE INDEX "deliveries_status_channel_due_at_idx" ON "deliveries"("status", "c
 -- CreateIndex
 CREATE INDEX "deliveries_created_at_idx" ON "deliveries"("created_at");
 
+-- CreateIndex
+CREATE UNIQUE INDEX "identities_user_id_issuer_key" ON "identities"("user_id", "issuer");
+
 -- AddForeignKey
 ALTER TABLE "api_tokens" ADD CONSTRAINT "api_tokens_user_id_fkey" FOREIGN KEY ("user_id") REFERENCES "users"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
@@ -499,3 +524,6 @@ ALTER TABLE "files" ADD CONSTRAINT "files_thread_id_fkey" FOREIGN KEY ("thread_i
 
 -- AddForeignKey
 ALTER TABLE "demo_receipts" ADD CONSTRAINT "demo_receipts_thread_id_fkey" FOREIGN KEY ("thread_id") REFERENCES "threads"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "identities" ADD CONSTRAINT "identities_user_id_fkey" FOREIGN KEY ("user_id") REFERENCES "users"("id") ON DELETE CASCADE ON UPDATE CASCADE;
