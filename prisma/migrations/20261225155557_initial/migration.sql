@@ -5,6 +5,9 @@ CREATE TYPE "role" AS ENUM ('admin', 'reviewer', 'member');
 CREATE TYPE "effect" AS ENUM ('allow', 'ask', 'deny');
 
 -- CreateEnum
+CREATE TYPE "share_level" AS ENUM ('watch', 'join');
+
+-- CreateEnum
 CREATE TYPE "run_status" AS ENUM ('queued', 'running', 'waiting', 'paused', 'done', 'stopped', 'failed');
 
 -- CreateEnum
@@ -181,6 +184,17 @@ CREATE TABLE "threads" (
     "active_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "threads_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "shares" (
+    "id" UUID NOT NULL,
+    "thread_id" UUID NOT NULL,
+    "person_id" UUID,
+    "group_name" TEXT,
+    "level" "share_level" NOT NULL,
+
+    CONSTRAINT "shares_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateTable
@@ -427,6 +441,21 @@ CREATE INDEX "audit_entries_at_idx" ON "audit_entries"("at");
 CREATE INDEX "threads_owner_id_active_at_id_idx" ON "threads"("owner_id", "active_at" DESC, "id" DESC);
 
 -- CreateIndex
+CREATE INDEX "threads_active_at_id_idx" ON "threads"("active_at" DESC, "id" DESC);
+
+-- CreateIndex
+CREATE INDEX "shares_person_id_idx" ON "shares"("person_id");
+
+-- CreateIndex
+CREATE INDEX "shares_group_name_idx" ON "shares"("group_name");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "shares_thread_id_person_id_key" ON "shares"("thread_id", "person_id");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "shares_thread_id_group_name_key" ON "shares"("thread_id", "group_name");
+
+-- CreateIndex
 CREATE INDEX "runs_status_person_id_idx" ON "runs"("status", "person_id");
 
 -- CreateIndex
@@ -482,6 +511,12 @@ ALTER TABLE "threads" ADD CONSTRAINT "threads_owner_id_fkey" FOREIGN KEY ("owner
 
 -- AddForeignKey
 ALTER TABLE "threads" ADD CONSTRAINT "threads_agent_id_fkey" FOREIGN KEY ("agent_id") REFERENCES "agents"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "shares" ADD CONSTRAINT "shares_thread_id_fkey" FOREIGN KEY ("thread_id") REFERENCES "threads"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "shares" ADD CONSTRAINT "shares_person_id_fkey" FOREIGN KEY ("person_id") REFERENCES "users"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "journals" ADD CONSTRAINT "journals_thread_id_fkey" FOREIGN KEY ("thread_id") REFERENCES "threads"("id") ON DELETE CASCADE ON UPDATE CASCADE;
