@@ -10,7 +10,16 @@ export const limits = {
   cursorCharsMax: 4_000,
   previewCharsMax: 200_000,
 
+  // Sharing and the audit log
+  sharesMax: 200,
+  /** The same read by the same person is audited once in this time. */
+  visitMinutes: 30,
+  auditFilterCharsMax: 400,
+  auditEntriesPerRead: 100,
+
   // Live streams
+  /** How often an open stream checks its reader, in case the bus lost the news of a change. */
+  streamRecheckMs: 3_000,
   eventsPerRead: 200,
   /** Also small enough to cross a slow network before the browser takes the silence for a dead connection. */
   streamBatchBytes: 128 * 1024,

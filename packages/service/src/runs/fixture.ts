@@ -2,7 +2,7 @@ import type { Frame, JournalEvent, Ports } from "@roundtrip/harness";
 import { type MockAnthropic, startMockAnthropic } from "@roundtrip/testkit";
 import { expect, onTestFinished } from "vitest";
 import { readEvents } from "../journal/read";
-import type { Caller } from "../platform/operation";
+import type { Caller, Person } from "../platform/operation";
 import { openService } from "../platform/service";
 import type { Settings } from "../platform/settings";
 import { type Installed, installed } from "../setup/fixture";
@@ -17,7 +17,10 @@ type RunReport = Awaited<ReturnType<typeof getRun.call>>;
 export interface World extends Pick<Installed, "service" | "apply"> {
   mock: MockAnthropic;
   owner: Caller;
+  /** An admin, who can therefore read the thread. */
   other: Caller;
+  /** Adds NAME@example.com, a member unless told otherwise. */
+  newcomer(name: string, as?: Partial<Pick<Person, "role" | "groups">>): Promise<Caller>;
   threadId: string;
   /** A worker with connections of its own, as it has in its own process. */
   startWorker(adapt?: (ports: Ports) => Ports, settings?: Partial<Settings>): Promise<Worker>;
@@ -55,6 +58,10 @@ export async function openWorld({ requests = 50, settings = {} as Partial<Settin
   return {
     ...{ service, apply, mock, owner, threadId, run },
     other: await caller("other@example.com"),
+    newcomer: async (name, as) => ({
+      service,
+      person: await service.db.user.create({ data: { email: `${name}@example.com`, role: "member", ...as } }),
+    }),
     startWorker: (adapt, own) => workerOn({ ...service.settings, logLevel: "error", ...own }, adapt),
     send: async (text) => (await sendMessage.call(owner, { threadId, text })).runId,
     upload: (path, content) => putFile.call(owner, { threadId, path, content: Buffer.from(content) }),

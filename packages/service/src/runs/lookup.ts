@@ -3,16 +3,22 @@ import { ServiceError } from "../platform/errors";
 import type { Prisma, Run } from "../platform/generated/client";
 import type { Caller } from "../platform/operation";
 import type { Db } from "../platform/service";
-import { isId, visibleTo } from "../threads/lookup";
+import { enter, findThread, isId, requireLevel, type VisibleThread } from "../threads/lookup";
+import type { Level } from "../threads/standing";
 
 export const RunRef = z.object({ runId: z.string() });
 
 export const unfinished = { status: { in: ["queued", "running", "waiting", "paused"] } } satisfies Prisma.RunWhereInput;
 
-export async function visibleRun({ service, person }: Caller, id: string): Promise<Run> {
-  const run = isId(id) && (await service.db.run.findFirst({ where: { id, thread: visibleTo(person) } }));
-  if (!run) throw new ServiceError("not_found", "There is no such run. Its thread may have been deleted.");
-  return run;
+export type VisibleRun = Run & { thread: VisibleThread };
+
+/** `need` is what the caller must be allowed in the run's thread. */
+export async function visibleRun(caller: Caller, id: string, need: Level): Promise<VisibleRun> {
+  const { db } = caller.service;
+  const run = isId(id) ? await db.run.findUnique({ where: { id } }) : null;
+  const thread = run && (await findThread(db, caller.person, run.threadId));
+  if (!thread) throw new ServiceError("not_found", "There is no such run. Its thread may have been deleted.");
+  return { ...run, thread: await enter(caller, requireLevel(thread, need)) };
 }
 
 /** The only one of a thread's runs that can move. */

@@ -1,13 +1,14 @@
 import { z } from "zod";
+import { audit } from "../audit/record";
 import { postTo } from "../journal/post";
 import { limits } from "../limits";
 import { ServiceError } from "../platform/errors";
-import { operation } from "../platform/operation";
+import { type Caller, operation, type Person } from "../platform/operation";
 import { storable } from "../platform/packing";
-import { requireUsableAgent, visibleThread } from "../threads/lookup";
+import { requireUsableAgent, subjectOf } from "../threads/lookup";
 import { admitRuns, Capacity, capacityFor } from "./admission";
 import { advance } from "./advance";
-import { RunRef, visibleRun } from "./lookup";
+import { RunRef, type VisibleRun, visibleRun } from "./lookup";
 import { RunReport, report } from "./report";
 import { queueRun, requestStop, resume, settle } from "./transitions";
 
@@ -23,8 +24,19 @@ export const stopRun = operation({
   input: RunRef,
   output: RunReport,
   async run(caller, { runId }) {
-    const { id, threadId } = await visibleRun(caller, runId);
-    await postTo(caller.service, threadId, (tx, post) => requestStop(tx, post, id, caller.person));
+    const { person } = caller;
+    const run = await visibleRun(caller, runId, "read");
+    const { id, threadId, thread } = run;
+    const asAdmin = !answersFor(person, run);
+    if (asAdmin && person.role !== "admin") {
+      throw new ServiceError("forbidden", "Only the run's own person, the thread's owner or an admin can stop it.");
+    }
+    await postTo(caller.service, threadId, async (tx, post) => {
+      if ((await requestStop(tx, post, id, person)) === "tooLate" || run.personId === person.id) return;
+      const { email } = await tx.user.findUniqueOrThrow({ where: { id: run.personId } });
+      const after = { run: id, person: email, by: asAdmin ? "role" : "ownership" };
+      await audit(tx, person, { action: "run.stopped", subject: subjectOf(thread), after });
+    });
     // A run that no worker holds is ended here and now.
     await advance(caller.service, threadId);
     return report(caller, id);
@@ -36,7 +48,7 @@ export const resumeRun = operation({
   input: RunRef,
   output: RunReport,
   async run(caller, { runId }) {
-    const { id, threadId, personId } = await visibleRun(caller, runId);
+    const { id, threadId, personId } = await ownRun(caller, runId);
     await caller.service.queue.requireReachable();
     const outcome = await postTo(caller.service, threadId, (tx, post) => resume(tx, post, id, caller.person));
     if (outcome === "notPaused") throw new ServiceError("conflict", "Only a paused run can be resumed.");
@@ -52,9 +64,9 @@ export const retryRun = operation({
   output: z.object({ runId: z.string() }),
   async run(caller, input) {
     const { service, person } = caller;
-    const { threadId, ordinal, status } = await visibleRun(caller, input.runId);
+    const { threadId, thread, ordinal, status } = await ownRun(caller, input.runId);
     if (status !== "failed") throw new ServiceError("conflict", "Only a failed run can be retried.");
-    requireUsableAgent(person, (await visibleThread(caller, threadId)).agent);
+    requireUsableAgent(person, thread.agent);
     await service.queue.requireReachable();
 
     const runId = await postTo(service, threadId, async (tx, post) => {
@@ -76,7 +88,11 @@ export const settleCall = operation({
   }),
   output: RunReport,
   async run(caller, { runId, callId, happened }) {
-    const { id, threadId } = await visibleRun(caller, runId);
+    const run = await visibleRun(caller, runId, "join");
+    if (!answersFor(caller.person, run)) {
+      throw new ServiceError("forbidden", "Only the run's own person or the thread's owner can settle its calls.");
+    }
+    const { id, threadId } = run;
     const call = await caller.service.db.call.findFirst({ where: { runId: id, id: storable(callId) } });
     if (!call) throw new ServiceError("not_found", "The run has no such call.");
     const finding = { type: "call.settled", runId: id, callId: call.id, person: caller.person.id, happened } as const;
@@ -93,3 +109,17 @@ export const getCapacity = operation({
   output: Capacity,
   run: ({ service, person }) => capacityFor(service, person.id),
 });
+
+/** A run acts with the permissions of its person, so nobody else may set it going. */
+async function ownRun(caller: Caller, runId: string): Promise<VisibleRun> {
+  const run = await visibleRun(caller, runId, "join");
+  if (run.personId === caller.person.id) return run;
+  throw new ServiceError(
+    "forbidden",
+    "This run acts for someone else, and only they can set it going. Send a message to start a run of your own.",
+  );
+}
+
+function answersFor({ id }: Person, { personId, thread }: VisibleRun): boolean {
+  return id === personId || id === thread.ownerId;
+}

@@ -22,7 +22,7 @@ type RunReport = z.infer<typeof RunReport>;
 
 export async function report(caller: Caller, runId: string): Promise<RunReport> {
   const { db } = caller.service;
-  const run = await visibleRun(caller, runId);
+  const run = await visibleRun(caller, runId, "read");
   const calls = await db.call.findMany({
     where: { runId: run.id },
     orderBy: [{ replySeq: "asc" }, { position: "asc" }],

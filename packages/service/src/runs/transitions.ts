@@ -31,14 +31,20 @@ export async function resume(tx: Db, post: Post, runId: string, person: Person):
   return "resumed";
 }
 
-export async function requestStop(tx: Db, post: Post, runId: string, person: Person): Promise<void> {
+export async function requestStop(
+  tx: Db,
+  post: Post,
+  runId: string,
+  person: Pick<Person, "id">,
+): Promise<"stopping" | "tooLate"> {
   const { count } = await tx.run.updateMany({
     where: { id: runId, stopping: false, ...unfinished },
     data: { stopping: true },
   });
-  if (count === 0) return;
+  if (count === 0) return "tooLate";
   await withdrawApprovals(tx, runId);
   post({ type: "run.stopping", runId, person: person.id });
+  return "stopping";
 }
 
 export async function unpark(tx: Db, runId: string): Promise<void> {

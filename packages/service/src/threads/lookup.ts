@@ -1,27 +1,83 @@
 import { z } from "zod";
 import { mayUse } from "../agents/lookup";
+import { auditRead } from "../audit/reads";
 import { noSuchThread } from "../journal/post";
 import { ServiceError } from "../platform/errors";
-import type { Agent, Thread } from "../platform/generated/client";
+import type { Agent, ShareLevel, Thread } from "../platform/generated/client";
 import type { Caller, Person } from "../platform/operation";
+import type { Db } from "../platform/service";
+import { type Level, reaches, type Standing, sharesWith, standingOf } from "./standing";
 
 export const ThreadRef = z.object({ threadId: z.string() });
+
+export interface VisibleThread extends Thread {
+  agent: Agent;
+  owner: { email: string };
+  /** Only those that name the person who asks, or one of their groups. */
+  shares: { level: ShareLevel }[];
+  standing: Standing;
+}
 
 export function isId(text: string): boolean {
   return z.guid().safeParse(text).success;
 }
 
-/** Which threads a person may see, as a filter. Every read of a thread, or of anything in one, goes through it. */
-export function visibleTo(person: Person): { ownerId: string } {
-  return { ownerId: person.id };
+/**
+ * Every use of a thread, or of anything in one, goes through here, and so a visit to someone else's is audited. A
+ * thread that is hidden from the caller looks exactly like one that does not exist.
+ */
+export async function visibleThread(caller: Caller, id: string, need: Level): Promise<VisibleThread> {
+  return enter(caller, requireLevel(await findThread(caller.service.db, caller.person, id), need));
 }
 
-/** Someone else's thread looks exactly like one that does not exist. */
-export async function visibleThread({ service, person }: Caller, id: string): Promise<Thread & { agent: Agent }> {
-  const thread =
-    isId(id) && (await service.db.thread.findFirst({ where: { id, ...visibleTo(person) }, include: { agent: true } }));
+/** Null if the thread is absent or hidden. It audits nothing, so `enter` a thread before disclosing any of it. */
+export async function findThread(db: Db, person: Person, id: string): Promise<VisibleThread | null> {
+  if (!isId(id)) return null;
+  const thread = await db.thread.findUnique({
+    where: { id },
+    include: {
+      agent: true,
+      owner: { select: { email: true } },
+      shares: { where: sharesWith(person), select: { level: true } },
+    },
+  });
+  const standing = thread && standingOf(person, thread);
+  return standing && { ...thread, standing };
+}
+
+export function requireLevel(thread: VisibleThread | null, need: Level): VisibleThread {
   if (!thread) throw noSuchThread();
+  if (reaches(thread.standing, need)) return thread;
+  throw new ServiceError("forbidden", whyNot(thread, need));
+}
+
+function whyNot({ owner, agent, shares }: VisibleThread, need: Level): string {
+  if (need === "own") return `Only the thread's owner, ${owner.email}, can do this.`;
+  if (shares.some(({ level }) => level === "join")) {
+    return `You can only read this thread, because its agent ${agent.name} is not open to you.`;
+  }
+  return `You can only read this thread. Ask ${owner.email} to share it with you to join.`;
+}
+
+export async function enter(caller: Caller, thread: VisibleThread): Promise<VisibleThread> {
+  await auditDisclosure(caller, thread, "thread.read");
   return thread;
+}
+
+/** Records that part of a thread went to someone other than its owner. */
+export async function auditDisclosure(
+  caller: Caller,
+  thread: VisibleThread,
+  action: "thread.read" | "file.downloaded" | "request.downloaded",
+  what?: object,
+): Promise<void> {
+  const { by } = thread.standing;
+  if (by !== "ownership") await auditRead(caller, { action, subject: subjectOf(thread), after: { by, ...what } });
+}
+
+/** A thread's name in the audit log. Not its title, which quotes the first message and must go when the thread does. */
+export function subjectOf({ owner, id }: Pick<VisibleThread, "owner" | "id">): string {
+  return `${owner.email}/${id}`;
 }
 
 export function requireUsableAgent(person: Person, agent: Agent): void {

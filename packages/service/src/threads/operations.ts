@@ -11,7 +11,7 @@ import { PageInput, pageOf, readCursor, toPage } from "../platform/paging";
 import { isDemoModel } from "../providers/demo";
 import { currentMask } from "../providers/mask";
 import { collectBlobs } from "../workspace/blobs";
-import { ThreadRef, visibleThread, visibleTo } from "./lookup";
+import { ThreadRef, visibleThread } from "./lookup";
 
 const Created = z.object({ id: z.string() });
 
@@ -44,7 +44,7 @@ export const listThreads = operation({
     const after = readCursor(cursor, Position);
     const rows = await db.thread.findMany({
       where: {
-        ...visibleTo(person),
+        ownerId: person.id,
         // Prisma leaves LIKE's wildcards as they are.
         title: search ? { contains: storable(search).replace(/[\\%_]/g, "\\$&"), mode: "insensitive" } : undefined,
         OR: after ? [{ activeAt: { lt: after[0] } }, { activeAt: after[0], id: { lt: after[1] } }] : undefined,
@@ -82,7 +82,7 @@ export const getThread = operation({
     }),
   }),
   async run(caller, { threadId }) {
-    const { id, title, agent } = await visibleThread(caller, threadId);
+    const { id, title, agent } = await visibleThread(caller, threadId, "read");
     const { model } = await agentDefinition(caller.service.db, agent.id, agent.version);
     const usable = mayUse(caller.person, agent);
     return {
@@ -104,7 +104,7 @@ export const renameThread = operation({
   }),
   output: Created.extend({ title: z.string() }),
   async run(caller, input) {
-    const { id } = await visibleThread(caller, input.threadId);
+    const { id } = await visibleThread(caller, input.threadId, "own");
     const title = storable((await currentMask(caller.service))(input.title).text);
     await caller.service.db.thread.updateMany({ where: { id }, data: { title } });
     return { id, title };
@@ -118,7 +118,7 @@ export const deleteThread = operation({
   output: Created,
   async run(caller, { threadId }) {
     const { db, bus } = caller.service;
-    const { id } = await visibleThread(caller, threadId);
+    const { id } = await visibleThread(caller, threadId, "own");
     await db.$transaction(async (tx) => {
       await lockJournal(tx, id);
       // Waits for an upload that is saving its content, so that its reference is among those read next.
@@ -139,7 +139,7 @@ export const watchThread = operation({
   access: "member",
   input: ThreadRef.extend({ after: z.int32().nonnegative().default(0) }),
   async run(caller, { threadId, after }) {
-    const { id } = await visibleThread(caller, threadId);
+    const { id } = await visibleThread(caller, threadId, "read");
     return (signal: AbortSignal): AsyncIterable<Frame[]> => watch(caller.service, id, after, signal);
   },
 });

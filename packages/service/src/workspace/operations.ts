@@ -6,7 +6,7 @@ import { limits } from "../limits";
 import { ServiceError } from "../platform/errors";
 import { type Caller, operation } from "../platform/operation";
 import { PageInput, pageLimit, pageOf, readCursor, toPage } from "../platform/paging";
-import { ThreadRef, visibleThread } from "../threads/lookup";
+import { auditDisclosure, ThreadRef, type VisibleThread, visibleThread } from "../threads/lookup";
 import { saveBlob } from "./blobs";
 import { requireRoom, threadWorkspace } from "./store";
 
@@ -23,6 +23,7 @@ const UploadPath = FilePath.refine(
 );
 
 interface StoredFile {
+  thread: VisibleThread;
   sha256: string;
   content: Uint8Array;
 }
@@ -38,7 +39,7 @@ export const listFiles = operation({
   }),
   output: pageOf(FileInfo.extend({ changedAt: z.iso.datetime() })),
   async run(caller, { threadId, cursor, limit }) {
-    await visibleThread(caller, threadId);
+    await visibleThread(caller, threadId, "read");
     const rows = await caller.service.db.file.findMany({
       where: { threadId, path: { gt: readCursor(cursor, FilePath) ?? undefined } },
       orderBy: { path: "asc" },
@@ -55,7 +56,7 @@ export const putFile = operation({
   input: ThreadRef.extend({ path: UploadPath, content: z.custom<Uint8Array>(ArrayBuffer.isView) }),
   output: FileInfo,
   async run(caller, { path, content, ...ref }) {
-    const { id: threadId } = await visibleThread(caller, ref.threadId);
+    const { id: threadId } = await visibleThread(caller, ref.threadId, "join");
     if (content.length > workspaceLimits.fileBytesMax) {
       throw new ServiceError("too_large", `A file can be at most ${workspaceLimits.fileBytesMax / 2 ** 20} MB.`);
     }
@@ -86,7 +87,11 @@ async function upload(
 export const getFile = operation({
   access: "member",
   input: FileRef,
-  run: async (caller, ref) => ({ path: ref.path, ...(await visibleFile(caller, ref)) }),
+  async run(caller, ref) {
+    const { thread, sha256, content } = await visibleFile(caller, ref);
+    await auditDisclosure(caller, thread, "file.downloaded", { path: ref.path, sha256 });
+    return { path: ref.path, sha256, content };
+  },
 });
 
 export const previewFile = operation({
@@ -106,7 +111,7 @@ export const deleteFile = operation({
   input: FileRef,
   output: z.object({ path: z.string() }),
   async run(caller, { path, ...ref }) {
-    const { id: threadId } = await visibleThread(caller, ref.threadId);
+    const { id: threadId } = await visibleThread(caller, ref.threadId, "join");
     await postTo(caller.service, threadId, async (tx, post) => {
       const { count } = await tx.file.deleteMany({ where: { threadId, path } });
       if (count === 0) throw noSuchFile(path);
@@ -122,11 +127,11 @@ export const deleteFile = operation({
 });
 
 async function visibleFile(caller: Caller, { threadId, path }: z.output<typeof FileRef>): Promise<StoredFile> {
-  await visibleThread(caller, threadId);
+  const thread = await visibleThread(caller, threadId, "read");
   const workspace = threadWorkspace(caller.service, threadId);
   const file = await workspace.find(path);
   if (!file) throw noSuchFile(path);
-  return { sha256: file.sha256, content: await workspace.read(file) };
+  return { thread, sha256: file.sha256, content: await workspace.read(file) };
 }
 
 function noSuchFile(path: string): ServiceError {
