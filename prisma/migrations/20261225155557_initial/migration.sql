@@ -41,16 +41,53 @@ CREATE TABLE "users" (
     "groups" TEXT[] DEFAULT ARRAY[]::TEXT[],
     "password_hash" TEXT,
     "deactivated_at" TIMESTAMPTZ(3),
+    "invited" BOOLEAN NOT NULL DEFAULT false,
+    "version" INTEGER NOT NULL DEFAULT 1,
+    "last_sign_in_at" TIMESTAMPTZ(3),
+    "known_addresses" TEXT[] DEFAULT ARRAY[]::TEXT[],
+    "recovering_until" TIMESTAMPTZ(3),
     "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "users_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateTable
+CREATE TABLE "sign_ins" (
+    "id" UUID NOT NULL,
+    "user_id" UUID NOT NULL,
+    "expires_at" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "sign_ins_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "password_links" (
+    "user_id" UUID NOT NULL,
+    "sha256" BYTEA NOT NULL,
+    "issuer_id" UUID,
+    "expires_at" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "password_links_pkey" PRIMARY KEY ("user_id")
+);
+
+-- CreateTable
+CREATE TABLE "rate_limits" (
+    "key" VARCHAR(255) NOT NULL,
+    "points" INTEGER NOT NULL DEFAULT 0,
+    "expire" BIGINT,
+
+    CONSTRAINT "rate_limits_pkey" PRIMARY KEY ("key")
+);
+
+-- CreateTable
 CREATE TABLE "api_tokens" (
     "id" UUID NOT NULL,
     "user_id" UUID NOT NULL,
+    "name" TEXT NOT NULL,
     "sha256" BYTEA NOT NULL,
+    "ending" TEXT NOT NULL,
+    "expires_at" TIMESTAMPTZ(3) NOT NULL,
+    "last_used_at" TIMESTAMPTZ(3),
     "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "api_tokens_pkey" PRIMARY KEY ("id")
@@ -408,6 +445,15 @@ CREATE TABLE "identities" (
 CREATE UNIQUE INDEX "users_email_key" ON "users"("email");
 
 -- CreateIndex
+CREATE INDEX "sign_ins_user_id_idx" ON "sign_ins"("user_id");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "password_links_sha256_key" ON "password_links"("sha256");
+
+-- CreateIndex
+CREATE INDEX "rate_limits_expire_idx" ON "rate_limits"("expire");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "api_tokens_sha256_key" ON "api_tokens"("sha256");
 
 -- CreateIndex
@@ -487,6 +533,15 @@ CREATE INDEX "deliveries_created_at_idx" ON "deliveries"("created_at");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "identities_user_id_issuer_key" ON "identities"("user_id", "issuer");
+
+-- AddForeignKey
+ALTER TABLE "sign_ins" ADD CONSTRAINT "sign_ins_user_id_fkey" FOREIGN KEY ("user_id") REFERENCES "users"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "password_links" ADD CONSTRAINT "password_links_user_id_fkey" FOREIGN KEY ("user_id") REFERENCES "users"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "password_links" ADD CONSTRAINT "password_links_issuer_id_fkey" FOREIGN KEY ("issuer_id") REFERENCES "users"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "api_tokens" ADD CONSTRAINT "api_tokens_user_id_fkey" FOREIGN KEY ("user_id") REFERENCES "users"("id") ON DELETE CASCADE ON UPDATE CASCADE;
