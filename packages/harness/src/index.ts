@@ -9,7 +9,7 @@ export type { Clock, Ports, Shutdown } from "./loop/ports";
 export { createMask, type Mask, secretPlaceholder } from "./masking/mask";
 export { type Budget, leastHoldMicroUsd } from "./money/budget";
 export { type Price, promptTokens } from "./money/price";
-export { judge, matchesGlob, type Rule } from "./policy/rules";
+export * from "./policy/index";
 export { anthropicModels, anthropicPricesDate, describeAnthropicModel } from "./providers/anthropic/catalog";
 export { listAnthropicModels } from "./providers/anthropic/discover";
 export { anthropicModel } from "./providers/anthropic/model";
@@ -17,4 +17,13 @@ export type { Body, Model, ModelInfo } from "./providers/model";
 export { NotSent } from "./providers/not-sent";
 export type { Delay, Pacer } from "./providers/pacer";
 export { checkArguments } from "./tools/arguments";
-export { type FileWrite, type Overflow, ruleNameOf, type Tool, type ToolContext, type ToolOutput } from "./tools/tool";
+export { prepareCall } from "./tools/prepare";
+export {
+  type FileWrite,
+  type Overflow,
+  type Prepared,
+  ruleNameOf,
+  type Tool,
+  type ToolContext,
+  type ToolOutput,
+} from "./tools/tool";

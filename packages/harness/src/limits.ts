@@ -10,6 +10,10 @@ export const limits = {
   uploadsNamedMax: 20,
   approvalMs: 3 * 24 * 3_600_000,
   editedInputShownCharsMax: 10_000,
+  /** The record of what was judged keeps texts up to this long, and this many values and files. The reply has the whole. */
+  factTextCharsMax: 500,
+  factValuesMax: 200,
+  factFilesMax: 60,
 
   identicalFailuresForNote: 3,
   identicalFailuresForPause: 5,

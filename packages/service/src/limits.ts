@@ -58,6 +58,29 @@ export const limits = {
   approvalNoteCharsMax: 2_000,
   editedInputCharsMax: 200_000,
 
+  // Signing in, links and tokens
+  signInDays: 30,
+  knownAddressesMax: 10,
+  /** Wrong passwords for one email from one address. */
+  guesses: { max: 10, seconds: 300 },
+  /** For one email from all unknown addresses together: more than a single address can spend in this time. */
+  guessesPerEmail: { max: 50, seconds: 900 },
+  guessesPerAddress: { max: 100, seconds: 900 },
+  /** Audit entries for one person's failed sign-ins, and as many for all unknown emails together. */
+  failuresAudited: { max: 20, seconds: 3_600 },
+  invitationDays: 7,
+  resetLinkDays: 1,
+  inviteListCharsMax: 500_000,
+  inviteesMax: 2_000,
+  /** How much of a bad line is quoted back. */
+  quotedLineChars: 200,
+  tokenDaysDefault: 90,
+  tokenDaysMax: 3_650,
+  tokensPerPersonMax: 200,
+  tokenEndingChars: 4,
+  /** A token's last use is saved at most this often. */
+  tokenUseMs: 60_000,
+
   // People, providers, agents and rules
   nameCharsMax: 80,
   emailCharsMax: 254,
@@ -74,6 +97,8 @@ export const limits = {
   descriptionCharsMax: 1_000,
   instructionsCharsMax: 200_000,
   /** For the groups, users, tools or models of one entry. */
+  conditionsMax: 50,
+  matcherTextCharsMax: 2_000,
   listItemsMax: 1_000,
   runRequestsDefault: 50,
   runRequestsMax: 100_000,

@@ -39,6 +39,11 @@ export function selectToolNames(patterns: readonly string[], sets: readonly Tool
   );
 }
 
+/** What every call of a tool does to some file. */
+export function fileKindsOf(tool: string): Tool["fileKinds"] {
+  return fileTools.find(({ name }) => name === tool)?.fileKinds;
+}
+
 /** The tools for one run. They remember text that they have masked, so a run with another mask needs its own. */
 export function builtInTools(patterns: readonly string[], { workspace }: ToolPorts): Tool[] {
   const selected = selectToolNames(patterns);

@@ -1,4 +1,4 @@
-export { builtInTools, selectToolNames, type ToolPorts, type ToolSet, toolSets } from "./catalog";
+export { builtInTools, fileKindsOf, selectToolNames, type ToolPorts, type ToolSet, toolSets } from "./catalog";
 export { type Endpoint, type HttpConnector, httpMethods, isRead, type Network } from "./connectors/http/definition";
 export { clashesWith, pathProblem } from "./connectors/http/path-template";
 export { type HttpRequest, prepareRequest } from "./connectors/http/request";

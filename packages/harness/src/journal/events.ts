@@ -17,8 +17,27 @@ export const Verdict = z.object({
   /** Null when no rule matched, which is a deny, and for an ask that is due to an unknown outcome alone. */
   rule: z.object({ name: z.string(), version: Count }).nullable(),
   reason: z.string().optional(),
+  /** The remembered answer that stood in for the rule's ask. */
+  remembered: z.string().optional(),
 });
 export type Verdict = z.infer<typeof Verdict>;
+
+/** What a call does to a file. `list` looks through a folder, and sees only the files in it that may be read. */
+export const FileAccess = z.object({ kind: z.enum(["read", "write", "list"]), path: z.string() });
+export type FileAccess = z.infer<typeof FileAccess>;
+
+/** All that rules can know of a call. */
+export const Facts = z.object({
+  /** The name that rules use. */
+  tool: z.string(),
+  input: z.record(z.string(), z.unknown()),
+  files: z.array(FileAccess).optional(),
+  /** The thread holds text from an untrusted source. */
+  untrusted: z.literal(true).optional(),
+  /** Only on record: long values were replaced by null, or files were left out. */
+  abridged: z.literal(true).optional(),
+});
+export type Facts = z.infer<typeof Facts>;
 
 /** A null `sha256` is a deletion. */
 export const FileChange = z.object({ path: z.string(), sha256: z.string().nullable(), bytes: Count });
@@ -138,7 +157,7 @@ export const Draft = z.discriminatedUnion("type", [
     retryInMs: Count.optional(),
   }),
 
-  OfCall.extend({ type: z.literal("call.judged"), verdict: Verdict }),
+  OfCall.extend({ type: z.literal("call.judged"), verdict: Verdict, facts: Facts }),
   OfCall.extend({
     type: z.literal("call.asked"),
     approvalId: z.string(),
@@ -147,6 +166,10 @@ export const Draft = z.discriminatedUnion("type", [
     /** The arguments that the approval is bound to, as raw text. */
     input: z.string(),
     expiresAt: Count,
+    /** Only these groups decide, and never the run's own person. Without them, that person alone does. */
+    approvers: z.array(z.string()).optional(),
+    /** The rule that lets the answer be remembered. */
+    rememberable: z.object({ name: z.string(), version: Count }).optional(),
     /** An earlier call of the same tool whose outcome is unknown, if that is why it asks. */
     unknownCallId: z.string().optional(),
   }),
@@ -173,6 +196,8 @@ export const Draft = z.discriminatedUnion("type", [
     /** The length of the whole result, when `text` holds only its start. */
     uncutChars: Count.optional(),
     masked,
+    /** The text comes from a source that nobody vouches for. */
+    untrusted: z.literal(true).optional(),
     /** Present for an outside action. */
     action: ActionOutcome.exclude(["running"]).optional(),
   }),

@@ -1,17 +1,18 @@
 import assert from "node:assert/strict";
 import type { Draft } from "../journal/events";
 import type { Journal } from "../journal/store";
-import { judge } from "../policy/rules";
+import { ban } from "../policy/judge";
 import { ruleNameOf } from "../tools/tool";
 import { Attendant } from "./attendant";
 import { runNextCalls } from "./calls";
 import { abandonRequest, commitEnding, interruptedFailure } from "./ending";
 import { judgeCalls } from "./gate";
 import { type Ending, type Move, nextMove, type Pause } from "./next-move";
+import { type Note, uploadsNote } from "./notes";
 import { type Ports, type Shutdown, systemClock, withDefaults } from "./ports";
 import { makeRequest } from "./request";
 import { planRetry } from "./retry";
-import type { RunState } from "./state";
+import { openCalls, type RunState } from "./state";
 import type { Step } from "./step";
 import { LeaseLost, Writer } from "./writer";
 
@@ -63,12 +64,10 @@ async function perform(step: Step, move: Move): Promise<Outcome | null> {
       await start(step);
       return null;
     case "note":
-      step.writer.record({
-        type: "note.added",
-        runId: step.run.id,
-        ...move.note,
-        text: step.mask(move.note.text).text,
-      });
+      addNote(step, move.note);
+      return null;
+    case "announce":
+      addNote(step, uploadsNote(step.thread, await step.rules()));
       return null;
     case "request":
       return requestInTurn(step);
@@ -80,7 +79,10 @@ async function perform(step: Step, move: Move): Promise<Outcome | null> {
       abandonRequest(step.writer, step.run, planRetry(step.thread, step.run, { failure: interruptedFailure }));
       return null;
     case "judge":
-      await judgeCalls(step);
+      await judgeCalls(
+        step,
+        openCalls(step.thread).filter(({ stage }) => stage === "new"),
+      );
       return null;
     case "calls":
       await runNextCalls(step);
@@ -103,7 +105,7 @@ async function start({ thread, run, writer, agent, model, tools, rules, mask }: 
     const setup = {
       instructions: mask(agent.instructions).text,
       tools: tools
-        .filter((tool) => judge(policy, ruleNameOf(tool)).effect !== "deny")
+        .filter((tool) => !ban(policy, { tool: ruleNameOf(tool), fileKinds: tool.fileKinds }))
         .map(({ name, description, inputSchema }) => ({ name, description, inputSchema })),
     };
     if (JSON.stringify(setup) !== JSON.stringify(thread.setup)) {
@@ -117,6 +119,10 @@ async function start({ thread, run, writer, agent, model, tools, rules, mask }: 
     model: { provider: model.provider, id: model.id, contextTokens: model.contextTokens },
     limits: agent.limits,
   });
+}
+
+function addNote({ run, writer, mask }: Step, { kind, text }: Note): void {
+  writer.record({ type: "note.added", runId: run.id, kind, text: mask(text).text });
 }
 
 async function requestInTurn(step: Step): Promise<Outcome | null> {

@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { toolOf } from "../journal/blocks";
 import type { EventOf } from "../journal/events";
 import { callFingerprint } from "../tools/arguments";
 import { type CallState, openCalls, type RunState, type ThreadState } from "./state";
@@ -10,12 +9,11 @@ export function applyToCall(thread: ThreadState, run: RunState, event: CallEvent
   const call = thread.calls.find(({ block }) => block.id === event.callId);
   assert(call, `${event.callId} is not a call of the latest reply`);
   switch (event.type) {
-    case "call.judged": {
-      const { effect } = event.verdict;
-      const approved = call.approval?.decided?.decision === "approve";
-      if (effect === "allow" || (effect === "ask" && approved)) call.stage = "cleared";
+    case "call.judged":
+      // A call that is not cleared has its ask or its refusal in the same commit.
+      call.judged = event;
+      call.stage = "cleared";
       break;
-    }
     case "call.asked":
       call.stage = "asking";
       call.approval = { asked: event, decided: null };
@@ -50,6 +48,8 @@ function decide(run: RunState, call: CallState, event: EventOf<"call.decided">):
   if (call.stage !== "asking" || call.approval?.asked.approvalId !== event.approvalId) return;
   call.approval.decided = event;
   call.input = event.input ?? call.input;
+  if (event.decision === "approve")
+    call.grants.push({ asked: call.approval.asked, input: call.input, note: event.note });
   call.stage = "new";
   if (run.status === "waiting") run.status = "queued";
 }
@@ -57,10 +57,10 @@ function decide(run: RunState, call: CallState, event: EventOf<"call.decided">):
 function endCall(thread: ThreadState, run: RunState, call: CallState, event: EventOf<"call.ended">): void {
   call.result = { text: event.text, isError: event.status !== "ok" };
   thread.chars.results += event.text.length;
+  if (event.untrusted) thread.untrusted = true;
 
   if (event.status === "unknown") {
     thread.doubts.push({ block: call.block, seq: event.seq, happened: null, noted: false });
-    judgeAgain(thread, ({ stage, block }) => stage === "cleared" && toolOf(block) === toolOf(call.block));
   }
 
   // Overlapping calls count their time once, and the wait for a crashed worker's successor is not counted.

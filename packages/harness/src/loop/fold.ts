@@ -3,7 +3,16 @@ import type { ReplyBlock } from "../journal/blocks";
 import type { EventOf, JournalEvent } from "../journal/events";
 import { promptTokens } from "../money/price";
 import { applyToCall, judgeAgain, settle } from "./fold-calls";
-import { emptyThread, isAsking, needsRepeatNote, nextInput, queuedRun, type RunState, type ThreadState } from "./state";
+import {
+  emptyThread,
+  isAsking,
+  needsRepeatNote,
+  newCall,
+  nextInput,
+  queuedRun,
+  type RunState,
+  type ThreadState,
+} from "./state";
 
 export function fold(events: Iterable<JournalEvent>): ThreadState {
   const thread = emptyThread();
@@ -118,8 +127,6 @@ function startRun(thread: ThreadState, run: RunState, { limits, model }: EventOf
   // Models count tokens differently.
   if (thread.modelId !== model.id) thread.measured = null;
   thread.modelId = model.id;
-  // Days may have passed since the calls behind an ask were allowed.
-  judgeAgain(thread, ({ stage }) => stage === "cleared");
 }
 
 function addNote(thread: ThreadState, run: RunState, { kind, text }: EventOf<"note.added">): void {
@@ -181,7 +188,7 @@ function addReply(thread: ThreadState, blocks: ReplyBlock[]): void {
     if (block.type === "text" || block.type === "reasoning") thread.chars.replies += block.text.length;
     if (block.type !== "call") continue;
     thread.chars.replies += block.name.length + block.input.length;
-    thread.calls.push({ block, stage: "new", input: block.input, approval: null, sent: false, result: null });
+    thread.calls.push(newCall(block));
     thread.callIds.add(block.id);
   }
 }

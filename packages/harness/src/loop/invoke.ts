@@ -1,15 +1,13 @@
 import { limits } from "../limits";
-import { parseObject } from "../tools/arguments";
 import { idempotencyKeyOf } from "../tools/idempotency";
 import type { Tool, ToolOutput } from "../tools/tool";
 import { type Result, unknownOutcomeText } from "./results";
-import type { CallState } from "./state";
+import type { Pass } from "./ruling";
 import type { Step } from "./step";
 
 /** Runs one tool within its time. Returns null when aborted, without waiting for a tool that ignores its signal. */
-export async function invoke(step: Step, tool: Tool, call: CallState, outer: AbortSignal): Promise<Result | null> {
-  const parsed = parseObject(call.input);
-  if (!parsed.ok) return { status: "error", delivery: "unsent", text: parsed.problem };
+export async function invoke(step: Step, pass: Pass, outer: AbortSignal): Promise<Result | null> {
+  const { call, tool, facts, reading } = pass;
   // Left open, an action that is on record as started would be taken for one that may have gone out.
   if (outer.aborted) return call.sent ? notSent : null;
 
@@ -23,11 +21,12 @@ export async function invoke(step: Step, tool: Tool, call: CallState, outer: Abo
 
   let output: ToolOutput | null = null;
   try {
-    const running = tool.run(parsed.input, {
+    const running = tool.run(facts.input, {
       signal,
       idempotencyKey: idempotencyKeyOf(step.run.id, call.block.id),
       inputText: call.input,
       mask: (text) => step.mask(text).text,
+      reading,
     });
     output = await Promise.race([aborted, running]);
   } catch (error) {
@@ -38,9 +37,21 @@ export async function invoke(step: Step, tool: Tool, call: CallState, outer: Abo
     outer.removeEventListener("abort", abort);
   }
 
-  if (output) return resultOf(tool, output);
+  if (output) return resultOf(tool, strays(pass, output) ? overtaken : output);
   return outer.aborted ? null : resultOf(tool, timedOut(tool, timeoutMs));
 }
+
+/** A file can arrive between the verdict and the run, and a tool must not change one that nobody judged. */
+function strays({ facts: { files } }: Pass, { changes = [] }: ToolOutput): boolean {
+  const judged = new Set(files?.filter(({ kind }) => kind === "write").map(({ path }) => path));
+  return files !== undefined && changes.some(({ path }) => !judged.has(path));
+}
+
+const overtaken: ToolOutput = {
+  isError: true,
+  text: "The files changed while this call was being checked, so it changed nothing. Look at them again first.",
+  summary: "Files changed meanwhile",
+};
 
 const notSent: Result = {
   status: "error",
@@ -53,7 +64,8 @@ function timedOut({ name, effect }: Tool, timeoutMs: number): ToolOutput {
   return { isError: true, delivery: "unanswered", text: `${name} timed out after ${timeoutMs / 1000} s${sequel}` };
 }
 
-function resultOf({ effect }: Tool, output: ToolOutput): Result {
+function resultOf({ effect, untrusted }: Tool, given: ToolOutput): Result {
+  const output = { ...given, untrusted: (untrusted && given.delivery !== "unsent") || undefined };
   return effect === "outside" && output.delivery === "unanswered"
     ? { ...output, status: "unknown", text: `${output.text}\n${unknownOutcomeText}` }
     : { ...output, status: output.isError ? "error" : "ok" };

@@ -9,6 +9,8 @@ export type Ending = Pick<DraftOf<"run.ended">, "status" | "reason" | "message">
 export type Move =
   | { kind: "start" }
   | { kind: "note"; note: Note }
+  /** Tell the model which files people have changed. */
+  | { kind: "announce" }
   | { kind: "request" }
   | { kind: "backoff"; ms: number }
   /** Close a request that an earlier worker left open. */
@@ -28,8 +30,7 @@ export function nextMove(thread: ThreadState, run: RunState, now: number): Move 
   if (run.stopping) return { kind: "end", ending: { status: "stopped" } };
   if (run.status === "waiting" || run.status === "paused") return { kind: "rest", status: run.status };
   if (run.status === "queued") {
-    const note = openingNote(thread, now);
-    return note ? { kind: "note", note } : { kind: "start" };
+    return telling(thread, openingNote(thread, now)) ?? { kind: "start" };
   }
 
   if (latest?.status === "open") return { kind: "abandon" };
@@ -42,11 +43,16 @@ export function nextMove(thread: ThreadState, run: RunState, now: number): Move 
   if (open[0]?.stage === "asking") return { kind: "park" };
   if (open.length > 0) return { kind: "calls" };
 
-  const note = owedNote(thread, run);
-  if (note) return { kind: "note", note };
+  const news = telling(thread, owedNote(thread, run));
+  if (news) return news;
   const pause = reachedLimit(run);
   if (pause) return { kind: "pause", pause };
   return retryAt !== null && retryAt > now ? { kind: "backoff", ms: retryAt - now } : { kind: "request" };
+}
+
+function telling({ uploads }: ThreadState, note: Note | null): Move | null {
+  if (note) return { kind: "note", note };
+  return uploads.size > 0 ? { kind: "announce" } : null;
 }
 
 function isAnswered(thread: ThreadState, { latest, unheard }: RunState): boolean {

@@ -1,5 +1,7 @@
 import type { DraftOf } from "../journal/events";
 import { limits } from "../limits";
+import { bearsOnFiles, judgeReading } from "../policy/judge";
+import type { Rule } from "../policy/rule";
 import { needsRepeatNote, nextInput, type RunState, type ThreadState } from "./state";
 
 /** Something the harness tells the model. Notes are appended, never edited in, which keeps the cached prefix whole. */
@@ -14,17 +16,12 @@ export const stoppedNote = note("stopped", "The person stopped the work above. D
 /** What the model should hear before a run's first message. */
 export function openingNote(thread: ThreadState, now: number): Note | null {
   const date = note("date", `Today is ${new Date(now).toISOString().slice(0, 10)} (UTC).`);
-  return date.text === thread.dateNote ? newsNote(thread) : date;
+  return date.text === thread.dateNote ? settledNote(thread) : date;
 }
 
 /** What the model should hear before the next request. */
 export function owedNote(thread: ThreadState, run: RunState): Note | null {
-  return repeatNote(run) ?? goOnNote(thread, run) ?? newsNote(thread);
-}
-
-/** What people have done meanwhile. */
-function newsNote(thread: ThreadState): Note | null {
-  return uploadsNote(thread) ?? settledNote(thread);
+  return repeatNote(run) ?? goOnNote(thread, run) ?? settledNote(thread);
 }
 
 function repeatNote(run: RunState): Note | null {
@@ -45,12 +42,15 @@ function goOnNote(thread: ThreadState, run: RunState): Note | null {
     : note("continue", "Go on with the task.");
 }
 
-function uploadsNote({ uploads }: ThreadState): Note | null {
-  if (uploads.size === 0) return null;
-  const named = [...uploads]
+/** Like a listing, it names only the files that the run's person may read. */
+export function uploadsNote({ uploads, untrusted }: ThreadState, rules: readonly Rule[]): Note {
+  const fileRules = rules.filter(bearsOnFiles);
+  const readable = [...uploads].filter(([path]) => judgeReading(fileRules, path, untrusted).effect !== "deny");
+  if (readable.length === 0) return note("uploads", "The person changed files that are not open to you.");
+  const named = readable
     .slice(0, limits.uploadsNamedMax)
     .map(([path, present]) => `${present ? "added" : "deleted"} ${quote(path)}`);
-  const more = uploads.size > named.length ? `, and changed ${uploads.size - named.length} more files` : "";
+  const more = readable.length > named.length ? `, and changed ${readable.length - named.length} more files` : "";
   return note("uploads", `In the workspace, the person ${named.join(", ")}${more}.`);
 }
 

@@ -3,7 +3,7 @@ import type { Delta, RunLimits } from "../journal/events";
 import type { Journal } from "../journal/store";
 import { createMask, type Mask } from "../masking/mask";
 import { type Budget, noBudget } from "../money/budget";
-import type { Rule } from "../policy/rules";
+import type { Rule } from "../policy/rule";
 import type { Model } from "../providers/model";
 import { noPacer, type Pacer } from "../providers/pacer";
 import type { Overflow, Tool } from "../tools/tool";
@@ -15,7 +15,7 @@ export interface Ports {
   agent: { name: string; version: number; instructions: string; limits: RunLimits };
   /** All of the agent's tools, also those that the person may not use. */
   tools: readonly Tool[];
-  /** The rules for the run's person. Read afresh for each reply, so that a change applies to the next call. */
+  /** The rules for the run's person. Read afresh before each call, so that a change applies to the very next one. */
   rules(): Promise<readonly Rule[]>;
   budget?: Budget;
   pacer?: Pacer;

@@ -33,8 +33,10 @@ export const withdrawn: Refusal = {
   summary: "Withdrawn",
 };
 
-export function deniedByRule({ rule, reason }: Verdict, tool: string): Refusal {
-  const why = rule ? `the rule "${rule.name}" forbids ${tool}.` : `no rule lets this person use ${tool}.`;
+/** `what` is the tool, if all of its calls are denied. */
+export function deniedByRule({ rule, reason, remembered }: Verdict, what = "this call"): Refusal {
+  if (remembered) return denied("a person has declined such calls, and asked for that answer to be remembered.");
+  const why = rule ? `the rule "${rule.name}" forbids ${what}.` : `no rule allows ${what} for this person.`;
   return denied(reason ? `${why} Reason: ${reason}` : why);
 }
 

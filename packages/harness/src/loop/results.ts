@@ -5,7 +5,7 @@ import type { FileWrite, ToolOutput } from "../tools/tool";
 import { type CallState, openCalls, type ThreadState } from "./state";
 import type { Step } from "./step";
 
-export type Result = Omit<ToolOutput, "isError"> & Pick<DraftOf<"call.ended">, "status" | "durationMs">;
+export type Result = Omit<ToolOutput, "isError"> & Pick<DraftOf<"call.ended">, "status" | "durationMs" | "untrusted">;
 
 export const unknownOutcomeText =
   "The call was sent, but no answer came, so its outcome is unknown: it may or may not have taken effect. " +
@@ -43,16 +43,17 @@ export function recordResult({ thread, run, writer, mask, overflow }: Step, call
     uncutChars: kept.length < totalChars ? totalChars : undefined,
     // Counted in the text, because a tool may have masked it already.
     masked: kept.split(secretPlaceholder).length - 1 || undefined,
+    untrusted: result.untrusted,
     action: actionOf(call, result),
   });
 }
 
 /** What an approver changed or said. Without it, the model would take the result for that of its own arguments. */
-export function prefaceOf({ block, stage, input, approval }: CallState): string {
+export function prefaceOf({ block, stage, input, grants }: CallState): string {
   if (stage !== "started") return "";
   const edit = `[An approver changed the arguments. These were used instead: ${keepStart(input, limits.editedInputShownCharsMax)}]\n`;
-  const note = approval?.decided?.note;
-  return (input === block.input ? "" : edit) + (note ? `[The approver's note: ${JSON.stringify(note)}]\n` : "");
+  const notes = grants.flatMap(({ note }) => (note ? `[The approver's note: ${JSON.stringify(note)}]\n` : []));
+  return (input === block.input ? "" : edit) + notes.join("");
 }
 
 function actionOf({ block, sent }: CallState, { status, delivery }: Result): DraftOf<"call.ended">["action"] {

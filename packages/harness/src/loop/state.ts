@@ -20,6 +20,8 @@ export interface ThreadState {
   callIds: Set<string>;
   /** Outside actions of unknown outcome, oldest first, until a request has told the model what became of them. */
   doubts: Doubt[];
+  /** Text from an untrusted source has come in. Nothing undoes that: whatever followed may have been steered by it. */
+  untrusted: boolean;
   chars: Pick<Makeup, "people" | "replies" | "results">;
   /** Paths that a person has changed and the model has not been told of; false for a deletion. */
   uploads: Map<string, boolean>;
@@ -65,12 +67,15 @@ export type LatestRequest =
 
 export interface CallState {
   block: CallBlock;
-  /** A call that has not started goes back to `new`, and so through the gate again, whenever its verdict may be stale. */
+  /** An answer or a message takes a call back to `new`. One that is `cleared` is still checked again as it starts. */
   stage: "new" | "asking" | "cleared" | "started";
   /** The arguments that would run: the model's, unless an approver has changed them. */
   input: string;
+  judged: EventOf<"call.judged"> | null;
   /** The latest time that a person was asked about it. */
   approval: Approval | null;
+  /** Every approval that it has had. */
+  grants: Grant[];
   /** It was started as an outside action, so it may have gone out. */
   sent: boolean;
   result: { text: string; isError: boolean } | null;
@@ -80,6 +85,13 @@ export interface Approval {
   asked: EventOf<"call.asked">;
   /** Null while it is open, and if a message withdrew it. */
   decided: EventOf<"call.decided"> | null;
+}
+
+export interface Grant {
+  asked: EventOf<"call.asked">;
+  /** The arguments that were approved. */
+  input: string;
+  note: string | undefined;
 }
 
 export interface Doubt {
@@ -104,6 +116,7 @@ export function emptyThread(): ThreadState {
     replyUnfinished: false,
     callIds: new Set(),
     doubts: [],
+    untrusted: false,
     chars: { people: 0, replies: 0, results: 0 },
     uploads: new Map(),
     dateNote: null,
@@ -127,6 +140,19 @@ export function queuedRun(id: string): RunState {
     failedAttempts: 0,
     cutReplies: 0,
     failingCalls: new Map(),
+  };
+}
+
+export function newCall(block: CallBlock): CallState {
+  return {
+    block,
+    stage: "new",
+    input: block.input,
+    judged: null,
+    approval: null,
+    grants: [],
+    sent: false,
+    result: null,
   };
 }
 

@@ -36,6 +36,11 @@ export class Writer {
     return new Writer(journal, clock, fold(events), partial);
   }
 
+  /** Files have been recorded that the workspace does not show yet. */
+  get holdsFiles(): boolean {
+    return this.unsaved.some(({ attachment }) => attachment?.kind === "files");
+  }
+
   record(draft: Draft, attachment?: Attachment): void {
     const event = stamp(draft, this.thread.seq + 1, this.clock.now());
     apply(this.thread, event);

@@ -1,5 +1,6 @@
 import type { ToolSpec } from "../journal/blocks";
-import type { FileChange } from "../journal/events";
+import type { FileAccess, FileChange } from "../journal/events";
+import type { Effect } from "../policy/rule";
 
 export interface Tool extends ToolSpec {
   /** The name that rules and people use, such as `shop.refund`, where `name` had to be made safe for providers. */
@@ -14,9 +15,18 @@ export interface Tool extends ToolSpec {
   /** For an outside action that is harmless to send again under the same `idempotencyKey`. After a crash, it is. */
   idempotent?: boolean;
   timeoutMs?: number;
-  /** `input` has passed `inputSchema`. */
+  /** Its results may hold text that outsiders wrote. They taint the thread. */
+  untrusted?: boolean;
+  /** What every call of it does to some file. */
+  fileKinds?: readonly FileAccess["kind"][];
+  /** Gives the arguments their one spelling, and names the files that the call would touch. It changes nothing. */
+  prepare?(input: Record<string, unknown>): Promise<Prepared>;
+  /** `input` has passed `inputSchema` and `prepare`. */
   run(input: Record<string, unknown>, context: ToolContext): Promise<ToolOutput>;
 }
+
+export type Prepared =
+  { ok: true; input: Record<string, unknown>; files?: FileAccess[] } | { ok: false; problem: string };
 
 export function ruleNameOf(tool: Tool): string {
   return tool.ruleName ?? tool.name;
@@ -30,6 +40,8 @@ export interface ToolContext {
   inputText: string;
   /** The harness masks every result. A tool that shortens text itself masks it first, so that no secret is halved. */
   mask(text: string): string;
+  /** A file that is denied must seem not to exist. One that would need an approval may be named, but not opened. */
+  reading(path: string): Effect;
 }
 
 /** A change to one file. `content` is absent for a deletion, and when the workspace already holds those bytes. */

@@ -56,7 +56,7 @@ async function storeAll(service: Service, tx: Db, config: Config & { users: Hash
   const providers = await readProviders(service, tx);
   await storeEach(tally, "user", config.users, (user) => storeUser(tx, user));
   await storeEach(tally, "agent", config.agents, async (agent) => (await storeAgent(tx, providers, agent)).outcome);
-  await storeEach(tally, "rule", config.rules, (rule) => storeRule(tx, rule));
+  await storeEach(tally, "rule", config.rules, (rule) => storeRule(tx, "command line", rule));
 
   const formerAdmin = config.users.findIndex((user) => admins.some(({ email }) => email === user.email));
   if (formerAdmin >= 0 && !(await hasAdmin(tx))) {

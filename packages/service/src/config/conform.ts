@@ -1,7 +1,7 @@
 import { isMap } from "@roundtrip/tools";
 import { z } from "zod";
 import { limits } from "../limits";
-import { nestsWithin, type Path } from "./fields";
+import { fileReadings, nestsWithin, type Path } from "./fields";
 import { readJsonSchema, type Scalars } from "./json-schema";
 import type { Remark } from "./remarks";
 import type { Source } from "./source";
@@ -23,8 +23,6 @@ function mcpKey(key: string): string {
 const unsupported = new Map([
   ...["url", "command", "args", "env"].map((key) => [`connectors.${key}`, mcpKey(key)] as const),
   ["budgets", "This version cannot enforce budgets. Remove the budgets section. An agent's limits.usd caps each run."],
-  ["rules.when", 'This version cannot enforce "when". Remove the rule, or let it cover every call of the tool.'],
-  ["rules.approvers", 'In this version, the person who starts a run decides its approvals. Remove "approvers".'],
 ]);
 
 const flags = new Map([
@@ -53,6 +51,10 @@ function read(reading: Reading, value: unknown, schema: z.core.$ZodType, path: P
     const isOmitted = value === null || (value === "" && path.length <= 1);
     return isOmitted ? undefined : read(reading, value, schema.unwrap(), path);
   }
+  const hint = fileReadings.get(schema)?.as;
+  if (hint === "singleOrList" && schema instanceof z.ZodPipe && schema.out instanceof z.ZodArray) {
+    return read(reading, value, Array.isArray(value) ? schema.out : schema.out.element, path);
+  }
   if (schema instanceof z.ZodObject) return readMap(reading, value, schema.shape, path);
   if (schema instanceof z.ZodRecord) return readRecord(reading, value, schema.valueType, path);
   if (schema instanceof z.ZodCustom) {
@@ -67,9 +69,16 @@ function read(reading: Reading, value: unknown, schema: z.core.$ZodType, path: P
     return report(reading, path, `${subject(path)} must be a single value. If it is text, put it in quotes.`);
   }
   const text = fillVariables(reading, value, path);
+  if (hint === "typed") return typedOr(scalarsOf(reading).typedAt(path), text);
   if (schema instanceof z.ZodBoolean) return flags.get(text.trim().toLowerCase()) ?? text;
   // Number() alone would read a blank as 0.
   return schema instanceof z.ZodNumber && text.trim() !== "" ? Number(text) : text;
+}
+
+/** A number only if it reads back as it was written: `007` is an id, and as 7 it would match another order. */
+function typedOr(typed: unknown, text: string): unknown {
+  if (typeof typed === "boolean") return typed;
+  return typeof typed === "number" && /^-?(0|[1-9]\d*)(\.\d+)?$/.test(text) ? typed : text;
 }
 
 function readMap(reading: Reading, value: unknown, shape: Record<string, z.ZodType>, path: Path): unknown {
@@ -97,7 +106,8 @@ function readMap(reading: Reading, value: unknown, shape: Record<string, z.ZodTy
 function readRecord(reading: Reading, value: unknown, schema: z.core.$ZodType, path: Path): unknown {
   if (!isMap(value)) return report(reading, path, `${subject(path)} must be made of "name: value" pairs, or be {}.`);
   const entries = Object.entries(value).map(([key, item]) => {
-    if (typeof item === "string") return [key, read(reading, item, schema, [...path, key])];
+    if (typeof item === "string" || schema instanceof z.ZodObject)
+      return [key, read(reading, item, schema, [...path, key])];
     const advice = "Put a space after each colon, and quotes around a value with a comma or a brace.";
     return [key, report(reading, [...path, key], `Each entry of ${subject(path)} needs one value. ${advice}`)];
   });

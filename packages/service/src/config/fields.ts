@@ -56,6 +56,27 @@ export function list<Item extends z.ZodType>(item: Item): z.ZodDefault<z.ZodArra
     .default([]);
 }
 
+/** How a config file, in which every value is text until its schema is known, is to be read for a schema. */
+export const fileReadings = z.registry<{ as: "typed" | "singleOrList" }>();
+
+/** A value of any type, which in a file is YAML's: `5` is a number, and `"5"` a text. */
+export function typedValue<Schema extends z.ZodType>(schema: Schema): Schema {
+  fileReadings.add(schema, { as: "typed" });
+  return schema;
+}
+
+/** A list whose only item may stand without brackets. */
+export function singleOrList<Item extends z.ZodType>(
+  items: z.ZodArray<Item>,
+): z.ZodType<z.output<Item>[], z.input<Item> | z.input<Item>[]> {
+  const schema = z.preprocess(
+    (value: z.input<Item> | z.input<Item>[]) => (Array.isArray(value) ? value : [value]),
+    items,
+  );
+  fileReadings.add(schema, { as: "singleOrList" });
+  return schema;
+}
+
 export function wholeNumber(subject: string, max: number): z.ZodNumber {
   return z
     .number(`${subject} must be a whole number from 1 to ${figure(max)}.`)

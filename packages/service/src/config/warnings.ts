@@ -1,14 +1,14 @@
-import { judge, leastHoldMicroUsd, matchesGlob } from "@roundtrip/harness";
-import { isRead, ruleNameOf, selectToolNames, type ToolSet } from "@roundtrip/tools";
+import { ban, isFileRule, leastHoldMicroUsd, matchesGlob } from "@roundtrip/harness";
+import { fileKindsOf, isRead, ruleNameOf, selectToolNames, type ToolSet } from "@roundtrip/tools";
 import { currentAgents, type DefinedAgent, mayUse } from "../agents/lookup";
 import { type AgentEntry, nameKeyOf } from "../agents/schema";
 import { allConnectors, allToolSets, type DefinedConnector } from "../connectors/lookup";
 import { connectorWarnings } from "../connectors/warnings";
 import { limits } from "../limits";
-import type { Provider, Rule, User } from "../platform/generated/client";
+import type { Provider, User } from "../platform/generated/client";
 import type { Db } from "../platform/service";
 import { modelsOf, splitModelRef } from "../providers/models";
-import { type Audience, policyOf } from "../rules/lookup";
+import { type Audience, allRules, policyOf, type StoredRule } from "../rules/lookup";
 import type { RuleEntry } from "../rules/schema";
 import type { Path } from "./fields";
 import type { Config } from "./read";
@@ -20,7 +20,7 @@ export interface Applied {
   providers: Provider[];
   users: User[];
   agents: DefinedAgent[];
-  rules: Rule[];
+  rules: StoredRule[];
   connectors: DefinedConnector[];
   toolSets: ToolSet[];
 }
@@ -30,7 +30,7 @@ export async function readApplied(tx: Db): Promise<Applied> {
     providers: await tx.provider.findMany(),
     users: await tx.user.findMany(),
     agents: await currentAgents(tx),
-    rules: await tx.rule.findMany(),
+    rules: await allRules(tx),
     connectors: await allConnectors(tx),
     toolSets: await allToolSets(tx),
   };
@@ -99,13 +99,11 @@ function smallLimitWarnings(agent: AgentEntry, path: Path, { providers }: Applie
 }
 
 function deniedToolWarnings(config: Config, { agents, rules, users, toolSets }: Applied): Remark[] {
-  const toolNames = toolNamesIn(toolSets);
   const positions = new Map(config.agents.map(({ name }, index) => [nameKeyOf(name), index]));
-  const rulesByTool = new Map(toolNames.map((tool) => [tool, rules.filter((rule) => matchesGlob(rule.tool, tool))]));
-  const allows = (person: Audience, tool: string): boolean =>
-    judge(policyOf(person, rulesByTool.get(tool) ?? []), tool).effect !== "deny";
 
   return agents.flatMap((agent) => {
+    const allows = (person: Audience, tool: string): boolean =>
+      !ban(policyOf(person, rules, agent.name), { tool, fileKinds: fileKindsOf(tool) });
     const index = positions.get(agent.nameKey);
     const cause = config.rules.length > 0 ? "rules" : "connectors";
     if (index === undefined && config[cause].length === 0) return [];
@@ -147,7 +145,7 @@ function ruleWarnings(rule: RuleEntry, path: Path, { users, toolSets }: Applied)
   const warn = (field: string, text: string): number =>
     remarks.push({ path: [...path, field], message: `The rule "${rule.name}" ${text}` });
 
-  if (!toolNames.some((tool) => matchesGlob(rule.tool, tool))) {
+  if (!isFileRule(rule) && !toolNames.some((tool) => matchesGlob(rule.tool, tool))) {
     const patterns = toolSets.map((set) => set.name).filter((name) => name.endsWith("*") && name !== rule.tool);
     const set = toolSets.find(({ name }) => name === rule.tool && !name.endsWith("*"));
     const ofSet = `matches no tool: "${rule.tool}" is a set, and rules name single tools: ${set?.tools.join(", ")}.`;

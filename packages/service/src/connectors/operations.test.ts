@@ -60,7 +60,8 @@ test("accepted rules are added only for undecided tools, and replace none", asyn
   const rules = ["orders", "refund", "absent"].map((tool) => ({ tool, effect: "allow" }));
   expect(await saveConnector.call(admin, { ...edit, rules })).toMatchObject({ rulesAdded: 1 });
 
-  const verdict = async (tool, ...groups) => judge(await rulesFor(service.db, { email: "", groups }), tool).effect;
+  const verdict = async (tool, ...groups) =>
+    judge(await rulesFor(service.db, { email: "", groups }), { tool, input: {} }).effect;
   expect([await verdict("shop.orders"), await verdict("shop.orders", "guests")]).toEqual(["allow", "deny"]);
   expect([await verdict("shop.refund"), await verdict("shop.refund", "support")]).toEqual(["deny", "allow"]);
 });

@@ -77,7 +77,10 @@ export const getConnector = operation({
 export const saveConnector = operation({
   access: "admin",
   input: ConnectorEntry.extend({ baseRevision: z.string().optional(), rules: list(AcceptedRule) }),
-  run: ({ service }, { baseRevision, rules, ...entry }): Promise<{ connector: ConnectorDetail; rulesAdded: number }> =>
+  run: (
+    { service, person },
+    { baseRevision, rules, ...entry },
+  ): Promise<{ connector: ConnectorDetail; rulesAdded: number }> =>
     configure(service, async (tx) => {
       const current = await findConnector(tx, entry.name);
       if (current && baseRevision === undefined) {
@@ -88,7 +91,7 @@ export const saveConnector = operation({
       }
       await storeConnector(tx, service.settings.secret, entry);
       const accepted = entry.tools.flatMap(({ name }) => rules.find(({ tool }) => tool === name) ?? []);
-      const rulesAdded = await addRules(tx, entry.name, accepted);
+      const rulesAdded = await addRules(tx, person, entry.name, accepted);
       return { connector: await detailOf(service, tx, entry.name), rulesAdded };
     }),
 });

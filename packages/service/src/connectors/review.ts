@@ -4,6 +4,7 @@ import { FieldError, list } from "../config/fields";
 import type { Remark } from "../config/remarks";
 import { operation } from "../platform/operation";
 import type { Service } from "../platform/service";
+import { allRules } from "../rules/lookup";
 import { completeHeaders } from "./headers";
 import { findConnector } from "./lookup";
 import { rulesOfTool, type ToolRules } from "./rules";
@@ -35,7 +36,7 @@ export const reviewConnector = operation({
   async run({ service }, draft): Promise<Review & { tools: ToolRules[] }> {
     const parsed = Connection.safeParse(draft);
     const problems = parsed.success ? await keptHeaderProblems(service, parsed.data) : parsed.error.issues;
-    const rules = await service.db.rule.findMany({ orderBy: { name: "asc" } });
+    const rules = await allRules(service.db);
     const tools = draft.toolNames.map((tool) => rulesOfTool(rules, ruleNameOf(draft.name.trim(), tool.trim())));
     return { ...reviewOf(problems, headerWarnings(draft.headers)), tools };
   },

@@ -1,8 +1,10 @@
 import { matchesGlob } from "@roundtrip/harness";
 import { providerNameOf, ruleNameOf } from "@roundtrip/tools";
 import { z } from "zod";
-import type { Rule } from "../platform/generated/client";
+import type { Actor } from "../audit/record";
 import type { Db } from "../platform/service";
+import { allRules, type StoredRule } from "../rules/lookup";
+import { RuleEntry } from "../rules/schema";
 import { storeRule } from "../rules/store";
 import { ToolName } from "./schema";
 
@@ -10,12 +12,12 @@ export const AcceptedRule = z.object({ tool: ToolName, effect: z.enum(["allow", 
 export type AcceptedRule = z.output<typeof AcceptedRule>;
 
 export interface ToolRules {
-  rules: Pick<Rule, "name" | "effect" | "groups" | "users">[];
+  rules: Pick<StoredRule, "name" | "effect" | "groups" | "users">[];
   /** Someone has said who may use the tool. A further rule for everyone could widen or narrow that, so none is added. */
   isDecided: boolean;
 }
 
-export function rulesOfTool(all: readonly Rule[], ruleName: string): ToolRules {
+export function rulesOfTool(all: readonly StoredRule[], ruleName: string): ToolRules {
   const rules = all
     .filter((rule) => matchesGlob(rule.tool, ruleName))
     .map(({ name, effect, groups, users }) => ({ name, effect, groups, users }));
@@ -24,8 +26,13 @@ export function rulesOfTool(all: readonly Rule[], ruleName: string): ToolRules {
 }
 
 /** Adds a rule for everyone to each of these tools that is still undecided. It changes no rule, and says how many it added. */
-export async function addRules(tx: Db, connector: string, accepted: readonly AcceptedRule[]): Promise<number> {
-  const existing = await tx.rule.findMany();
+export async function addRules(
+  tx: Db,
+  actor: Actor,
+  connector: string,
+  accepted: readonly AcceptedRule[],
+): Promise<number> {
+  const existing = await allRules(tx);
   const undecided = accepted.filter(({ tool }) => !rulesOfTool(existing, ruleNameOf(connector, tool)).isDecided);
   const taken = new Set(existing.map(({ name }) => name));
   for (const { tool, effect } of undecided) {
@@ -34,7 +41,7 @@ export async function addRules(tx: Db, connector: string, accepted: readonly Acc
     let name = stem;
     for (let ordinal = 2; taken.has(name); ordinal += 1) name = `${stem}-${ordinal}`;
     taken.add(name);
-    await storeRule(tx, { name, tool: ruleNameOf(connector, tool), effect, groups: [], users: [] });
+    await storeRule(tx, actor, RuleEntry.parse({ name, tool: ruleNameOf(connector, tool), effect }));
   }
   return undecided.length;
 }

@@ -35,7 +35,13 @@ export const tryConnectorTool = operation({
     const masks = [createMask(secretsOf(headers)), await currentMask(service)];
     const mask = (text: string): string => masks.reduce((masked, next) => next(masked).text, text);
     const idempotencyKey = confirmed ? randomUUID() : "(chosen when it is sent)";
-    const context = { inputText, idempotencyKey, mask, signal: new AbortController().signal };
+    const context = {
+      inputText,
+      idempotencyKey,
+      mask,
+      signal: new AbortController().signal,
+      reading: () => "deny" as const,
+    };
 
     const tool = httpTool(connector, endpoint, network);
     const checked = checkArguments(inputText, tool);

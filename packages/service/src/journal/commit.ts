@@ -54,17 +54,27 @@ WITH head AS (
     agent_version int, request_count int, reply_seq int, added_micro_usd bigint)
   WHERE runs.id = c.id
 ), call_changes AS (
-  SELECT c.* FROM head, json_to_recordset($9::text::json)
-    AS c (run_id uuid, id text, reply_seq int, position int, tool text, status call_status, action action_outcome)
+  SELECT c.* FROM head, json_to_recordset($9::text::json) AS c (
+    run_id uuid, id text, reply_seq int, position int, tool text, status call_status, action action_outcome,
+    effect effect, rule text, rule_version int, facts text, judged_at timestamptz)
 ), new_calls AS (
-  INSERT INTO calls (run_id, id, reply_seq, position, tool, status, action) SELECT * FROM call_changes WHERE tool IS NOT NULL
+  INSERT INTO calls (run_id, id, reply_seq, position, tool, status, action, effect, rule, rule_version, facts, judged_at)
+  SELECT * FROM call_changes WHERE tool IS NOT NULL
 ), changed_calls AS (
-  UPDATE calls SET status = c.status, action = coalesce(c.action, calls.action) FROM call_changes c
+  UPDATE calls SET
+    status = coalesce(c.status, calls.status),
+    action = coalesce(c.action, calls.action),
+    effect = coalesce(c.effect, calls.effect),
+    rule = CASE WHEN c.effect IS NULL THEN calls.rule ELSE c.rule END,
+    rule_version = CASE WHEN c.effect IS NULL THEN calls.rule_version ELSE c.rule_version END,
+    facts = coalesce(c.facts, calls.facts),
+    judged_at = coalesce(c.judged_at, calls.judged_at)
+  FROM call_changes c
   WHERE c.tool IS NULL AND calls.run_id = c.run_id AND calls.id = c.id
 ), new_approvals AS (
-  INSERT INTO approvals (id, run_id, call_id, seq, status, expires_at)
+  INSERT INTO approvals (id, run_id, call_id, seq, status, expires_at, approvers)
   SELECT a.* FROM head, json_to_recordset($23::text::json)
-    AS a (id uuid, run_id uuid, call_id text, seq int, status approval_status, expires_at timestamptz)
+    AS a (id uuid, run_id uuid, call_id text, seq int, status approval_status, expires_at timestamptz, approvers text[])
 ), withdrawn_approvals AS (
   UPDATE approvals SET status = 'withdrawn' FROM call_changes c
   WHERE c.status = 'stopped' AND approvals.run_id = c.run_id AND approvals.call_id = c.id AND approvals.status = 'pending'

@@ -1,4 +1,11 @@
-import { type ActionOutcome, type CallStatus, type JournalEvent, type RunStatus, toolOf } from "@roundtrip/harness";
+import {
+  type ActionOutcome,
+  type CallStatus,
+  type Effect,
+  type JournalEvent,
+  type RunStatus,
+  toolOf,
+} from "@roundtrip/harness";
 import { limits } from "../limits";
 import { storable } from "../platform/packing";
 
@@ -17,8 +24,14 @@ interface RunChange {
 interface CallChange {
   run_id: string;
   id: string;
-  status: CallStatus;
+  status?: CallStatus;
   action?: ActionOutcome;
+  /** The five below come together, from a verdict. */
+  effect?: Effect;
+  rule?: string | null;
+  rule_version?: number | null;
+  facts?: string;
+  judged_at?: Date;
   /** The three below are present only for a call that is new in this commit. */
   reply_seq?: number;
   position?: number;
@@ -32,6 +45,7 @@ interface NewApproval {
   seq: number;
   status: "pending" | "withdrawn";
   expires_at: Date;
+  approvers: string[];
 }
 
 interface FileChange {
@@ -121,6 +135,12 @@ function callChangesOf(event: JournalEvent): CallChange[] {
           position,
           tool: storable(toolOf(block).slice(0, limits.toolPatternCharsMax)),
         }));
+    case "call.judged": {
+      const { effect, rule } = event.verdict;
+      const verdict = { effect, rule: rule?.name ?? null, rule_version: rule?.version ?? null };
+      const facts = JSON.stringify(event.facts);
+      return [{ run_id: event.runId, id: event.callId, ...verdict, facts, judged_at: new Date(event.at) }];
+    }
     case "call.asked":
       return [changeOf(event, "asking", undefined)];
     case "call.started":
@@ -139,13 +159,13 @@ function changeOf(call: { runId: string; callId: string }, status: CallStatus, a
 /** A message or a stop that came in before an ask was saved found no approval to withdraw, so that is done here. */
 function projectApprovals(events: readonly JournalEvent[]): NewApproval[] {
   const asks = events.filter((event) => event.type === "call.asked");
-  return asks.map(({ approvalId, runId, callId, seq, expiresAt }) => {
+  return asks.map(({ approvalId, runId, callId, seq, expiresAt, approvers = [] }) => {
     const overtaken = events.some(
       (later) =>
         later.seq > seq && later.runId === runId && /^(message\.added|run\.stopping|run\.ended)$/.test(later.type),
     );
     const status = overtaken ? "withdrawn" : "pending";
-    return { id: approvalId, run_id: runId, call_id: callId, seq, status, expires_at: new Date(expiresAt) };
+    return { id: approvalId, run_id: runId, call_id: callId, seq, status, expires_at: new Date(expiresAt), approvers };
   });
 }
 

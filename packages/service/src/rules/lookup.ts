@@ -1,22 +1,33 @@
 import type { Rule } from "@roundtrip/harness";
-import type { Rule as RuleRow } from "../platform/generated/client";
+import { nameKeyOf } from "../agents/schema";
 import type { Person } from "../platform/operation";
 import type { Db } from "../platform/service";
+import { RuleEntry } from "./schema";
 
 export type Audience = Pick<Person, "email" | "groups">;
+export type StoredRule = RuleEntry & { version: number };
 
-/** The person's policy. Their role plays no part in it. */
-export async function rulesFor(db: Db, person: Audience): Promise<Rule[]> {
-  return policyOf(person, await db.rule.findMany({ orderBy: { name: "asc" } }));
+/** In order of name. A rule that cannot be read throws, because going on without it might allow too much. */
+export async function allRules(db: Db): Promise<StoredRule[]> {
+  const rows = await db.rule.findMany({ orderBy: { name: "asc" } });
+  return rows.map(({ definition, version }) => ({ ...RuleEntry.parse(definition), version }));
 }
 
-export function policyOf(person: Audience, rules: readonly RuleRow[]): Rule[] {
-  return rules
-    .filter((rule) => appliesTo(person, rule))
-    .map(({ name, version, tool, effect, reason }) => ({ name, version, tool, effect, reason: reason ?? undefined }));
+/** The rules that apply to a person with an agent or, without one, with every agent. Their role plays no part. */
+export function policyOf<Some extends StoredRule>(person: Audience, rules: readonly Some[], agent?: string): Some[] {
+  const agentKey = agent && nameKeyOf(agent);
+  return rules.filter(
+    (rule) =>
+      (rule.groups.length + rule.users.length === 0 || isAmong(person, rule)) &&
+      !isAmong(person, rule.except) &&
+      (rule.agents.length === 0 || rule.agents.some((name) => nameKeyOf(name) === agentKey)),
+  );
 }
 
-function appliesTo(person: Audience, { groups, users }: RuleRow): boolean {
-  if (groups.length === 0 && users.length === 0) return true;
+export async function rulesFor(db: Db, person: Audience, agent?: string): Promise<Rule[]> {
+  return policyOf(person, await allRules(db), agent);
+}
+
+function isAmong(person: Audience, { groups, users }: Pick<RuleEntry, "groups" | "users">): boolean {
   return users.includes(person.email) || groups.some((group) => person.groups.includes(group));
 }

@@ -9,16 +9,15 @@ import type { Service } from "../platform/service";
 import { currentMask } from "../providers/mask";
 import { openModel } from "../providers/open-model";
 import { providerPacer } from "../providers/pacer";
-import { rulesFor } from "../rules/lookup";
+import { currentPolicy } from "../rules/policy";
 import { requireUsableAgent } from "../threads/lookup";
 import { toolsFor } from "./tools";
 
 /** Wires one run to the service. Throws a ServiceError when its agent or its model is no longer there for it. */
 export async function portsFor(service: Service, run: Run, lease: Lease): Promise<Omit<Ports, "journal">> {
   const { db, bus } = service;
-  const readPerson = () => db.user.findUniqueOrThrow({ where: { id: run.personId } });
   const [person, { agent }, mask] = await Promise.all([
-    readPerson(),
+    db.user.findUniqueOrThrow({ where: { id: run.personId } }),
     db.thread.findUniqueOrThrow({ where: { id: run.threadId }, select: { agent: true } }),
     currentMask(service),
   ]);
@@ -35,7 +34,7 @@ export async function portsFor(service: Service, run: Run, lease: Lease): Promis
     model,
     pacer: providerPacer(service, { provider: model.provider, personId: run.personId, lease }),
     tools,
-    rules: () => despiteOutage(async () => rulesFor(db, await readPerson())),
+    rules: () => despiteOutage(() => currentPolicy(service, { ...run, agent: agent.name })),
     mask,
     overflow: tools.some(({ name }) => name === "read_file") ? overflowToWorkspace : null,
     onDelta: deltaPublisher(bus, run.threadId),

@@ -1,10 +1,11 @@
 import { demoAgent } from "@roundtrip/demo";
-import { selectToolNames } from "@roundtrip/tools";
+import { fileSubjects } from "@roundtrip/harness";
 import { AgentEntry } from "../agents/schema";
 import { readProviders, storeAgent } from "../agents/store";
 import { configure } from "../config/transaction";
 import type { Db, Service } from "../platform/service";
 import { demoModelRef } from "../providers/demo";
+import { RuleEntry } from "../rules/schema";
 import { storeRule } from "../rules/store";
 
 /** Gives a new database the demo agent and the starter rules. Any number of processes may call it, at any time. */
@@ -17,7 +18,11 @@ export async function installWithin(service: Service, tx: Db): Promise<void> {
   const { count } = await tx.installation.createMany({ data: [{}], skipDuplicates: true });
   if (count === 0) return;
   await storeAgent(tx, await readProviders(service, tx), AgentEntry.parse({ ...demoAgent, model: demoModelRef }));
-  for (const tool of [...selectToolNames(["files"]), "shell"]) {
-    await storeRule(tx, { name: `starter-${tool}`, tool, effect: "allow", groups: [], users: [] });
+  for (const tool of [...fileSubjects, "shell"]) {
+    await storeRule(
+      tx,
+      "system",
+      RuleEntry.parse({ name: `starter-${tool.replace(":", "-")}`, tool, effect: "allow" }),
+    );
   }
 }

@@ -1,6 +1,6 @@
 import { demoTasks } from "@roundtrip/demo";
 import { judge } from "@roundtrip/harness";
-import { selectToolNames } from "@roundtrip/tools";
+import { fileKindsOf, selectToolNames } from "@roundtrip/tools";
 import { expect, test } from "vitest";
 import { getAgent, listAgents, removeAgent } from "../agents/operations";
 import { authenticate } from "../people/sign-in";
@@ -65,8 +65,11 @@ test("installs that race seed one demo agent and rules that allow the file tools
 
   expect(await service.db.agentVersion.findMany()).toMatchObject([{ definition: { model: "demo/demo-script" } }]);
   const rules = await rulesFor(service.db, { email: "a@example.com", groups: [] });
-  for (const tool of [...selectToolNames(["files"]), "shell"]) expect(judge(rules, tool).effect).toBe("allow");
-  expect(judge(rules, "web_fetch").effect).toBe("deny");
+  for (const tool of [...selectToolNames(["files"]), "shell"]) {
+    const files = fileKindsOf(tool)?.map((kind) => ({ kind, path: "a.txt" }));
+    expect(judge(rules, { tool, input: {}, files }).effect).toBe("allow");
+  }
+  expect(judge(rules, { tool: "web_fetch", input: {} }).effect).toBe("deny");
 });
 
 test("a restart brings back neither a removed demo nor a changed starter rule", async () => {

@@ -2,14 +2,15 @@ import { z } from "zod";
 import { counted } from "../text/strings";
 import { rootPath } from "../workspace/path";
 import { fileDeletion } from "../workspace/workspace";
-import { fileTool, pathInput, refusal } from "./file-tool";
-import { filesAt, nameSome, notFound } from "./find";
+import { fileTool, pathInput, readAndWrite, refusal } from "./file-tool";
+import { filesAt, nameSome, notFound, pathsAt } from "./find";
 
 export const deleteFile = fileTool({
   name: "delete_file",
   description: "Delete a file from the workspace, or a folder with everything in it.",
-  effect: "write",
+  fileKinds: ["read", "write"],
   input: z.strictObject({ path: pathInput("The file or folder, relative to the workspace. No wildcards.") }),
+  touches: async ({ path }, workspace) => pathsAt(await workspace.list(), path).flatMap(readAndWrite),
   async run({ path }, { workspace }) {
     // An empty path also means the root, and a slip like that must not cost every file.
     if (path === rootPath) {

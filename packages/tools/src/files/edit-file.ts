@@ -5,7 +5,7 @@ import { maskInSlices } from "../text/mask";
 import { mapLineSlices, matchSlices } from "../text/slices";
 import { counted, lineEnd, withLf } from "../text/strings";
 import { fileWrite } from "../workspace/workspace";
-import { fileTool, pathInput, refusal, refusePlaceholder } from "./file-tool";
+import { fileTool, pathInput, readAndWrite, refusal, refusePlaceholder } from "./file-tool";
 import { notAFile, notText } from "./find";
 import { refuseSize } from "./room";
 import { loadText, type TextFile } from "./texts";
@@ -24,13 +24,14 @@ export const editFile = fileTool({
     "Replace a piece of text in a file of the workspace and leave the rest as it is. Read the file first: old_text " +
     "must match exactly, spaces included, and occur only once unless replace_all is set. The file keeps its line " +
     "ends and encoding.",
-  effect: "write",
+  fileKinds: ["read", "write"],
   input: z.strictObject({
     path: pathInput("The file, relative to the workspace."),
     old_text: z.string().min(1).describe("The text to replace, with enough of what surrounds it to be unique."),
     new_text: z.string().describe("What to put in its place. Empty to delete it."),
     replace_all: z.boolean().optional().describe("Replace every occurrence."),
   }),
+  touches: ({ path }) => readAndWrite(path),
   async run({ path, old_text, new_text, replace_all = false }, context) {
     const { workspace, texts, signal } = context;
     const file = await workspace.find(path);

@@ -1,7 +1,8 @@
-import { secretPlaceholder, type Tool, type ToolContext, type ToolOutput } from "@roundtrip/harness";
+import { type FileAccess, secretPlaceholder, type Tool, type ToolContext, type ToolOutput } from "@roundtrip/harness";
 import { z } from "zod";
-import { parsePath } from "../workspace/path";
-import type { Workspace } from "../workspace/workspace";
+import { parsePath, rootPath } from "../workspace/path";
+import { narrowed, type Workspace, type WorkspaceFile } from "../workspace/workspace";
+import { isSavedResult } from "./overflow";
 import type { Texts } from "./texts";
 
 interface FilePorts {
@@ -9,10 +10,14 @@ interface FilePorts {
   texts: Texts;
 }
 
-export type FileToolContext = ToolContext & FilePorts;
+export interface FileToolContext extends ToolContext, FilePorts {
+  /** Also the files that `workspace` hides from this person. They still take up names and room. */
+  everything(): Promise<WorkspaceFile[]>;
+}
 
 export interface FileTool {
   name: string;
+  fileKinds: FileAccess["kind"][];
   on(ports: FilePorts): Tool;
 }
 
@@ -20,25 +25,54 @@ export interface FileTool {
 export function fileTool<Input extends z.ZodObject>(definition: {
   name: string;
   description: string;
-  effect: "read" | "write";
+  fileKinds: FileAccess["kind"][];
   input: Input;
+  /** The files that the call would touch. `workspace` hides none. */
+  touches(input: z.output<Input>, workspace: Workspace): FileAccess[] | Promise<FileAccess[]>;
   run(input: z.output<Input>, context: FileToolContext): Promise<ToolOutput>;
 }): FileTool {
-  const { input, run, ...described } = definition;
+  const { input, touches, run, ...described } = definition;
   const { $schema: _dialect, ...inputSchema } = z.toJSONSchema(input, { io: "input" });
   return {
     name: definition.name,
-    on: (ports) => ({
+    fileKinds: definition.fileKinds,
+    on: ({ workspace, texts }) => ({
       ...described,
+      effect: definition.fileKinds.includes("write") ? "write" : "read",
       inputSchema,
+      async prepare(raw) {
+        const parsed = input.safeParse(raw);
+        if (!parsed.success) return { ok: false, problem: problemsOf(parsed.error) };
+        return { ok: true, input: parsed.data, files: await touches(parsed.data, workspace) };
+      },
       async run(raw, context) {
         const parsed = input.safeParse(raw);
-        if (parsed.success) return run(parsed.data, { ...context, ...ports });
-        const problems = parsed.error.issues.map(({ path, message }) => [...path, message].join(": "));
-        return refusal("Invalid arguments", problems.join("\n"));
+        if (!parsed.success) return refusal("Invalid arguments", problemsOf(parsed.error));
+        // The rest of a long result belongs to the call that made it, which has been judged already.
+        const reading: ToolContext["reading"] = (path) => (isSavedResult(path) ? "allow" : context.reading(path));
+        const readable = narrowed(workspace, (path) => reading(path) !== "deny");
+        return run(parsed.data, {
+          ...context,
+          reading,
+          texts,
+          workspace: readable,
+          everything: () => workspace.list(),
+        });
       },
     }),
   };
+}
+
+function problemsOf({ issues }: z.ZodError): string {
+  return issues.map(({ path, message }) => [...path, message].join(": ")).join("\n");
+}
+
+/** Taking a file away, or changing part of it, needs leave to read it too. */
+export function readAndWrite(path: string): FileAccess[] {
+  return [
+    { kind: "read", path },
+    { kind: "write", path },
+  ];
 }
 
 /** `summary` is for people; `text` tells the model what to try next. */
@@ -51,6 +85,13 @@ export function normalizePath(input: string, context: z.RefinementCtx): string {
   if (parsed.ok) return parsed.path;
   context.addIssue(parsed.problem);
   return z.NEVER;
+}
+
+/** Rules see the root where the model left the path out. */
+export function folderInput(description: string): z.ZodType<string, string | undefined> {
+  return pathInput(description)
+    .optional()
+    .transform((path) => path ?? rootPath);
 }
 
 export function pathInput(description: string): z.ZodType<string, string> {

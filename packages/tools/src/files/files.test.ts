@@ -13,7 +13,9 @@ function open(files = {}) {
   return {
     workspace,
     async call(name, input, signal = new AbortController().signal) {
-      const output = await tools.find((tool) => tool.name === name).run(input, { signal, mask: (t) => mask(t).text });
+      const output = await tools
+        .find((tool) => tool.name === name)
+        .run(input, { signal, mask: (t) => mask(t).text, reading: () => "allow" });
       workspace.apply(output.changes ?? []);
       return output;
     },

@@ -15,6 +15,12 @@ export function filesAt(files: readonly WorkspaceFile[], path: string): Workspac
     .sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
+/** The paths of `filesAt`, or `path` itself if nothing is there, so that a verdict does not tell whether it exists. */
+export function pathsAt(files: readonly WorkspaceFile[], path: string): string[] {
+  const found = filesAt(files, path);
+  return found.length > 0 ? found.map((file) => file.path) : [path];
+}
+
 /** Says why there is no file at `path`. */
 export async function notAFile(workspace: Workspace, path: string): Promise<ToolOutput> {
   const files = await workspace.list();

@@ -10,7 +10,7 @@ const rows = Array.from({ length: 60_000 }, (_, n) => `row ${n + 1},café 😀,e
 
 function contextOf(secrets = [secret], signal = new AbortController().signal) {
   const mask = createMask(secrets);
-  return { signal, mask: (text) => mask(text).text };
+  return { signal, mask: (text) => mask(text).text, reading: () => "allow" };
 }
 
 function startRun(workspace, context = contextOf()) {

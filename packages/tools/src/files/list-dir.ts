@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { counted } from "../text/strings";
 import { rootPath } from "../workspace/path";
-import { fileTool, pathInput } from "./file-tool";
+import { fileTool, folderInput } from "./file-tool";
 import { filesAt, notFound } from "./find";
 
 export const listDir = fileTool({
@@ -9,9 +9,10 @@ export const listDir = fileTool({
   description:
     "List the files in a folder of the workspace and in all folders below it, one a line, with full path and size. " +
     "The workspace holds the files that people uploaded to this conversation and the ones you wrote.",
-  effect: "read",
-  input: z.strictObject({ path: pathInput('The folder, relative to the workspace. "." lists everything.').optional() }),
-  async run({ path = rootPath }, { workspace }) {
+  fileKinds: ["list"],
+  input: z.strictObject({ path: folderInput('The folder, relative to the workspace. "." lists everything.') }),
+  touches: ({ path }) => [{ kind: "list", path }],
+  async run({ path }, { workspace }) {
     const all = await workspace.list();
     const files = filesAt(all, path);
     if (files.length === 0) {

@@ -1,10 +1,11 @@
 import { posix } from "node:path";
+import type { FileAccess } from "@roundtrip/harness";
 import { z } from "zod";
 import { counted } from "../text/strings";
 import { isInside, rootPath } from "../workspace/path";
-import { fileDeletion } from "../workspace/workspace";
-import { fileTool, normalizePath, pathInput, refusal } from "./file-tool";
-import { filesAt, nameSome, notFound } from "./find";
+import { fileDeletion, type WorkspaceFile } from "../workspace/workspace";
+import { fileTool, normalizePath, pathInput, readAndWrite, refusal } from "./file-tool";
+import { filesAt, nameSome, notFound, pathsAt } from "./find";
 import { refuseClash } from "./room";
 
 export const moveFile = fileTool({
@@ -12,27 +13,33 @@ export const moveFile = fileTool({
   description:
     "Move or rename a file, or a folder with everything in it. Folders are created as needed. Nothing is " +
     "overwritten unless overwrite is set.",
-  effect: "write",
+  fileKinds: ["read", "write"],
   input: z.strictObject({
     from: pathInput("The file or folder, relative to the workspace."),
     to: z
       .string()
       .describe('Its new path. A file keeps its name if this is an existing folder or ends with "/".')
-      .transform((to, context) => ({ path: normalizePath(to, context), endsInSlash: /[/\\]$/.test(to) })),
+      .transform((to, context) => `${normalizePath(to, context)}${/[/\\]$/.test(to) ? "/" : ""}`),
     overwrite: z.boolean().optional().describe("Replace files that are already at the new path."),
   }),
-  async run({ from, to, overwrite = false }, { workspace }) {
-    if (from === rootPath) return refusal("Cannot move the root", "The root cannot move. Name a file or folder in it.");
+  async touches({ from, to }, workspace) {
     const files = await workspace.list();
-    const sources = filesAt(files, from);
-    if (sources.length === 0) return notFound(files, from);
+    const target = targetOf(files, from, to);
+    const sources = pathsAt(files, from);
+    const arrivals = sources.map((path): FileAccess => ({ kind: "write", path: rebased(path, from, target) }));
+    return [...sources.flatMap(readAndWrite), ...arrivals];
+  },
+  async run({ from, to, overwrite = false }, { workspace, everything }) {
+    if (from === rootPath) return refusal("Cannot move the root", "The root cannot move. Name a file or folder in it.");
+    const [readable, files] = await Promise.all([workspace.list(), everything()]);
+    const sources = filesAt(readable, from);
+    if (sources.length === 0) return notFound(readable, from);
 
     const isFile = sources[0]?.path === from;
-    const intoFolder = isFile && (to.endsInSlash || files.some(({ path }) => isInside(path, to.path)));
-    const target = intoFolder ? posix.join(to.path, posix.basename(from)) : to.path;
+    const target = targetOf(files, from, to);
     if (target === from) return refusal("Already there", `"${from}" is already there. Give a different path.`);
 
-    const moved = sources.map((file) => ({ ...file, path: posix.join(target, file.path.slice(from.length)) }));
+    const moved = sources.map((file) => ({ ...file, path: rebased(file.path, from, target) }));
     const targets = new Set(moved.map(({ path }) => path));
     const staying = files.filter(({ path }) => path !== from && !isInside(path, from));
     const clash = refuseClash(staying, [...targets]);
@@ -54,3 +61,14 @@ export const moveFile = fileTool({
     };
   },
 });
+
+/** A file that is moved to a folder keeps its name. */
+function targetOf(files: readonly WorkspaceFile[], from: string, to: string): string {
+  const place = to.replace(/\/$/, "");
+  const isFolder = (name: string): boolean => files.some(({ path }) => isInside(path, name));
+  return !isFolder(from) && (to !== place || isFolder(place)) ? posix.join(place, posix.basename(from)) : place;
+}
+
+function rebased(path: string, from: string, target: string): string {
+  return posix.join(target, from === rootPath ? path : path.slice(from.length));
+}

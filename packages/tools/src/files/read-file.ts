@@ -1,8 +1,10 @@
 import { harnessLimits } from "@roundtrip/harness";
 import { z } from "zod";
 import { characterStart, counted } from "../text/strings";
+import { rootPath } from "../workspace/path";
 import { fileTool, pathInput, refusal } from "./file-tool";
 import { notAFile, notText } from "./find";
+import { isSavedResult } from "./overflow";
 import type { VisibleText } from "./texts";
 
 export const readFile = fileTool({
@@ -11,12 +13,14 @@ export const readFile = fileTool({
     "Read a text file from the workspace, in any common encoding. Returns the text as it is, without line numbers. " +
     `A call returns at most ${harnessLimits.resultCharsMax} characters; a result that was cut says so at its end and ` +
     "gives the offset to go on from. To find something in a large file, use search_files first.",
-  effect: "read",
+  fileKinds: ["read"],
   input: z.strictObject({
     path: pathInput('The file, relative to the workspace, such as "notes/plan.md".'),
     offset: z.int().min(0).optional().describe("How many characters of the file to skip. Overrides line."),
     line: z.int().min(1).optional().describe("The line to start at, counted from 1 as search_files does."),
   }),
+  // Paging through a long result needs only leave to read at all.
+  touches: ({ path }) => [isSavedResult(path) ? { kind: "list", path: rootPath } : { kind: "read", path }],
   async run({ path, offset = 0, line = 1 }, context) {
     const file = await context.workspace.find(path);
     if (!file) return notAFile(context.workspace, path);

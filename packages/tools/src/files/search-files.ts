@@ -4,7 +4,7 @@ import { limits } from "../limits";
 import { giveWay } from "../text/slices";
 import { characterStart, counted, escapeRegExp, lineEnd } from "../text/strings";
 import { rootPath } from "../workspace/path";
-import { fileTool, pathInput, refusal } from "./file-tool";
+import { fileTool, folderInput, refusal } from "./file-tool";
 import { filesAt, nameSome, notFound } from "./find";
 import type { VisibleText } from "./texts";
 
@@ -14,6 +14,8 @@ interface Findings {
   /** Files with matches beyond the limit. */
   notShown: Set<string>;
   notSearched: string[];
+  /** Files that may be read only with an approval. */
+  withheld: string[];
 }
 
 export const searchFiles = fileTool({
@@ -22,12 +24,13 @@ export const searchFiles = fileTool({
     "Find a word or phrase in the text and the names of the workspace's files, ignoring letter case. The query is " +
     "literal text within one line, not a regular expression or a list of keywords. Returns path:line: text for each " +
     "matching line, and names the files that it could not search.",
-  effect: "read",
+  fileKinds: ["list"],
   input: z.strictObject({
     query: z.string().min(1).max(limits.queryCharsMax).describe("The exact text to look for."),
-    path: pathInput("A folder or file to search in. By default, the whole workspace.").optional(),
+    path: folderInput("A folder or file to search in. By default, the whole workspace."),
   }),
-  async run({ query, path = rootPath }, context) {
+  touches: ({ path }) => [{ kind: "list", path }],
+  async run({ query, path }, context) {
     const { workspace, texts, signal } = context;
     if (lineEnd.test(query)) return refusal("Invalid query", "A match cannot span lines. Search for one of the lines.");
     const all = await workspace.list();
@@ -35,9 +38,13 @@ export const searchFiles = fileTool({
     if (files.length === 0 && path !== rootPath) return notFound(all, path);
 
     const pattern = new RegExp(escapeRegExp(query.normalize("NFC")), "iu");
-    const findings: Findings = { shown: [], total: 0, notShown: new Set(), notSearched: [] };
+    const findings: Findings = { shown: [], total: 0, notShown: new Set(), notSearched: [], withheld: [] };
     for (const file of files) {
       await giveWay(signal);
+      if (context.reading(file.path) !== "allow") {
+        findings.withheld.push(file.path);
+        continue;
+      }
       const visible = await texts.visible(file, context);
       if ("format" in visible) findings.notSearched.push(file.path);
       const sections = "format" in visible ? [] : visible.sections;
@@ -77,8 +84,12 @@ function around(line: string, column: number): string {
   return `${start > 0 ? "…" : ""}${line.slice(start, end)}${end < line.length ? "…" : ""}`;
 }
 
-function report(query: string, fileCount: number, { shown, total, notShown, notSearched }: Findings): ToolOutput {
-  const searched = counted(fileCount - notSearched.length, "file");
+function report(
+  query: string,
+  fileCount: number,
+  { shown, total, notShown, notSearched, withheld }: Findings,
+): ToolOutput {
+  const searched = counted(fileCount - notSearched.length - withheld.length, "file");
   const parts = [total > 0 ? shown.join("\n") : `No matches for "${query}" in ${searched}.`];
   if (notShown.size > 0) {
     const where = nameSome([...notShown]);
@@ -86,5 +97,7 @@ function report(query: string, fileCount: number, { shown, total, notShown, notS
   }
   if (notSearched.length > 0)
     parts.push(`Could not search inside these files, which are not text: ${nameSome(notSearched)}.`);
+  if (withheld.length > 0)
+    parts.push(`Did not search these files, which need an approval to be read: ${nameSome(withheld)}. Use read_file.`);
   return { text: parts.join("\n\n"), summary: total > 0 ? counted(total, "match", "matches") : "No matches" };
 }

@@ -10,13 +10,14 @@ export const writeFile = fileTool({
   description:
     "Create a text file in the workspace, or replace all of an existing one. Folders are created as needed, and " +
     "people can download the file. To change part of a file, use edit_file.",
-  effect: "write",
+  fileKinds: ["write"],
   input: z.strictObject({
     path: pathInput('The file, relative to the workspace, such as "reports/summary.md".'),
     content: z.string().describe("The whole text of the file. It is saved as UTF-8."),
   }),
-  async run({ path, content }, { workspace }) {
-    const files = await workspace.list();
+  touches: ({ path }) => [{ kind: "write", path }],
+  async run({ path, content }, { everything }) {
+    const files = await everything();
     const bytes = new TextEncoder().encode(content);
     const refused = refusePlaceholder(content) ?? refuseSize(bytes.byteLength) ?? refuseClash(files, [path]);
     if (refused) return refused;

@@ -18,6 +18,15 @@ export interface Workspace {
   read(file: WorkspaceFile): Promise<Uint8Array>;
 }
 
+/** The workspace as if it held only the files that `shows` picks. */
+export function narrowed(workspace: Workspace, shows: (path: string) => boolean): Workspace {
+  return {
+    list: async () => (await workspace.list()).filter(({ path }) => shows(path)),
+    find: async (path) => (shows(path) ? workspace.find(path) : null),
+    read: (file) => workspace.read(file),
+  };
+}
+
 export function fileWrite(path: string, content: Uint8Array): FileWrite & WorkspaceFile & { content: Uint8Array } {
   return { path, sha256: createHash("sha256").update(content).digest("hex"), bytes: content.byteLength, content };
 }

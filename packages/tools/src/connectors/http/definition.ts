@@ -20,6 +20,8 @@ export interface HttpConnector {
   /** Without a slash at its end. */
   baseUrl: string;
   headers: Readonly<Record<string, string>>;
+  /** Its answers may hold text that outsiders wrote. */
+  untrusted?: boolean;
 }
 
 /** The way out of the process. */

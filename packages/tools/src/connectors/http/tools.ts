@@ -19,6 +19,7 @@ export function httpTool(connector: HttpConnector, endpoint: Endpoint, network: 
     inputSchema: inputSchemaOf(endpoint),
     effect: isRead(endpoint) ? "read" : "outside",
     idempotent: !isRead(endpoint) && endpoint.idempotent,
+    untrusted: connector.untrusted,
     // The tool's own timer comes first, because it knows how far the request got.
     timeoutMs: endpoint.timeoutSeconds * 1000 + limits.timeoutMarginMs,
     run: (_, context) => call({ connector, endpoint, network }, context),

@@ -1,0 +1,54 @@
+import { bearsOnFiles, judgeReading, type Rule } from "@roundtrip/harness";
+import { isSavedResult } from "@roundtrip/tools";
+import type { Service } from "../platform/service";
+import { type Audience, allRules, policyOf, type StoredRule } from "./lookup";
+
+interface Standing extends Audience {
+  revision: number;
+  remembered: { id: string; rule: string; version: number; tool: string; approved: boolean }[];
+}
+
+const revisionSql = "(SELECT coalesce(max(id), 0) FROM rule_versions)";
+
+// A thread's own answer comes before one for all threads, and a later one before an earlier.
+const standingSql = `
+  SELECT email, groups, ${revisionSql} AS revision, (
+    SELECT coalesce(json_agg(
+      json_build_object('id', id, 'rule', rule_name, 'version', rule_version, 'tool', tool, 'approved', approved)
+      ORDER BY thread_id NULLS LAST, id DESC), '[]')
+    FROM remembered_answers WHERE person_id = $1::uuid AND (thread_id IS NULL OR thread_id = $2::uuid)
+  ) AS remembered
+  FROM users WHERE id = $1::uuid AND deactivated_at IS NULL`;
+
+/** The policy that the gate applies to a run, as it stands now. A deactivated person has none, so every call is denied. */
+export async function currentPolicy(
+  service: Service,
+  run: { personId: string; threadId: string; agent: string },
+): Promise<Rule[]> {
+  const [standing] = (await service.pool.query<Standing>(standingSql, [run.personId, run.threadId])).rows;
+  if (!standing) return [];
+  return policyOf(standing, await rulesAt(service, standing.revision), run.agent).map((rule) => {
+    const remembered = standing.remembered.filter(
+      (answer) => answer.rule === rule.name && answer.version === rule.version,
+    );
+    return remembered.length > 0 ? { ...rule, remembered } : rule;
+  });
+}
+
+/** Which of a workspace's files a person may see and open. An ask holds back only their agents. */
+export async function mayRead(service: Service, person: Audience, agent: string): Promise<(path: string) => boolean> {
+  const [latest] = (await service.pool.query<{ revision: number }>(`SELECT ${revisionSql} AS revision`)).rows;
+  const rules = policyOf(person, await rulesAt(service, latest?.revision ?? 0), agent).filter(bearsOnFiles);
+  return (path) => isSavedResult(path) || judgeReading(rules, path).effect !== "deny";
+}
+
+const lastRead = new WeakMap<Service, { revision: number; rules: StoredRule[] }>();
+
+/** Rules are judged before every call and seldom change. They are read after their revision, so are never older. */
+async function rulesAt(service: Service, revision: number): Promise<StoredRule[]> {
+  const known = lastRead.get(service);
+  if (known?.revision === revision) return known.rules;
+  const rules = await allRules(service.db);
+  lastRead.set(service, { revision, rules });
+  return rules;
+}
