@@ -45,7 +45,6 @@ CREATE TABLE "users" (
     "version" INTEGER NOT NULL DEFAULT 1,
     "last_sign_in_at" TIMESTAMPTZ(3),
     "known_addresses" TEXT[] DEFAULT ARRAY[]::TEXT[],
-    "recovering_until" TIMESTAMPTZ(3),
     "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "users_pkey" PRIMARY KEY ("id")
