@@ -3,6 +3,7 @@ import { headers } from "next/headers";
 import { NextRequest } from "next/server";
 import NextAuth, { type AuthOptions, type User } from "next-auth";
 import Credentials from "next-auth/providers/credentials";
+import { clientAddress } from "./address";
 import { readBody } from "./body";
 import { sessionCookie, signedInPerson } from "./caller";
 import { errorResponse, internalMessage, logFailure, withRetryAfter } from "./failure";
@@ -75,8 +76,8 @@ function authOptions(service: Service, site: string, check: Check): AuthOptions 
 async function authorize(service: Service, email: unknown, password: unknown): Promise<User | null> {
   if (typeof email !== "string" || typeof password !== "string") return null;
   try {
-    const person = await unlessAway(service, authenticate(service, email, password));
-    return person && { id: person.id, email: person.email };
+    const address = clientAddress(service, await headers());
+    return await unlessAway(service, authenticate(service, { email, password, address }));
   } catch (error) {
     if (error instanceof ServiceError) throw error;
     logFailure(service, error);

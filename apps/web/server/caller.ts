@@ -1,7 +1,7 @@
 import {
   type Caller,
   type Person,
-  personById,
+  personBySignIn,
   personByToken,
   type Service,
   ServiceError,
@@ -30,7 +30,7 @@ export async function signedInPerson(service: Service, headers: Pick<Headers, "g
   const token = parseCookies(headers.get("cookie") ?? "", name)[name];
   // An expired cookie, or one from before the secret changed, just means signed out.
   const session = await decode({ token, secret: service.settings.secret }).catch(() => null);
-  return session?.sub ? unlessAway(service, personById(service, session.sub)) : null;
+  return session?.sub ? unlessAway(service, personBySignIn(service, { id: session.sub })) : null;
 }
 
 /** A name of our own: cookies ignore ports, so next-auth's default collides with other apps on localhost. */

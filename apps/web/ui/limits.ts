@@ -11,6 +11,7 @@ export const limits = {
   /** How long typing must pause before a draft is checked. */
   reviewDelayMs: 400,
   searchCharsMax: 200,
+  suggestionsMax: 6,
   paletteThreadsMax: 8,
   passwordCharsMin: 8,
 } as const;

@@ -12,9 +12,10 @@ export {
 export { reviewConnector, reviewConnectorTool } from "./connectors/review";
 export { tryConnectorTool } from "./connectors/trial";
 export { limits } from "./limits";
-export { authenticate, me, personById } from "./people/sign-in";
+export { getDirectory, me } from "./people/directory";
+export { authenticate, personBySignIn, recordFailedSignIn, type SignedIn, signOut } from "./people/sign-in";
 export { createToken, personByToken } from "./people/tokens";
-export { type ErrorCode, httpStatusOf, ServiceError, unavailable } from "./platform/errors";
+export { type ErrorCode, httpStatusOf, ServiceError, TooFast, unavailable } from "./platform/errors";
 export { checkDatabase, checkHealth, unlessAway } from "./platform/health";
 export { findDisagreements } from "./platform/installation";
 export { migrate } from "./platform/migrate";

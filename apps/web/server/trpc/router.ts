@@ -8,6 +8,9 @@ export const appRouter = router({
     createAdmin: mutation(op.createFirstAdmin),
   },
   me: query(op.me),
+  people: {
+    directory: query(op.getDirectory),
+  },
   providers: {
     list: query(op.listProviders),
     discover: mutation(op.discoverModels),

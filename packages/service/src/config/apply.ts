@@ -1,7 +1,8 @@
 import { currentAgents } from "../agents/lookup";
 import { type Providers, readProviders, storeAgent } from "../agents/store";
 import { storeConnector } from "../connectors/store";
-import { type HashedUser, hasAdmin, storeUser, withHashedPassword } from "../people/store";
+import { enforceAccess } from "../people/enforce";
+import { activeAdmin, type HashedUser, hasAdmin, storeUser, withHashedPassword } from "../people/store";
 import type { Db, Service } from "../platform/service";
 import { splitModelRef } from "../providers/models";
 import { storeProvider } from "../providers/store";
@@ -42,26 +43,29 @@ export async function applyConfig(
     if (dryRun) await tx.$executeRaw`ROLLBACK TO SAVEPOINT unchanged`;
     return { changes, applied };
   });
+  if (!dryRun) await enforceAccess(service);
   return { changes, warnings: inLineOrder([...warnings, ...warningsFor(config, applied).map(locate)]) };
 }
 
 async function storeAll(service: Service, tx: Db, config: Config & { users: HashedUser[] }): Promise<Tally> {
   const tally: Tally = { changes: [], problems: [] };
   const { secret } = service.settings;
-  const admins = await tx.user.findMany({ where: { role: "admin" }, select: { email: true } });
+  const admins = await tx.user.findMany({ where: activeAdmin, select: { email: true } });
 
   await storeEach(tally, "provider", config.providers, (provider) => storeProvider(tx, secret, provider));
   await storeEach(tally, "connector", config.connectors, (connector) => storeConnector(tx, secret, connector));
   // Read now, so that the file's agents can use its models, and its secrets are masked in their instructions.
   const providers = await readProviders(service, tx);
-  await storeEach(tally, "user", config.users, (user) => storeUser(tx, user));
+  await storeEach(tally, "user", config.users, (user) => storeUser(tx, "command line", user));
   await storeEach(tally, "agent", config.agents, async (agent) => (await storeAgent(tx, providers, agent)).outcome);
   await storeEach(tally, "rule", config.rules, (rule) => storeRule(tx, "command line", rule));
 
   const formerAdmin = config.users.findIndex((user) => admins.some(({ email }) => email === user.email));
   if (formerAdmin >= 0 && !(await hasAdmin(tx))) {
-    const message = "This would demote the last admin. Keep role: admin here, or make someone else an admin.";
-    tally.problems.push({ path: ["users", formerAdmin, "role"], message });
+    const isDemoted = config.users[formerAdmin]?.role !== "admin";
+    const [field, verb, kept] = isDemoted ? ["role", "demote", "admin"] : ["active", "deactivate", "true"];
+    const message = `This would ${verb} the last admin. Keep ${field}: ${kept} here, or make someone else an admin.`;
+    tally.problems.push({ path: ["users", formerAdmin, field], message });
   }
   tally.problems.push(...(await lostPrices(tx, config, providers)));
   return tally;

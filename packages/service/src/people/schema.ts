@@ -18,10 +18,16 @@ export const Password = z
   // A password field cannot take a line break, so such a password could never be typed.
   .regex(/^[^\r\n]*$/, "A password cannot hold a line break. Check for one at its end.");
 
+export const RoleName = z.enum(Role, "The role must be admin, reviewer or member.");
+
+export const Active = z.boolean('"active" must be true or false.');
+
 export const UserEntry = z.object({
   email: Email,
-  role: z.enum(Role, "The role must be admin, reviewer or member.").default("member"),
+  role: RoleName.default("member"),
   groups: Groups,
+  // Kept when omitted, or applying an old file would let back in someone who has been deactivated since.
+  active: Active.optional(),
   password: Password.optional(),
 });
 export type UserEntry = z.output<typeof UserEntry>;

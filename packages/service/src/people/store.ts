@@ -1,7 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
+import { type Actor, audit } from "../audit/record";
 import { asSet } from "../config/fields";
 import type { Outcome } from "../config/transaction";
+import type { User } from "../platform/generated/client";
 import type { Db } from "../platform/service";
+import { forgetGuesses } from "./guesses";
+import { notDeactivated } from "./lookup";
 import { hashPassword, verifyPassword } from "./passwords";
 import type { UserEntry } from "./schema";
 
@@ -15,20 +19,65 @@ export async function withHashedPassword(db: Db, { password, ...user }: UserEntr
   return { ...user, passwordHash: isSame ? stored : await hashPassword(password) };
 }
 
-/** Replaces the user whole, except that an omitted password is kept. */
-export async function storeUser(tx: Db, user: HashedUser): Promise<Outcome> {
-  const where = { email: user.email };
-  const stored = await tx.user.findUnique({ where, select: { role: true, groups: true, passwordHash: true } });
-  const data = {
-    role: user.role,
-    groups: asSet(user.groups),
-    passwordHash: user.passwordHash ?? stored?.passwordHash ?? null,
-  };
-  if (isDeepStrictEqual(stored, data)) return "unchanged";
-  await tx.user.upsert({ where, create: { ...where, ...data }, update: data });
-  return stored ? "updated" : "created";
+/**
+ * Replaces the user whole, except that an omitted password or `active` is kept. Call it inside `configure`, see to it
+ * that an admin remains, and call `enforceAccess` after the commit.
+ */
+export async function storeUser(tx: Db, actor: Actor, entry: HashedUser): Promise<Outcome> {
+  const { email, role, passwordHash } = entry;
+  const groups = asSet(entry.groups);
+  const stored = await tx.user.findUnique({ where: { email } });
+  const after = { role, groups, active: entry.active ?? !stored?.deactivatedAt };
+  const deactivatedAt = after.active ? null : (stored?.deactivatedAt ?? new Date());
+  if (!stored) {
+    await tx.user.create({ data: { email, role, groups, passwordHash, deactivatedAt } });
+    await audit(tx, actor, { action: "person.created", subject: email, after });
+    return "created";
+  }
+
+  const before = { role: stored.role, groups: stored.groups, active: !stored.deactivatedAt };
+  const isChanged = !isDeepStrictEqual(before, after);
+  if (isChanged) {
+    await tx.user.update({ where: { email }, data: { role, groups, deactivatedAt, version: { increment: 1 } } });
+    if (before.active && !after.active) await endCredentials(tx, stored.id);
+    const verb = before.active === after.active ? "updated" : after.active ? "reactivated" : "deactivated";
+    await audit(tx, actor, { action: `person.${verb}`, subject: email, before, after });
+  }
+  const hasNewPassword = passwordHash !== undefined && passwordHash !== stored.passwordHash;
+  if (hasNewPassword) await storePassword(tx, actor, stored, { passwordHash });
+  return isChanged || hasNewPassword ? "updated" : "unchanged";
 }
 
+/** Deleted and not suspended, so that reactivation brings none back. A link that they made would let them in again. */
+async function endCredentials(tx: Db, userId: string): Promise<void> {
+  await tx.signIn.deleteMany({ where: { userId } });
+  await tx.apiToken.deleteMany({ where: { userId } });
+  await tx.passwordLink.deleteMany({ where: { OR: [{ userId }, { issuerId: userId }] } });
+}
+
+/** Ends whatever the old password or a link could have opened. */
+export async function storePassword(
+  tx: Db,
+  actor: Actor,
+  { id, email }: Pick<User, "id" | "email">,
+  { passwordHash, keptSignInId }: { passwordHash: string; keptSignInId?: string },
+): Promise<void> {
+  await tx.user.update({ where: { id }, data: { passwordHash, invited: false } });
+  await tx.signIn.deleteMany({ where: { userId: id, id: { not: keptSignInId } } });
+  await tx.passwordLink.deleteMany({ where: { userId: id } });
+  await forgetGuesses(tx, email);
+  await audit(tx, actor, { action: "password.changed", subject: email });
+}
+
+/** Someone who has only been invited does not count: they may never come. */
+export const activeAdmin = { role: "admin", invited: false, ...notDeactivated } as const;
+
 export async function hasAdmin(db: Db): Promise<boolean> {
-  return (await db.user.findFirst({ where: { role: "admin" }, select: { id: true } })) !== null;
+  return (await db.user.findFirst({ where: activeAdmin, select: { id: true } })) !== null;
+}
+
+/** The answer holds only inside `configure`. */
+export async function isLastAdmin(tx: Db, email: string): Promise<boolean> {
+  const admins = await tx.user.findMany({ where: activeAdmin, select: { email: true }, take: 2 });
+  return admins.length === 1 && admins[0]?.email === email;
 }

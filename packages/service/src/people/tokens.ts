@@ -1,24 +1,127 @@
 import { randomBytes } from "node:crypto";
+import { z } from "zod";
+import { type Actor, audit } from "../audit/record";
+import { name, wholeNumber } from "../config/fields";
+import { limits } from "../limits";
+import { announceAccessChange } from "../platform/access-changes";
 import { sha256 } from "../platform/crypto";
 import { ServiceError } from "../platform/errors";
-import type { Person } from "../platform/operation";
+import type { ApiToken } from "../platform/generated/client";
+import { operation, type Person, parseInput } from "../platform/operation";
 import type { Service } from "../platform/service";
+import { daysFromNow } from "./days";
+import { isUuid, notDeactivated, requireActive, userByEmail } from "./lookup";
 import { Email, personColumns } from "./schema";
 
-/** Only its hash is stored, so the token cannot be shown again. */
-export async function createToken(service: Service, email: string): Promise<string> {
-  const address = Email.safeParse(email);
-  if (!address.success) throw new ServiceError("invalid_input", "Name the user by email, such as name@example.com.");
-  const user = await service.db.user.findUnique({ where: { email: address.data } });
-  if (!user) {
-    const advice = "Check the spelling, or add them under users in a config file and apply it.";
-    throw new ServiceError("not_found", `No user has the email ${address.data}. ${advice}`);
-  }
-  const token = `rt_${randomBytes(32).toString("base64url")}`;
-  await service.db.apiToken.create({ data: { userId: user.id, sha256: sha256(token) } });
-  return token;
+const NewToken = z.strictObject({
+  name: name("A token's name"),
+  days: wholeNumber("A token's life in days", limits.tokenDaysMax).default(limits.tokenDaysDefault),
+});
+
+const TokenSummary = z.object({
+  id: z.string(),
+  name: z.string(),
+  ending: z.string(),
+  createdAt: z.iso.datetime(),
+  expiresAt: z.iso.datetime(),
+  lastUsedAt: z.iso.datetime().nullable(),
+});
+type TokenSummary = z.output<typeof TokenSummary>;
+
+function summaryOf({ id, name, ending, createdAt, expiresAt, lastUsedAt }: ApiToken): TokenSummary {
+  const times = { createdAt: createdAt.toISOString(), expiresAt: expiresAt.toISOString() };
+  return { id, name, ending, ...times, lastUsedAt: lastUsedAt?.toISOString() ?? null };
 }
 
-export function personByToken(service: Service, token: string): Promise<Person | null> {
-  return service.db.user.findFirst({ where: { tokens: { some: { sha256: sha256(token) } } }, select: personColumns });
+/** Only its hash is stored, so the token cannot be shown again. */
+async function issueToken(
+  { db }: Service,
+  actor: Actor,
+  user: Pick<Person, "id" | "email">,
+  { name, days }: z.output<typeof NewToken>,
+): Promise<TokenSummary & { token: string }> {
+  const token = `rt_${randomBytes(32).toString("base64url")}`;
+  const shown = { name, ending: token.slice(-limits.tokenEndingChars), expiresAt: daysFromNow(days) };
+  return db.$transaction(async (tx) => {
+    await requireActive(tx, user.id);
+    if ((await tx.apiToken.count({ where: { userId: user.id } })) >= limits.tokensPerPersonMax) {
+      const advice = "Revoke one that has expired or is no longer used.";
+      throw new ServiceError("conflict", `A person can have at most ${limits.tokensPerPersonMax} tokens. ${advice}`);
+    }
+    const row = await tx.apiToken.create({ data: { ...shown, userId: user.id, sha256: sha256(token) } });
+    await audit(tx, actor, { action: "token.created", subject: user.email, after: shown });
+    return { ...summaryOf(row), token };
+  });
+}
+
+/** For the command line, which may make a token for anyone. */
+export async function createToken(
+  service: Service,
+  email: string,
+  { name = "Command line", days }: { name?: string; days?: number } = {},
+): Promise<string> {
+  const wanted = parseInput(NewToken, { name, days });
+  return (await issueToken(service, "command line", await userByEmail(service.db, email), wanted)).token;
+}
+
+export const createOwnToken = operation({
+  access: "member",
+  input: NewToken,
+  async run({ service, person }, wanted) {
+    // Or a stolen token would outlive both its expiry and its revocation.
+    if (!person.signInId) {
+      throw new ServiceError("forbidden", "A token cannot make tokens. Sign in, or use roundtrip token create.");
+    }
+    return issueToken(service, person, person, wanted);
+  },
+});
+
+export const listTokens = operation({
+  access: "member",
+  input: z.object({ email: Email.optional().describe("Whose tokens, for an admin. By default, your own.") }),
+  output: z.object({ items: z.array(TokenSummary), nextCursor: z.null() }),
+  async run({ service: { db }, person }, { email = person.email }) {
+    if (email !== person.email && person.role !== "admin") {
+      throw new ServiceError("forbidden", "Only an admin can see someone else's tokens.");
+    }
+    const { id: userId } = await userByEmail(db, email);
+    const tokens = await db.apiToken.findMany({ where: { userId }, orderBy: { id: "desc" } });
+    return { items: tokens.map(summaryOf), nextCursor: null };
+  },
+});
+
+export const revokeToken = operation({
+  access: "member",
+  input: z.object({ tokenId: z.string() }),
+  output: z.object({ id: z.string() }),
+  async run({ service, person }, { tokenId: id }) {
+    const where = person.role === "admin" ? { id } : { id, userId: person.id };
+    await service.db.$transaction(async (tx) => {
+      const token = isUuid(id) && (await tx.apiToken.findFirst({ where, include: { user: true } }));
+      if (!token || (await tx.apiToken.deleteMany({ where })).count === 0) {
+        throw new ServiceError("not_found", "There is no such token. It may have been revoked already.");
+      }
+      const { name, ending, expiresAt, user } = token;
+      await audit(tx, person, { action: "token.revoked", subject: user.email, before: { name, ending, expiresAt } });
+    });
+    await announceAccessChange(service);
+    return { id };
+  },
+});
+
+export async function personByToken({ db }: Service, token: string): Promise<Person | null> {
+  const now = new Date();
+  const found = await db.apiToken.findFirst({
+    where: { sha256: sha256(token), expiresAt: { gt: now }, user: notDeactivated },
+    select: { id: true, lastUsedAt: true, user: { select: personColumns } },
+  });
+  if (!found) return null;
+  const { id, lastUsedAt, user } = found;
+  if (!lastUsedAt || now.getTime() - lastUsedAt.getTime() > limits.tokenUseMs) {
+    // Of a burst of requests, one writes and none waits for it.
+    await db.$executeRaw`
+      UPDATE api_tokens SET last_used_at = now() WHERE id IN (
+        SELECT id FROM api_tokens WHERE id = ${id}::uuid FOR UPDATE SKIP LOCKED)`;
+  }
+  return user;
 }

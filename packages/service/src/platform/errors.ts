@@ -28,6 +28,19 @@ export class ServiceError extends Error {
   }
 }
 
+export class TooFast extends ServiceError {
+  constructor(
+    message: string,
+    readonly retryAfterSeconds: number,
+  ) {
+    super("too_fast", message);
+  }
+
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    return value instanceof ServiceError && "retryAfterSeconds" in value;
+  }
+}
+
 export function unavailable(part: "database" | "queue"): ServiceError {
   return new ServiceError("unavailable", `Roundtrip cannot reach its ${part} right now. Try again in a moment.`);
 }

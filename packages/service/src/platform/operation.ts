@@ -9,6 +9,8 @@ export interface Person {
   email: string;
   role: Role;
   groups: string[];
+  /** Set if they came with a sign-in, and not with an API token. */
+  signInId?: string;
 }
 
 /** Who may call an operation. `member` is anyone who is signed in. */
@@ -51,7 +53,7 @@ function admit<A extends Access>(caller: Caller<"anyone">, access: A): Caller<A>
   return caller as Caller<A>;
 }
 
-function parseInput<Input extends z.ZodType>(schema: Input, input: unknown): z.output<Input> {
+export function parseInput<Input extends z.ZodType>(schema: Input, input: unknown): z.output<Input> {
   const parsed = schema.safeParse(input);
   if (parsed.success) return parsed.data;
   // A message that is a whole sentence stands alone; zod's own fragments need their field's name.

@@ -9,6 +9,8 @@ export interface Settings {
   secret: string;
   /** The public address, with no slash at the end. */
   url: string;
+  /** How many reverse proxies stand in front, each adding to X-Forwarded-For. */
+  proxies: number;
   concurrency: number;
   /** Null leaves it to the capacity of the workers that are alive. */
   runsPerPerson: number | null;
@@ -37,6 +39,7 @@ const Variables = z.object({
   ROUNDTRIP_URL: z
     .url({ protocol: /^https?$/, error: "an address such as https://agents.example.com" })
     .default("http://127.0.0.1:3000"),
+  ROUNDTRIP_PROXIES: wholeNumber(0, 10).optional(),
   ROUNDTRIP_CONCURRENCY: wholeNumber(1, 10_000).default(100),
   ROUNDTRIP_LEASE_SECONDS: wholeNumber(2, 3_600).default(10),
   ROUNDTRIP_RUNS_PER_PERSON: wholeNumber(1, 1_000_000).optional(),
@@ -60,6 +63,8 @@ export function readSettings(env: Record<string, string | undefined>): Settings 
     redis: parsed.data.REDIS_URL ?? null,
     secret: parsed.data.ROUNDTRIP_SECRET,
     url: parsed.data.ROUNDTRIP_URL.replace(/\/+$/, ""),
+    // Roundtrip speaks no TLS itself, so an https address means a proxy.
+    proxies: parsed.data.ROUNDTRIP_PROXIES ?? (parsed.data.ROUNDTRIP_URL.startsWith("https:") ? 1 : 0),
     concurrency: parsed.data.ROUNDTRIP_CONCURRENCY,
     leaseSeconds: parsed.data.ROUNDTRIP_LEASE_SECONDS,
     runsPerPerson: parsed.data.ROUNDTRIP_RUNS_PER_PERSON ?? null,

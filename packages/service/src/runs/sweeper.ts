@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expireApprovals } from "../approvals/expiry";
 import { limits } from "../limits";
+import { stopRunsOfDeactivated } from "../people/enforce";
 import { type Repeating, repeat } from "../platform/repeat";
 import type { Service } from "../platform/service";
 import { untilAborted } from "../platform/waiting";
@@ -23,7 +24,13 @@ export function startSweeper(service: Service): Repeating {
       await untilAborted(sleep(limits.sweepHoldOffMs, undefined, { ref: false }), closing);
     }
     wasAway = false;
-    for (const chore of [endStoppedRuns, wakeRunsOfDeadWorkers, tendWaitingJobs, expireApprovals]) {
+    for (const chore of [
+      stopRunsOfDeactivated,
+      endStoppedRuns,
+      wakeRunsOfDeadWorkers,
+      tendWaitingJobs,
+      expireApprovals,
+    ]) {
       if (!closing.aborted) await chore(service).catch(complain);
     }
   }

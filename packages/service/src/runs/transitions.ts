@@ -1,5 +1,6 @@
 import type { DraftOf } from "@roundtrip/harness";
 import type { Post } from "../journal/post";
+import { requireActive } from "../people/lookup";
 import type { Person } from "../platform/operation";
 import type { Db } from "../platform/service";
 import { unfinished } from "./lookup";
@@ -7,6 +8,7 @@ import { unfinished } from "./lookup";
 // Each of these runs with the journal locked. It changes the run's row at once, because its event may wait in the inbox.
 
 export async function queueRun(tx: Db, post: Post, threadId: string, person: Person): Promise<string> {
+  await requireActive(tx, person.id);
   const { _max } = await tx.run.aggregate({ where: { threadId }, _max: { ordinal: true } });
   const { id } = await tx.run.create({ data: { threadId, personId: person.id, ordinal: (_max.ordinal ?? 0) + 1 } });
   post({ type: "run.queued", runId: id, person: person.id });

@@ -40,7 +40,11 @@ export const createFirstAdmin = operation({
       // Asked again under the lock: another sign-up may have won while the password was being hashed.
       if (await hasAdmin(tx)) throw alreadySetUp();
       const applied = await tx.user.findUnique({ where: { email } });
-      await storeUser(tx, { email, role: "admin", groups: applied?.groups ?? [], passwordHash });
+      await storeUser(
+        tx,
+        { email },
+        { email, role: "admin", groups: applied?.groups ?? [], active: true, passwordHash },
+      );
     });
     return { email };
   },

@@ -1,0 +1,24 @@
+import { z } from "zod";
+import { operation } from "../platform/operation";
+import { notDeactivated } from "./lookup";
+
+export const me = operation({
+  access: "member",
+  input: z.void(),
+  run: async ({ person: { id, email, role, groups } }) => ({ id, email, role, groups }),
+});
+
+/** Whom one can name, when sharing a thread or writing a rule. */
+export const getDirectory = operation({
+  access: "member",
+  input: z.void(),
+  async run({ service: { db } }) {
+    const [people, groups] = await Promise.all([
+      db.user.findMany({ where: notDeactivated, select: { id: true, email: true }, orderBy: { email: "asc" } }),
+      db.$queryRaw<{ name: string; members: number }[]>`
+        SELECT name, count(*)::int AS members FROM users, unnest(groups) name
+        WHERE deactivated_at IS NULL GROUP BY name ORDER BY name`,
+    ]);
+    return { people, groups };
+  },
+});
