@@ -108,6 +108,12 @@ export const limits = {
   /** Roughly what is held for the file tools and a short message, to warn of a dollar limit that is too low. */
   firstRequestTokens: 6_000,
 
+  // Single sign-on
+  claimCharsMax: 500,
+  identityProviderMs: 10_000,
+  identityReplyBytesMax: 1024 * 1024,
+  signInFailureCharsMax: 1_000,
+
   // Connectors
   connectorToolsMax: 200,
   toolDescriptionCharsMax: 10_000,
