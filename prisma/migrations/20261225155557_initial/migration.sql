@@ -327,6 +327,11 @@ CREATE TABLE "approvals" (
     "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "reminded_at" TIMESTAMPTZ(3),
     "announced" "approval_status",
+    "decided_at" TIMESTAMPTZ(3),
+    "decider_id" TEXT,
+    "decider_name" TEXT,
+    "note" TEXT,
+    "edited_input" TEXT,
 
     CONSTRAINT "approvals_pkey" PRIMARY KEY ("id")
 );
@@ -522,6 +527,9 @@ CREATE INDEX "approvals_status_expires_at_idx" ON "approvals"("status", "expires
 CREATE INDEX "approvals_announced_idx" ON "approvals"("announced");
 
 -- CreateIndex
+CREATE INDEX "approvals_decided_at_idx" ON "approvals"("decided_at");
+
+-- CreateIndex
 CREATE INDEX "thread_blobs_sha256_idx" ON "thread_blobs"("sha256");
 
 -- CreateIndex
@@ -595,6 +603,9 @@ ALTER TABLE "calls" ADD CONSTRAINT "calls_run_id_fkey" FOREIGN KEY ("run_id") RE
 
 -- AddForeignKey
 ALTER TABLE "approvals" ADD CONSTRAINT "approvals_run_id_fkey" FOREIGN KEY ("run_id") REFERENCES "runs"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "approvals" ADD CONSTRAINT "approvals_run_id_call_id_fkey" FOREIGN KEY ("run_id", "call_id") REFERENCES "calls"("run_id", "id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "requests" ADD CONSTRAINT "requests_run_id_fkey" FOREIGN KEY ("run_id") REFERENCES "runs"("id") ON DELETE CASCADE ON UPDATE CASCADE;
