@@ -1,9 +1,10 @@
-import { isOutage, ServiceError } from "@roundtrip/service";
+import { isOutage, limits, ServiceError } from "@roundtrip/service";
 import { Command, Option } from "commander";
 import { version } from "../../../package.json";
 import { apply } from "./commands/apply";
+import { recover } from "./commands/recover";
 import { type Role, start } from "./commands/start";
-import { printNewToken } from "./commands/token";
+import { printNewToken, type TokenOptions } from "./commands/token";
 import { readConfig, type Variables } from "./config";
 import type { Context } from "./context";
 import { errorMessage, Failure, type Report } from "./failure";
@@ -47,7 +48,17 @@ function program(context: (report: Report) => Context, env: Variables): Command 
     .command("create")
     .description("print a new API token")
     .requiredOption("--user <email>", "the person whom the token acts for")
-    .action(({ user }: { user: string }) => printNewToken(context(console.error), user));
+    .option("--name <name>", "what the token is for, as the lists of tokens show it")
+    .option("--days <days>", "how long until it expires", Number, limits.tokenDaysDefault)
+    .action((options: TokenOptions) => printNewToken(context(console.error), options));
+
+  roundtrip
+    .command("admin")
+    .description("manage admins")
+    .command("recover")
+    .description("make someone an active admin, and print a link with which they choose a password")
+    .requiredOption("--user <email>", "the person, who is created if need be")
+    .action(({ user }: { user: string }) => recover(context(console.error), user));
 
   return roundtrip;
 }

@@ -12,9 +12,15 @@ export {
 export { reviewConnector, reviewConnectorTool } from "./connectors/review";
 export { tryConnectorTool } from "./connectors/trial";
 export { limits } from "./limits";
-export { getDirectory, me } from "./people/directory";
+export { changePassword, getAccount, me } from "./people/account";
+export { getDirectory } from "./people/directory";
+export { changeGroup, listGroups } from "./people/groups";
+export { invitePeople, withdrawInvitation } from "./people/invitations";
+export { createLink, inspectLink, redeemLink } from "./people/links";
+export { getPerson, listPeople, updatePerson } from "./people/operations";
+export { recoverAdmin } from "./people/recovery";
 export { authenticate, personBySignIn, recordFailedSignIn, type SignedIn, signOut } from "./people/sign-in";
-export { createToken, personByToken } from "./people/tokens";
+export { createOwnToken, createToken, listTokens, personByToken, revokeToken } from "./people/tokens";
 export { type ErrorCode, httpStatusOf, ServiceError, TooFast, unavailable } from "./platform/errors";
 export { checkDatabase, checkHealth, unlessAway } from "./platform/health";
 export { findDisagreements } from "./platform/installation";

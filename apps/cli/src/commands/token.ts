@@ -2,9 +2,15 @@ import { createToken } from "@roundtrip/service";
 import { withDatabase, withService } from "../backend";
 import type { Context } from "../context";
 
-export async function printNewToken(context: Context, email: string): Promise<void> {
+export interface TokenOptions {
+  user: string;
+  name?: string;
+  days: number;
+}
+
+export async function printNewToken(context: Context, { user, ...wanted }: TokenOptions): Promise<void> {
   const token = await withDatabase(context, "visit", (variables) =>
-    withService(variables, (service) => createToken(service, email)),
+    withService(variables, (service) => createToken(service, user, wanted)),
   );
   console.log(token);
 }

@@ -32,5 +32,14 @@ export const routes: Route[] = [
   { method: "get", path: "/approvals", id: "listApprovals", operation: op.listApprovals, summary: "List the calls that wait for your decision" },
   { method: "post", path: "/approvals/{approvalId}", id: "decideApproval", operation: op.decideApproval, body: "json", summary: "Approve or deny a call" },
 
+  { method: "get", path: "/people", id: "listPeople", operation: op.listPeople, summary: "List people" },
+  { method: "get", path: "/people/{email}", id: "getPerson", operation: op.getPerson, summary: "Get a person" },
+  { method: "patch", path: "/people/{email}", id: "updatePerson", operation: op.updatePerson, body: "json", summary: "Change a person's role or groups, or deactivate or reactivate them" },
+  { method: "post", path: "/people/{email}/link", id: "createLink", operation: op.createLink, summary: "Make a new invitation or password-reset link" },
+  { method: "post", path: "/invitations", id: "invitePeople", operation: op.invitePeople, body: "json", summary: "Invite the people in a list" },
+  { method: "patch", path: "/groups/{name}", id: "changeGroup", operation: op.changeGroup, body: "json", summary: "Add people to a group, or remove them" },
+  { method: "get", path: "/tokens", id: "listTokens", operation: op.listTokens, summary: "List API tokens" },
+  { method: "delete", path: "/tokens/{tokenId}", id: "revokeToken", operation: op.revokeToken, summary: "Revoke an API token" },
+
   { method: "get", path: "/capacity", id: "getCapacity", operation: op.getCapacity, summary: "See how many workers are alive, and how many runs you may have going" },
 ];

@@ -10,6 +10,30 @@ export const appRouter = router({
   me: query(op.me),
   people: {
     directory: query(op.getDirectory),
+    list: query(op.listPeople),
+    get: query(op.getPerson),
+    update: mutation(op.updatePerson),
+    invite: mutation(op.invitePeople),
+    withdraw: mutation(op.withdrawInvitation),
+  },
+  groups: {
+    list: query(op.listGroups),
+    change: mutation(op.changeGroup),
+  },
+  links: {
+    create: mutation(op.createLink),
+    // It changes nothing, but a query would put the secret in an address.
+    inspect: mutation(op.inspectLink),
+    redeem: mutation(op.redeemLink),
+  },
+  account: {
+    get: query(op.getAccount),
+    changePassword: mutation(op.changePassword),
+  },
+  tokens: {
+    list: query(op.listTokens),
+    create: mutation(op.createOwnToken),
+    revoke: mutation(op.revokeToken),
   },
   providers: {
     list: query(op.listProviders),

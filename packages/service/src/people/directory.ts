@@ -2,12 +2,6 @@ import { z } from "zod";
 import { operation } from "../platform/operation";
 import { notDeactivated } from "./lookup";
 
-export const me = operation({
-  access: "member",
-  input: z.void(),
-  run: async ({ person: { id, email, role, groups } }) => ({ id, email, role, groups }),
-});
-
 /** Whom one can name, when sharing a thread or writing a rule. */
 export const getDirectory = operation({
   access: "member",

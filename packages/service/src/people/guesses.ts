@@ -82,3 +82,7 @@ function tooManyGuesses(waitMs: number): TooFast {
 export async function forgetGuesses(db: Db, email: string): Promise<void> {
   await db.rateLimit.deleteMany({ where: { key: { startsWith: keyOf(email) } } });
 }
+
+export async function forgetAddresses(db: Db): Promise<void> {
+  await db.rateLimit.deleteMany({ where: { key: { startsWith: "from " } } });
+}

@@ -11,6 +11,8 @@ export const Email = z
   .max(limits.emailCharsMax, `An email address can have at most ${limits.emailCharsMax} characters.`)
   .regex(/^[^\s\p{C}@<>,;]+@[^\s\p{C}@<>,;]+$/u);
 
+export const PersonRef = z.object({ email: Email });
+
 export const Password = z
   .string(`A password needs ${limits.passwordCharsMin} to ${figure(limits.passwordCharsMax)} characters.`)
   .min(limits.passwordCharsMin)

@@ -40,6 +40,8 @@ export async function storeUser(tx: Db, actor: Actor, entry: HashedUser): Promis
   if (isChanged) {
     await tx.user.update({ where: { email }, data: { role, groups, deactivatedAt, version: { increment: 1 } } });
     if (before.active && !after.active) await endCredentials(tx, stored.id);
+    // A link that a former admin made, and may have kept, would let them in as someone else.
+    if (role !== "admin" || !after.active) await tx.passwordLink.deleteMany({ where: { issuerId: stored.id } });
     const verb = before.active === after.active ? "updated" : after.active ? "reactivated" : "deactivated";
     await audit(tx, actor, { action: `person.${verb}`, subject: email, before, after });
   }
@@ -48,11 +50,11 @@ export async function storeUser(tx: Db, actor: Actor, entry: HashedUser): Promis
   return isChanged || hasNewPassword ? "updated" : "unchanged";
 }
 
-/** Deleted and not suspended, so that reactivation brings none back. A link that they made would let them in again. */
+/** Deleted and not suspended, so that reactivation brings none back. */
 async function endCredentials(tx: Db, userId: string): Promise<void> {
   await tx.signIn.deleteMany({ where: { userId } });
   await tx.apiToken.deleteMany({ where: { userId } });
-  await tx.passwordLink.deleteMany({ where: { OR: [{ userId }, { issuerId: userId }] } });
+  await tx.passwordLink.deleteMany({ where: { userId } });
 }
 
 /** Ends whatever the old password or a link could have opened. */
