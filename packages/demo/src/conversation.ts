@@ -28,8 +28,8 @@ export type Message = z.output<typeof Message>;
 export type Call = { name: string; input: Record<string, unknown> };
 export type Result = { text: string; isError: boolean };
 
-/** One message from the person and what came of it. */
-export type Ask = { request: string; lastSaid: string; results: Map<string, Result> };
+/** One message from the person and what came of it. A call that was made again has several results, in order. */
+export type Ask = { request: string; lastSaid: string; results: Map<string, Result[]> };
 
 export function keyOf({ name, input }: Call): string {
   return JSON.stringify([name, Object.entries(input).sort()]);
@@ -49,7 +49,9 @@ export function asksIn(messages: Message[]): Ask[] {
       } else if (block.type === "tool_use") {
         callKeys.set(block.id, keyOf(block));
       } else if (block.type === "tool_result") {
-        current?.results.set(callKeys.get(block.tool_use_id) ?? "", { text: block.content, isError: block.is_error });
+        const key = callKeys.get(block.tool_use_id) ?? "";
+        const result = { text: block.content, isError: block.is_error };
+        current?.results.set(key, [...(current.results.get(key) ?? []), result]);
       }
     }
   }

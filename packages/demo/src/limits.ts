@@ -12,4 +12,8 @@ export const limits = {
   /** Only the start of a longer message is searched for what it asks. */
   requestCharsMax: 2_000,
   numberCharsMax: 60,
+
+  // The bundled connectors
+  nameCharsMax: 80,
+  messageCharsMax: 4_000,
 } as const;

@@ -1,3 +1,4 @@
+import type Big from "big.js";
 import { limits } from "./limits";
 
 function oneLine(text: string): string {
@@ -20,6 +21,10 @@ export function code(text: string): string {
 
 export function count(n: number, noun: string): string {
   return `${n.toLocaleString("en-US")} ${noun}${n === 1 ? "" : "s"}`;
+}
+
+export function dollars(amount: Big | number): string {
+  return Number(amount.toString()).toLocaleString("en-US", { style: "currency", currency: "USD" });
 }
 
 export function inWords(items: string[]): string {

@@ -84,4 +84,40 @@ Total due: $211.25
   ],
 };
 
-export const demoTasks: DemoTask[] = [findTheNote, addUpInvoices];
+const publishAndTell: DemoTask = {
+  id: "publish-and-tell",
+  title: "Publish and tell",
+  description: "Moving a draft is allowed. Telling the team needs your approval: decline it, and nothing is sent.",
+  prompt: "Publish the spring menu draft, and tell the team.",
+  files: [
+    {
+      path: "drafts/easter-opening-hours.md",
+      text: "# Easter opening hours\n\nGood Friday: 8:00 to 12:00. The rest is still to be agreed.\n",
+    },
+    {
+      path: "drafts/rye-loaf-story.md",
+      text: "# How our rye loaf came about\n\nIt began with a sack that was delivered by mistake.\n",
+    },
+    {
+      path: "drafts/spring-menu.md",
+      text: `# Spring menu
+
+From 23 March:
+
+- Rhubarb and custard tart, $4.50
+- Wild garlic focaccia, $6.00
+- Lemon and poppy seed loaf, $7.50
+`,
+    },
+  ],
+};
+
+const refundDuplicate: DemoTask = {
+  id: "refund-a-duplicate-charge",
+  title: "Refund a duplicate charge",
+  description: "Refunds over $100 need a second person. Play finance, and see exactly one refund arrive.",
+  prompt: "Order 1047 was charged twice. Refund the duplicate charge.",
+  files: [],
+};
+
+export const demoTasks: DemoTask[] = [findTheNote, addUpInvoices, publishAndTell, refundDuplicate];

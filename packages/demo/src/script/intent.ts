@@ -3,6 +3,8 @@ import { list, search } from "./browse";
 import { delivery, findMovedDelivery, moved } from "./delivery";
 import { addUpInvoices } from "./invoices";
 import { CannotGoOn, type Script } from "./play";
+import { publishAndTell } from "./publish";
+import { refundDuplicate } from "./refund";
 import { total } from "./total";
 
 const introduction = `I am **a script, not a language model**, so I only know a few requests. Everything around me is real: the tool calls, the permission checks and the record of each request.
@@ -18,7 +20,7 @@ For anything else, connect a real model under **Agents → Connect a model**.`;
 type Intent =
   | { kind: "list" | "delivery" | "unknown" }
   | { kind: "search"; query: string }
-  | { kind: "invoices"; request: string }
+  | { kind: "invoices" | "publish" | "refund"; request: string }
   | { kind: "total"; requests: string[] };
 
 const quoted = /["“`]([^"”`]+)["”`]|(?:^|\s)['‘](.+?)['’](?!\p{L})/u;
@@ -32,6 +34,8 @@ const searching = [
   /\bwhere (?:is|are|does|do) (.+?) (?:mentioned|appear|come up)/i,
   /\b(?:search|grep) (.+)/i,
 ];
+// Actions must be asked for in so many words: “do not refund it” and “who published this?” ask for none.
+const ordering = /(?:^|[.!?:] )\W*(?:(?:please|now|then|also|can you|could you),? )*(publish|refund)\b/i;
 const again = /^\W*(please )?((try|do it|run it|check) )?(again|continue|go on|retry|and now)\b/i;
 const refining = /^\W*(and|what about|how about|now)\b|\bcolumn\b|\bdecimal\b|\.[ct]sv\b/i;
 
@@ -50,6 +54,10 @@ export function* scriptFor(asks: Ask[]): Script {
       return yield* findMovedDelivery();
     case "invoices":
       return yield* addUpInvoices(intent.request);
+    case "publish":
+      return yield* publishAndTell(intent.request);
+    case "refund":
+      return yield* refundDuplicate(intent.request);
     case "total":
       return yield* total(intent.requests);
     case "unknown":
@@ -72,6 +80,8 @@ function nextIntent(previous: Intent, request: string, answersQuestion: boolean)
 
 function recognise(request: string): Intent {
   const unquoted = request.replace(quoted, " ");
+  const order = ordering.exec(unquoted)?.[1]?.toLowerCase();
+  if (order === "publish" || order === "refund") return { kind: order, request };
   const sought = searching.map((pattern) => pattern.exec(request)?.[1]).find(Boolean);
   // `Search for total` is a search, but `Look for the invoices and add them up` is not.
   const addsToo = /\b(and|then) (add|total|sum)\b/i.test(unquoted);

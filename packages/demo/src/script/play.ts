@@ -12,11 +12,12 @@ export class CannotGoOn extends Error {}
  * Runs the script from its start, feeding it the results that the request holds, until it needs one that is not
  * there or has an answer. That is how a script of several steps needs no memory between requests.
  */
-export function play(script: Script, known: ReadonlyMap<string, Result>): Reply {
+export function play(script: Script, known: ReadonlyMap<string, readonly Result[]>): Reply {
+  const unread = new Map([...known].map(([key, results]) => [key, [...results]]));
   try {
     let step = script.next();
     while (!step.done) {
-      const results = step.value.calls.flatMap((call) => known.get(keyOf(call)) ?? []);
+      const results = step.value.calls.flatMap((call) => unread.get(keyOf(call))?.shift() ?? []);
       if (results.length < step.value.calls.length) return step.value;
       step = script.next(results);
     }

@@ -34,6 +34,15 @@ export function* searchFiles(query: string): Script<Searched> {
   };
 }
 
+/** Returns where the file went, which an approver may have changed. */
+export function* moveFile(from: string, to: string): Script {
+  const call = { name: "move_file", input: { from, to } };
+  const text = yield* need(call, `I'll move ${code(from)} to ${code(to)}.`, "move the file");
+  const [, moved = ""] = /^Moved (.+)\.$/m.exec(text) ?? [];
+  if (moved.startsWith(`${from} to `)) return moved.slice(`${from} to `.length);
+  throw new CannotGoOn(paragraphs("I stopped, because something else was moved:", `> ${plain(moved)}`));
+}
+
 /** Long tool results are saved in the workspace too, and would be counted as the person's files. */
 function isPersons({ path }: { path: string }): boolean {
   return !path.startsWith(".results/");

@@ -1,17 +1,19 @@
-import { demoModel } from "@roundtrip/demo";
+import { demoAgent, demoModel } from "@roundtrip/demo";
 import type { RunLimits } from "@roundtrip/harness";
 import type { ToolSet } from "@roundtrip/tools";
 import { z } from "zod";
+import { audit } from "../audit/record";
 import { configure } from "../config/transaction";
 import { allToolSets } from "../connectors/lookup";
+import { deleteDemoRules } from "../demo/rules";
 import { ServiceError } from "../platform/errors";
 import type { Agent } from "../platform/generated/client";
 import { operation, type Person } from "../platform/operation";
 import { isDemoModel } from "../providers/demo";
 import { availableModels } from "../providers/models";
-import { currentAgents, type DefinedAgent, findAgent, mayUse, noSuchAgent } from "./lookup";
+import { agentDefinition, currentAgents, type DefinedAgent, findAgent, mayUse, noSuchAgent } from "./lookup";
 import { AgentDefinition, AgentEntry, defaultInstructions, defaultRunLimits } from "./schema";
-import { readProviders, storeAgent } from "./store";
+import { auditedAgent, readProviders, storeAgent } from "./store";
 
 export interface AgentSummary extends Omit<AgentDefinition, "instructions"> {
   name: string;
@@ -79,7 +81,7 @@ export const getAgent = operation({
 export const saveAgent = operation({
   access: "admin",
   input: AgentEntry.extend({ create: z.boolean().optional(), baseVersion: z.int().optional() }),
-  run: ({ service }, { create, baseVersion, ...entry }): Promise<{ name: string; version: number }> =>
+  run: ({ service, person }, { create, baseVersion, ...entry }): Promise<{ name: string; version: number }> =>
     configure(service, async (tx) => {
       const found = await findAgent(tx, entry.name);
       const current = found?.removedAt ? null : found;
@@ -90,7 +92,7 @@ export const saveAgent = operation({
         const event = current ? `saved version ${current.version} of` : "removed";
         throw new ServiceError("conflict", `Someone ${event} this agent meanwhile. Copy your changes, then reload.`);
       }
-      const { version } = await storeAgent(tx, await readProviders(service, tx), entry);
+      const { version } = await storeAgent(tx, person, await readProviders(service, tx), entry);
       return { name: entry.name, version };
     }),
 });
@@ -98,11 +100,14 @@ export const saveAgent = operation({
 export const removeAgent = operation({
   access: "admin",
   input: AgentRef,
-  run: ({ service }, { name }): Promise<{ name: string }> =>
+  run: ({ service, person }, { name }): Promise<{ name: string }> =>
     configure(service, async (tx) => {
       const agent = await findAgent(tx, name);
       if (!agent || agent.removedAt) throw noSuchAgent();
       await tx.agent.update({ where: { id: agent.id }, data: { removedAt: new Date() } });
+      const before = auditedAgent(agent, await agentDefinition(tx, agent.id, agent.version));
+      await audit(tx, person, { action: "agent.removed", subject: agent.name, before });
+      if (agent.nameKey === demoAgent.name) await deleteDemoRules(tx, person);
       return { name: agent.name };
     }),
 });

@@ -1,12 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
-import { checkArguments, type Mask, ruleNameOf } from "@roundtrip/harness";
-import { agentDefinition } from "../agents/lookup";
+import { type Mask, prepareCall } from "@roundtrip/harness";
 import { limits } from "../limits";
 import { ServiceError } from "../platform/errors";
 import type { Service } from "../platform/service";
-import { toolsFor } from "../runs/tools";
-import type { ApprovalOfRun } from "./decide";
-import { askOf } from "./lookup";
+import { type ApprovalOfRun, askOf, toolOfCall } from "./lookup";
 
 /**
  * The text of an approver's arguments, or undefined if they are the ones that were asked about. The gate judges them
@@ -28,12 +25,9 @@ export async function editedInput(
   // Masking would change what runs, and not masking would show the secret to the model.
   if (mask(text).masked > 0) throw new ServiceError("invalid_input", "The arguments hold a secret. Take it out.");
 
-  const { threadId, agentVersion } = approval.run;
-  const { agent } = await service.db.thread.findUniqueOrThrow({ where: { id: threadId }, select: { agent: true } });
-  const definition = await agentDefinition(service.db, agent.id, agentVersion ?? agent.version);
-  const tool = (await toolsFor(service, threadId, definition.tools)).find((tool) => ruleNameOf(tool) === ask.tool);
-  const checked = tool && checkArguments(text, tool);
-  if (checked && !checked.ok) throw new ServiceError("invalid_input", checked.problem);
+  const tool = await toolOfCall(service, approval);
+  const prepared = tool && (await prepareCall(tool, text));
+  if (prepared && !prepared.ok) throw new ServiceError("invalid_input", prepared.problem);
   return text;
 }
 

@@ -1,3 +1,4 @@
+import { demoConnectorNames } from "@roundtrip/demo/names";
 import {
   bodyFormatOf,
   httpMethods,
@@ -16,7 +17,8 @@ export const ConnectorName = z
   .trim()
   .normalize("NFC")
   .max(limits.nameCharsMax)
-  .regex(/^[\p{L}\p{M}\p{N}_-]+$/u);
+  .regex(/^[\p{L}\p{M}\p{N}_-]+$/u)
+  .refine((name) => !demoConnectorNames.includes(name.toLowerCase()), "This name belongs to the demo. Choose another.");
 
 export const ToolName = z
   .string(

@@ -27,7 +27,7 @@ export async function portsFor(service: Service, run: Run, lease: Lease): Promis
   const version = run.agentVersion ?? agent.version;
   const definition = await agentDefinition(db, agent.id, version);
   const { limits } = version === agent.version ? definition : await agentDefinition(db, agent.id, agent.version);
-  const tools = await toolsFor(service, run.threadId, definition.tools);
+  const tools = await toolsFor(service, run.threadId, definition);
   const model = await openModel(service, definition.model);
   return {
     agent: { name: agent.name, version, instructions: definition.instructions, limits },

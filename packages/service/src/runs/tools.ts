@@ -1,11 +1,18 @@
 import type { Tool } from "@roundtrip/harness";
 import { builtInTools } from "@roundtrip/tools";
+import type { AgentDefinition } from "../agents/lookup";
 import { connectorTools } from "../connectors/tools";
+import { demoToolsFor } from "../demo/tools";
 import type { Service } from "../platform/service";
 import { threadWorkspace } from "../workspace/store";
 
 /** The tools that an agent's patterns stand for, made afresh for one run. */
-export async function toolsFor(service: Service, threadId: string, patterns: readonly string[]): Promise<Tool[]> {
+export async function toolsFor(
+  service: Service,
+  threadId: string,
+  { model, tools: patterns }: AgentDefinition,
+): Promise<Tool[]> {
   const builtIn = builtInTools(patterns, { workspace: threadWorkspace(service, threadId) });
-  return [...builtIn, ...(await connectorTools(service, patterns))];
+  const bundled = await demoToolsFor(service.db, threadId, { model, patterns });
+  return [...builtIn, ...bundled, ...(await connectorTools(service, patterns))];
 }

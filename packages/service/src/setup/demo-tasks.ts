@@ -1,8 +1,8 @@
 import { demoAgent, demoTasks } from "@roundtrip/demo";
 import { z } from "zod";
-import { agentDefinition, findAgent, mayUse } from "../agents/lookup";
+import { findAgent, mayUse } from "../agents/lookup";
+import { hasDemo } from "../demo/catalog";
 import { operation } from "../platform/operation";
-import { isDemoModel } from "../providers/demo";
 
 export interface DemoTaskSummary {
   id: string;
@@ -17,10 +17,8 @@ export const listDemoTasks = operation({
   input: z.void(),
   async run({ service, person }): Promise<DemoTaskSummary[]> {
     const agent = await findAgent(service.db, demoAgent.name);
-    if (!agent || !mayUse(person, agent)) return [];
     // The tasks are offered as free, which they are not once an admin gives this agent a real model.
-    const { model } = await agentDefinition(service.db, agent.id, agent.version);
-    if (!isDemoModel(model)) return [];
+    if (!agent || !mayUse(person, agent) || !(await hasDemo(service.db))) return [];
     return demoTasks.map(({ id, title, description, prompt, files }) => ({
       id,
       title,

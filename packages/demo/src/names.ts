@@ -1,0 +1,15 @@
+// Browsers import this file too, so it imports nothing.
+
+/** No admin's connector may take these names, so a tool that has one is always the demo's. */
+export const demoConnectorNames: readonly string[] = ["demo-shop", "demo-messages"];
+
+/** The group that the demo's rule asks. It has no members: the stand-in answers for it. */
+export const demoApprovers = "demo-finance";
+
+/** Plays finance, so that a visitor on their own can see a second person decide. `id` is its name in journals. */
+export const demoStandIn = { id: "demo-stand-in", label: "Finance (demo stand-in)" } as const;
+
+/** `tool` is the name that rules use. */
+export function isDemoTool(tool: string): boolean {
+  return demoConnectorNames.some((connector) => tool.startsWith(`${connector}.`));
+}
