@@ -397,7 +397,7 @@ CREATE TABLE "channels" (
 
 -- CreateTable
 CREATE TABLE "deliveries" (
-    "id" UUID NOT NULL,
+    "id" UUID NOT NULL DEFAULT gen_random_uuid(),
     "channel" "channel_kind" NOT NULL,
     "recipient" TEXT,
     "event" TEXT NOT NULL,
