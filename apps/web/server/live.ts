@@ -1,5 +1,6 @@
 import type { Frame } from "@roundtrip/harness/journal";
-import { type Caller, ServiceError, watchThread } from "@roundtrip/service";
+import { type Caller, type Service, ServiceError, watchThread } from "@roundtrip/service";
+import { callerOf } from "./caller";
 import { shutdownSignal } from "./service";
 
 export interface Batch {
@@ -8,8 +9,14 @@ export interface Batch {
   lastSeq: number;
 }
 
-/** Ends when its reader leaves or the process shuts down. */
+/** Ends when its reader leaves or the process shuts down, and throws when the reader loses access. */
 export type LiveStream = (reader: AbortSignal | undefined) => AsyncGenerator<Batch, void>;
+
+/** A caller whose open streams can find out that the credential has stopped working. */
+export async function lastingCallerOf(service: Service, request: Request): Promise<Caller<"anyone">> {
+  const again = (): Promise<Caller<"anyone">> => callerOf(service, request);
+  return { ...(await again()), again };
+}
 
 /** Checks access now, so that a refusal is an ordinary error reply and not a stream that breaks off. */
 export async function openLiveStream(

@@ -1,6 +1,7 @@
 export { workspaceLimits } from "@roundtrip/tools";
 export { agentOptions, getAgent, listAgents, removeAgent, saveAgent } from "./agents/operations";
 export { decideApproval, listApprovals } from "./approvals/operations";
+export { type Export, exportAudit, listAudit, listAuditActions } from "./audit/operations";
 export { applyConfig } from "./config/apply";
 export {
   addConnectorToAgent,
@@ -41,6 +42,9 @@ export { listDemoTasks } from "./setup/demo-tasks";
 export { createFirstAdmin, setupState, setupToken } from "./setup/first-admin";
 export { install } from "./setup/install";
 export { startDemoTask } from "./threads/demo";
+export { listThreads } from "./threads/list";
 export { sendMessage } from "./threads/messages";
-export { createThread, deleteThread, getThread, listThreads, renameThread, watchThread } from "./threads/operations";
+export { createThread, deleteThread, getThread, renameThread } from "./threads/operations";
+export { shareThread, unshareThread } from "./threads/shares";
+export { watchThread } from "./threads/watch";
 export { deleteFile, getFile, listFiles, previewFile, putFile } from "./workspace/operations";

@@ -15,11 +15,13 @@ export const limits = {
   /** The same read by the same person is audited once in this time. */
   visitMinutes: 30,
   auditFilterCharsMax: 400,
-  auditEntriesPerRead: 100,
+  auditEntriesPerRead: 1_000,
+  /** A page or a batch of the audit log ends with the entry that takes it past this. */
+  auditBatchBytes: 2 * 1024 * 1024,
 
   // Live streams
   /** How often an open stream checks its reader, in case the bus lost the news of a change. */
-  streamRecheckMs: 3_000,
+  streamRecheckMs: 5_000,
   eventsPerRead: 200,
   /** Also small enough to cross a slow network before the browser takes the silence for a dead connection. */
   streamBatchBytes: 128 * 1024,
@@ -57,6 +59,33 @@ export const limits = {
   // Approvals
   approvalNoteCharsMax: 2_000,
   editedInputCharsMax: 200_000,
+  /** In each part of the inbox. */
+  inboxRowsMax: 200,
+  inboxRecentRowsMax: 50,
+  inboxRecentMs: 30 * 86_400_000,
+  inboxPreviewCharsMax: 200,
+  /** How long something is worth a browser notification. */
+  approvalNewsMs: 3_600_000,
+  approvalNewsMax: 50,
+  leadUpStepsMax: 40,
+  leadUpMessagesMax: 20,
+  leadUpTextCharsMax: 8_000,
+  /** How far back a run's messages are looked for. */
+  leadUpEventsMax: 5_000,
+  relatedCallsMs: 90 * 86_400_000,
+  relatedCallsShownMax: 10,
+  relatedCallsReadMax: 500,
+  relatedIdsMax: 50,
+  relatedIdCharsMax: 200,
+  diffFilesMax: 50,
+  /** For all versions of all files of one call together. */
+  diffBytesMax: 4 * 1024 * 1024,
+  diffLinesMax: 2_000,
+  diffLineCharsMax: 2_000,
+  diffContextLines: 3,
+  /** Comparing holds up the process, so all files of one call share this time. */
+  diffMs: 250,
+  dryRunMs: 10_000,
 
   // Signing in, links and tokens
   signInDays: 30,
@@ -113,6 +142,41 @@ export const limits = {
   identityProviderMs: 10_000,
   identityReplyBytesMax: 1024 * 1024,
   signInFailureCharsMax: 1_000,
+
+  // The permissions screen
+  gridRowsMax: 40,
+  gridColumnsMax: 12,
+  /** How much of a tool's schema is offered to conditions. Deeper arguments can still be named. */
+  argumentLevelsMax: 6,
+  argumentsListedMax: 500,
+  namesInWarningMax: 5,
+  decidedDays: 30,
+  ruleVersionsListedMax: 200,
+  replayDaysMax: 3_650,
+  replayBatchCalls: 2_000,
+  /** A replay lets other work go on this often. */
+  replaySliceMs: 15,
+  replayMsMax: 20_000,
+  replayExamplesMax: 50,
+  replayValueCharsMax: 80,
+
+  // Notifications
+  approvalReminderMs: 4 * 3_600_000,
+  /** How long someone has to answer their own call before they are mailed about it. */
+  ownAskMailDelayMs: 120_000,
+  noticesPerMailMax: 50,
+  /** For one attempt, from connecting to the last answer. */
+  deliveryMs: 20_000,
+  /** Well above an attempt, so that only a dead or frozen process loses its claim. */
+  deliveryClaimMs: 60_000,
+  /** After each failed attempt. When they are used up, about 18 hours on, the delivery is given up. */
+  deliveryWaitsMs: [10_000, 60_000, 300_000, 1_800_000, 7_200_000, 18_000_000, 36_000_000],
+  deliveryProblemCharsMax: 500,
+  deliveryKeptMs: 30 * 86_400_000,
+  deliveryPruneMs: 3_600_000,
+  hostCharsMax: 253,
+  signingKeyBytesMin: 24,
+  signingKeyBytesMax: 64,
 
   // Connectors
   connectorToolsMax: 200,

@@ -1,11 +1,10 @@
-import { checkHealth, type Service, ServiceError } from "@roundtrip/service";
+import { checkHealth, type Export, type Service, ServiceError } from "@roundtrip/service";
 import { type Handler, Hono } from "hono";
 import { z } from "zod";
-import { callerOf } from "../caller";
 import { errorResponse, logFailure } from "../failure";
-import { openLiveStream } from "../live";
+import { lastingCallerOf, openLiveStream } from "../live";
 import { getService } from "../service";
-import { download } from "./download";
+import { download, downloadExport } from "./download";
 import { eventStream } from "./event-stream";
 import { inputReader } from "./input";
 import { describeApi } from "./openapi";
@@ -18,6 +17,7 @@ interface Env {
 
 const Bytes = z.instanceof(Uint8Array);
 const File = z.object({ path: z.string(), content: Bytes });
+const Exported = z.object({ name: z.string(), mediaType: z.string(), text: z.custom<Export["text"]>() });
 
 const app = new Hono<Env>();
 
@@ -53,19 +53,22 @@ app.onError((error, { env }) => errorResponse(env.service, error));
 function handlerOf(route: Route): Handler<Env> {
   const readInput = inputReader(route);
   return async ({ req, env: { service } }) => {
-    const caller = await callerOf(service, req.raw);
+    const caller = await lastingCallerOf(service, req.raw);
     // The operation would refuse too, but only after a stranger's whole upload had been read.
     if (!caller.person && route.operation.access !== "anyone") {
       throw new ServiceError("unauthorized", "Send a valid API token in the header `Authorization: Bearer TOKEN`.");
     }
     const input = await readInput(req);
+    function onBreak(error: unknown): void {
+      if (!(error instanceof ServiceError)) logFailure(service, error);
+    }
     switch (route.reply) {
       case "events": {
         const stream = await openLiveStream(caller, input.threadId, input.after?.toString());
-        return eventStream(stream, (error) => {
-          if (!(error instanceof ServiceError)) logFailure(service, error);
-        });
+        return eventStream(stream, onBreak);
       }
+      case "export":
+        return downloadExport(Exported.parse(await route.operation.call(caller, input)), onBreak);
       case "file": {
         const { content, path } = File.parse(await route.operation.call(caller, input));
         return download(content, path);

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import type { Export } from "@roundtrip/service";
 import { create as contentDisposition } from "content-disposition";
 
 /** Only formats that cannot hold a script get their own type, which lets the chat preview them. SVG can hold one. */
@@ -17,9 +18,42 @@ export function download(content: Uint8Array<ArrayBuffer>, path?: string): Respo
     headers: {
       "Content-Type": imageTypes.get(posix.extname(name ?? "").toLowerCase()) ?? "application/octet-stream",
       "Content-Length": String(content.byteLength),
-      "Content-Disposition": contentDisposition(name),
-      "Content-Security-Policy": "sandbox; default-src 'none'",
-      "Cross-Origin-Resource-Policy": "same-origin",
+      ...attachment(name),
     },
   });
+}
+
+/** Written as the reader takes it. A failure breaks the connection, so that half an export cannot pass for the whole. */
+export function downloadExport({ name, mediaType, text }: Export, onError: (error: unknown) => void): Response {
+  const reader = new AbortController();
+  const chunks = text(reader.signal)[Symbol.asyncIterator]();
+  const body = new ReadableStream<Uint8Array>(
+    {
+      async pull(controller) {
+        try {
+          const { done, value } = await chunks.next();
+          if (reader.signal.aborted) return;
+          if (done) controller.close();
+          else controller.enqueue(Buffer.from(value));
+        } catch (error) {
+          onError(error);
+          controller.error(error);
+        }
+      },
+      async cancel() {
+        reader.abort();
+        await chunks.return?.();
+      },
+    },
+    { highWaterMark: 0 },
+  );
+  return new Response(body, { headers: { "Content-Type": mediaType, ...attachment(name) } });
+}
+
+function attachment(name: string | undefined): Record<string, string> {
+  return {
+    "Content-Disposition": contentDisposition(name),
+    "Content-Security-Policy": "sandbox; default-src 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+  };
 }

@@ -64,6 +64,7 @@ function placeOf(route: Route, field: string): "path" | "header" | "body" | "que
 
 function replyContent({ reply, operation }: Route): object {
   if (reply === "events") return { "text/event-stream": {} };
+  if (reply === "export") return { "text/csv": {}, "application/jsonl": {} };
   if (reply) return bytes;
   return json(operation.output ? jsonSchemaOf(operation.output, "output") : { type: "object" });
 }

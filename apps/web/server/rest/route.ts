@@ -15,7 +15,7 @@ export interface Route {
   /** Header names, by the input field that each one fills. */
   headers?: Record<string, string>;
   /** Default: the result as JSON. */
-  reply?: "file" | "bytes" | "events";
+  reply?: "file" | "bytes" | "events" | "export";
 }
 
 export const basePath = "/api/v1";

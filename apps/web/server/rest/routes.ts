@@ -8,10 +8,12 @@ const run = "/runs/{runId}";
 // biome-ignore format: a table reads best with one row a line
 export const routes: Route[] = [
   { method: "post", path: "/threads", id: "createThread", operation: op.createThread, body: "json", summary: "Start a thread with an agent" },
-  { method: "get", path: "/threads", id: "listThreads", operation: op.listThreads, summary: "List your threads" },
+  { method: "get", path: "/threads", id: "listThreads", operation: op.listThreads, summary: "List your threads, those shared with you, or everyone's" },
   { method: "get", path: thread, id: "getThread", operation: op.getThread, summary: "Get a thread" },
   { method: "patch", path: thread, id: "renameThread", operation: op.renameThread, body: "json", summary: "Rename a thread" },
   { method: "delete", path: thread, id: "deleteThread", operation: op.deleteThread, summary: "Delete a thread, with its files and requests" },
+  { method: "post", path: `${thread}/shares`, id: "shareThread", operation: op.shareThread, body: "json", summary: "Share a thread with people or groups, or change their level" },
+  { method: "delete", path: `${thread}/shares`, id: "unshareThread", operation: op.unshareThread, summary: "Take a share away, which ends its streams and stops its runs" },
 
   { method: "get", path: `${thread}/files`, id: "listFiles", operation: op.listFiles, summary: "List a thread's files" },
   { method: "put", path: file, id: "putFile", operation: op.putFile, body: "bytes", summary: "Upload or overwrite a file" },
@@ -40,6 +42,9 @@ export const routes: Route[] = [
   { method: "patch", path: "/groups/{name}", id: "changeGroup", operation: op.changeGroup, body: "json", summary: "Add people to a group, or remove them" },
   { method: "get", path: "/tokens", id: "listTokens", operation: op.listTokens, summary: "List API tokens" },
   { method: "delete", path: "/tokens/{tokenId}", id: "revokeToken", operation: op.revokeToken, summary: "Revoke an API token" },
+
+  { method: "get", path: "/audit", id: "listAudit", operation: op.listAudit, summary: "List the audit log, newest first" },
+  { method: "get", path: "/audit/export", id: "exportAudit", operation: op.exportAudit, reply: "export", summary: "Export the audit log as CSV or JSON Lines" },
 
   { method: "get", path: "/capacity", id: "getCapacity", operation: op.getCapacity, summary: "See how many workers are alive, and how many runs you may have going" },
 ];

@@ -1,8 +1,8 @@
 import { fetchRequestHandler } from "@trpc/server/adapters/fetch";
 import { readBody } from "../body";
-import { callerOf } from "../caller";
 import { logFailure, withRetryAfter } from "../failure";
 import { limits } from "../limits";
+import { lastingCallerOf } from "../live";
 import { getService } from "../service";
 import { rethrowForTrpc } from "./procedures";
 import { appRouter } from "./router";
@@ -16,7 +16,7 @@ export async function handleTrpc(request: Request): Promise<Response> {
     router: appRouter,
     req: new Request(url, { method, headers, signal, body: await body.catch(() => undefined) }),
     // A body that was refused is reported from here, so that the refusal comes in the form tRPC's client reads.
-    createContext: () => body.then(() => callerOf(service, request)).catch(rethrowForTrpc),
+    createContext: () => body.then(() => lastingCallerOf(service, request)).catch(rethrowForTrpc),
     onError({ error }) {
       if (error.code === "INTERNAL_SERVER_ERROR") logFailure(service, error.cause ?? error);
     },

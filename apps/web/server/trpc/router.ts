@@ -68,6 +68,8 @@ export const appRouter = router({
     create: mutation(op.createThread),
     rename: mutation(op.renameThread),
     delete: mutation(op.deleteThread),
+    share: mutation(op.shareThread),
+    unshare: mutation(op.unshareThread),
     send: mutation(op.sendMessage),
     events: threadEvents,
   },
@@ -87,6 +89,10 @@ export const appRouter = router({
     list: query(op.listFiles),
     preview: query(op.previewFile),
     delete: mutation(op.deleteFile),
+  },
+  audit: {
+    list: query(op.listAudit),
+    actions: query(op.listAuditActions),
   },
   requests: {
     get: query(op.getRequest),

@@ -1,7 +1,7 @@
 import type { EventOf, JournalEvent } from "../journal";
 import { foldCalls } from "./calls";
 import { mergeChanges } from "./files";
-import type { ChatItem, Items } from "./items";
+import type { ChatItem, ItemOf, Items } from "./items";
 import { updateEach, updateLast } from "./lists";
 import { breakReply, finishReply, startReply } from "./replies";
 import { actionOf, type RunView } from "./runs";
@@ -16,10 +16,7 @@ export function foldChat(items: Items, event: JournalEvent, runs: readonly RunVi
   switch (event.type) {
     case "message.added": {
       const waiting = runs.some((run) => run.id === event.runId && run.requests.length > 0);
-      return [
-        ...updateEach(items, withCalls),
-        { kind: "message", key, text: event.text, masked: event.masked ?? 0, waiting },
-      ];
+      return [...updateEach(items, withCalls), { ...messageOf(event), waiting }];
     }
     case "note.added":
       // The other notes tell the model what people can already see.
@@ -50,12 +47,17 @@ export function foldChat(items: Items, event: JournalEvent, runs: readonly RunVi
   }
 }
 
+export function messageOf({ seq, runId, person, text, masked = 0 }: EventOf<"message.added">): ItemOf<"message"> {
+  return { kind: "message", key: `${seq}`, runId, person, text, masked, waiting: false, withdrawn: false };
+}
+
 function withNoneWaiting(items: Items): Items {
   return items.map((item) => (item.kind === "message" && item.waiting ? { ...item, waiting: false } : item));
 }
 
-function addFiles(items: Items, { seq, changes }: EventOf<"files.changed">): Items {
+function addFiles(items: Items, { seq, person, changes }: EventOf<"files.changed">): Items {
   const last = items.at(-1);
-  if (last?.kind === "files") return items.with(-1, { ...last, changes: mergeChanges(last.changes, changes) });
-  return [...items, { kind: "files", key: `${seq}`, changes }];
+  if (last?.kind === "files" && last.person === person)
+    return items.with(-1, { ...last, changes: mergeChanges(last.changes, changes) });
+  return [...items, { kind: "files", key: `${seq}`, person, changes }];
 }

@@ -2,6 +2,14 @@ export type { AskView, CallView } from "./calls";
 export type { ChatItem, ItemOf } from "./items";
 export * from "./json";
 export { promptTokens, type RequestSize, type RequestView, sizeOf } from "./requests";
-export { answerOf, isWorking, type PendingRetry, pendingRetryOf, type RunView } from "./runs";
+export {
+  answerOf,
+  currentRunOf,
+  isUnfinished,
+  isWorking,
+  type PendingRetry,
+  pendingRetryOf,
+  type RunView,
+} from "./runs";
 export * from "./thread";
 export * from "./totals";

@@ -5,10 +5,15 @@ import type { Calls } from "./calls";
 export type ChatItem = { key: string } & (
   | {
       kind: "message";
+      runId: string;
+      /** The id of its author. */
+      person: string;
       text: string;
       masked: number;
       /** Sent during a run, and in no request yet. */
       waiting: boolean;
+      /** Its run was stopped while in line, so no model ever reads it. */
+      withdrawn: boolean;
     }
   | {
       kind: "reply";
@@ -20,7 +25,7 @@ export type ChatItem = { key: string } & (
       text: string;
     }
   | { kind: "calls"; calls: Calls }
-  | { kind: "files"; changes: readonly FileChange[] }
+  | { kind: "files"; person: string | undefined; changes: readonly FileChange[] }
   | { kind: "note"; note: "cut" | "repeating" }
   | { kind: "end"; runId: string }
 );

@@ -6,6 +6,8 @@ import { type RequestView, startRequest } from "./requests";
 
 export interface RunView {
   id: string;
+  /** The id of the person whom it acts for. */
+  person: string;
   status: RunStatus;
   /** Someone pressed Stop, and the run has not ended yet. */
   stopping: boolean;
@@ -38,6 +40,7 @@ export function foldRuns(runs: readonly RunView[], event: JournalEvent): readonl
 function queued(event: EventOf<"run.queued">): RunView {
   return {
     id: event.runId,
+    person: event.person,
     status: "queued",
     stopping: false,
     message: null,
@@ -122,6 +125,15 @@ function settle(
 
 export function isWorking(status: RunStatus): boolean {
   return status === "queued" || status === "running" || status === "waiting";
+}
+
+export function isUnfinished({ status }: RunView): boolean {
+  return isWorking(status) || status === "paused";
+}
+
+/** The only one of a thread's runs that can move. */
+export function currentRunOf(runs: readonly RunView[]): RunView | undefined {
+  return runs.find(isUnfinished);
 }
 
 /** The text of the run's last reply. */

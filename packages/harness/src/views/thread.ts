@@ -1,19 +1,17 @@
 import type { Delta, Frame } from "../journal";
-import { foldChat } from "./chat";
-import type { Items } from "./items";
+import { type Conversation, foldConversation } from "./line";
 import { extendReply } from "./replies";
 import { foldRuns, type RunView } from "./runs";
 
-export interface ThreadView {
+export interface ThreadView extends Conversation {
   /** The last event folded in, and so where a new stream should resume. */
   seq: number;
   /** The last event that changed the workspace. */
   filesSeq: number;
-  items: Items;
   runs: readonly RunView[];
 }
 
-export const emptyThread: ThreadView = { seq: 0, filesSeq: 0, items: [], runs: [] };
+export const emptyThread: ThreadView = { seq: 0, filesSeq: 0, items: [], inLine: [], runs: [] };
 
 /** Whatever the frames leave untouched keeps its identity: a delta makes one new reply and nothing else. */
 export function foldThread(view: ThreadView, frames: readonly Frame[]): ThreadView {
@@ -29,7 +27,7 @@ function foldFrame(view: ThreadView, frame: Frame): ThreadView {
   return {
     seq: frame.seq,
     filesSeq: frame.type === "files.changed" ? frame.seq : view.filesSeq,
-    items: foldChat(view.items, frame, view.runs),
+    ...foldConversation(view, frame, view.runs),
     runs: foldRuns(view.runs, frame),
   };
 }

@@ -1,8 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Mask, ModelInfo } from "@roundtrip/harness";
+import { type Actor, audit } from "../audit/record";
 import { asSet, FieldError } from "../config/fields";
 import { withSuggestion } from "../config/suggest";
 import type { Outcome } from "../config/transaction";
+import type { Agent } from "../platform/generated/client";
 import type { Db, Service } from "../platform/service";
 import { currentMask } from "../providers/mask";
 import { availableModels } from "../providers/models";
@@ -22,12 +24,14 @@ export async function readProviders(service: Service, tx: Db): Promise<Providers
 /** Replaces the agent whole, and brings back a removed one of that name. Only a new definition makes a version. */
 export async function storeAgent(
   tx: Db,
+  actor: Actor,
   providers: Providers,
   entry: AgentEntry,
 ): Promise<{ outcome: Outcome; version: number }> {
   const definition = define(entry, providers);
   const stored = await findAgent(tx, entry.name);
-  const isRedefined = !stored || !isDeepStrictEqual(await agentDefinition(tx, stored.id, stored.version), definition);
+  const former = stored && (await agentDefinition(tx, stored.id, stored.version));
+  const isRedefined = !isDeepStrictEqual(former, definition);
   const version = (stored?.version ?? 0) + (isRedefined ? 1 : 0);
 
   const nameKey = nameKeyOf(entry.name);
@@ -35,7 +39,22 @@ export async function storeAgent(
   if (isDeepStrictEqual(stored, { ...stored, ...data })) return { outcome: "unchanged", version };
   const { id } = await tx.agent.upsert({ where: { nameKey }, create: { nameKey, ...data }, update: data });
   if (isRedefined) await tx.agentVersion.create({ data: { agentId: id, version, definition } });
-  return { outcome: stored && !stored.removedAt ? "updated" : "created", version };
+  const before = stored && former && !stored.removedAt ? auditedAgent(stored, former) : null;
+  const outcome = before ? "updated" : "created";
+  await audit(tx, actor, {
+    action: `agent.${outcome}`,
+    subject: entry.name,
+    before,
+    after: auditedAgent(data, definition),
+  });
+  return { outcome, version };
+}
+
+export function auditedAgent(
+  { name, version, groups }: Pick<Agent, "name" | "version" | "groups">,
+  definition: AgentDefinition,
+): object {
+  return { name, version, groups, ...definition };
 }
 
 function define(entry: AgentEntry, { models, mask }: Providers): AgentDefinition {

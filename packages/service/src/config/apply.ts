@@ -52,12 +52,21 @@ async function storeAll(service: Service, tx: Db, config: Config & { users: Hash
   const { secret } = service.settings;
   const admins = await tx.user.findMany({ where: activeAdmin, select: { email: true } });
 
-  await storeEach(tally, "provider", config.providers, (provider) => storeProvider(tx, secret, provider));
-  await storeEach(tally, "connector", config.connectors, (connector) => storeConnector(tx, secret, connector));
+  await storeEach(tally, "provider", config.providers, (provider) =>
+    storeProvider(tx, "command line", secret, provider),
+  );
+  await storeEach(tally, "connector", config.connectors, (connector) =>
+    storeConnector(tx, "command line", secret, connector),
+  );
   // Read now, so that the file's agents can use its models, and its secrets are masked in their instructions.
   const providers = await readProviders(service, tx);
   await storeEach(tally, "user", config.users, (user) => storeUser(tx, "command line", user));
-  await storeEach(tally, "agent", config.agents, async (agent) => (await storeAgent(tx, providers, agent)).outcome);
+  await storeEach(
+    tally,
+    "agent",
+    config.agents,
+    async (agent) => (await storeAgent(tx, "command line", providers, agent)).outcome,
+  );
   await storeEach(tally, "rule", config.rules, (rule) => storeRule(tx, "command line", rule));
 
   const formerAdmin = config.users.findIndex((user) => admins.some(({ email }) => email === user.email));

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { agentDefinition, currentAgents, findAgent, noSuchAgent } from "../agents/lookup";
 import { AgentEntry } from "../agents/schema";
 import { readProviders, storeAgent } from "../agents/store";
+import { audit } from "../audit/record";
 import { list } from "../config/fields";
 import { configure } from "../config/transaction";
 import { limits } from "../limits";
@@ -13,7 +14,7 @@ import { readHeaders } from "./headers";
 import { allConnectors, type DefinedConnector, findConnector, toolSetOf } from "./lookup";
 import { AcceptedRule, addRules } from "./rules";
 import { ConnectorEntry } from "./schema";
-import { storeConnector } from "./store";
+import { auditedConnector, storeConnector } from "./store";
 
 export interface ConnectorSummary {
   name: string;
@@ -89,7 +90,7 @@ export const saveConnector = operation({
       if (baseRevision !== undefined && baseRevision !== (current && revisionOf(current))) {
         throw new ServiceError("conflict", `Someone ${current ? "changed" : "removed"} this connector meanwhile.`);
       }
-      await storeConnector(tx, service.settings.secret, entry);
+      await storeConnector(tx, person, service.settings.secret, entry);
       const accepted = entry.tools.flatMap(({ name }) => rules.find(({ tool }) => tool === name) ?? []);
       const rulesAdded = await addRules(tx, person, entry.name, accepted);
       return { connector: await detailOf(service, tx, entry.name), rulesAdded };
@@ -100,10 +101,12 @@ export const saveConnector = operation({
 export const removeConnector = operation({
   access: "admin",
   input: ConnectorRef,
-  run: ({ service }, input): Promise<{ name: string }> =>
+  run: ({ service, person }, input): Promise<{ name: string }> =>
     configure(service, async (tx) => {
-      const { name } = await requireConnector(tx, input.name);
+      const connector = await requireConnector(tx, input.name);
+      const { name } = connector;
       await tx.connector.delete({ where: { name } });
+      await audit(tx, person, { action: "connector.removed", subject: name, before: auditedConnector(connector) });
       return { name };
     }),
 });
@@ -112,7 +115,7 @@ export const removeConnector = operation({
 export const addConnectorToAgent = operation({
   access: "admin",
   input: ConnectorRef.extend({ agent: z.string() }),
-  run: ({ service }, input): Promise<{ agent: string; version: number }> =>
+  run: ({ service, person }, input): Promise<{ agent: string; version: number }> =>
     configure(service, async (tx) => {
       const pattern = toolSetOf(await requireConnector(tx, input.name)).name;
       const agent = await findAgent(tx, input.agent);
@@ -123,7 +126,7 @@ export const addConnectorToAgent = operation({
       }
       const tools = [...definition.tools, pattern];
       const entry = AgentEntry.parse({ ...definition, tools, name: agent.name, groups: agent.groups });
-      const { version } = await storeAgent(tx, await readProviders(service, tx), entry);
+      const { version } = await storeAgent(tx, person, await readProviders(service, tx), entry);
       return { agent: agent.name, version };
     }),
 });

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { createMask, type Mask } from "@roundtrip/harness";
 import { isMap, type JsonSchema, secretsOf } from "@roundtrip/tools";
+import { type Actor, audit } from "../audit/record";
 import type { Outcome } from "../config/transaction";
 import type { Prisma } from "../platform/generated/client";
 import type { Db } from "../platform/service";
@@ -9,7 +10,7 @@ import { findConnector } from "./lookup";
 import { ConnectorDefinition, type ConnectorEntry } from "./schema";
 
 /** Replaces the connector whole, except that omitted headers are kept. */
-export async function storeConnector(tx: Db, secret: string, entry: ConnectorEntry): Promise<Outcome> {
+export async function storeConnector(tx: Db, actor: Actor, secret: string, entry: ConnectorEntry): Promise<Outcome> {
   const { name, kind, baseUrl, untrusted } = entry;
   const stored = await findConnector(tx, name);
   const headers = completeHeaders(secret, entry, stored);
@@ -22,13 +23,33 @@ export async function storeConnector(tx: Db, secret: string, entry: ConnectorEnt
   }));
   const definition = { baseUrl, headerNames: Object.keys(headers), untrusted, tools };
 
-  if (stored && textOf(stored) === textOf(definition) && isDeepStrictEqual(readHeaders(secret, stored), headers)) {
+  const former = stored && readHeaders(secret, stored);
+  if (stored && textOf(stored) === textOf(definition) && isDeepStrictEqual(former, headers)) {
     return "unchanged";
   }
   const sealedHeaders = sealHeaders(secret, name, headers);
   const data = { kind, definition: definition as Prisma.InputJsonObject, sealedHeaders };
   await tx.connector.upsert({ where: { name }, create: { name, ...data }, update: data });
-  return stored ? "updated" : "created";
+  const outcome = stored ? "updated" : "created";
+  const changed = stored?.headerNames.filter((header) => former?.[header] !== headers[header]);
+  await audit(tx, actor, {
+    action: `connector.${outcome}`,
+    subject: name,
+    before: stored && auditedConnector(stored),
+    after: auditedConnector(definition, changed),
+  });
+  return outcome;
+}
+
+/** Of a header's value, it says only whether it is one of those `changed`. */
+export function auditedConnector(definition: ConnectorDefinition, changed: string[] = []): object {
+  const { baseUrl, headerNames, untrusted, tools } = definition;
+  return {
+    baseUrl,
+    headers: Object.fromEntries(headerNames.map((name) => [name, changed.includes(name) ? "changed" : "set"])),
+    untrusted,
+    tools: Object.fromEntries(tools.map(({ name, ...tool }) => [name, tool])),
+  };
 }
 
 /** Masks every text but the names of parameters, which the path and the API depend on. */

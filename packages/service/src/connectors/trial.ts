@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { checkArguments, createMask, type ToolOutput } from "@roundtrip/harness";
 import { type HttpRequest, httpTool, isRead, prepareRequest, secretsOf } from "@roundtrip/tools";
 import { z } from "zod";
+import { audit } from "../audit/record";
 import { prose } from "../config/fields";
 import { limits } from "../limits";
 import { ServiceError } from "../platform/errors";
@@ -51,9 +52,9 @@ export const tryConnectorTool = operation({
     const request = shown(prepared.request, Object.keys(headers), mask);
     if (!isRead(endpoint) && !confirmed) return { request, result: null };
 
-    // No thread records this, so an action must show at the default level.
-    const level = isRead(endpoint) ? "info" : "warn";
-    service.log[level]({ personId: person.id, tool: tool.ruleName, method: endpoint.method }, "An admin tries a tool");
+    // No thread records this, so the audit log does, before anything is sent.
+    const after = { tool: endpoint.name, method: request.method, url: request.url, body: request.body };
+    await audit(service.db, person, { action: "connector.tried", subject: draft.name, after });
     const startedAt = performance.now();
     const { text, ...output } = await tool.run(checked.input, context);
     const kept = text.slice(0, limits.trialCharsMax).toWellFormed();

@@ -16,9 +16,14 @@ export interface Person {
 /** Who may call an operation. `member` is anyone who is signed in. */
 export type Access = "anyone" | "member" | "admin";
 
-export type Caller<A extends Access = "member"> = A extends "anyone"
-  ? { service: Service; person: Person | null }
-  : { service: Service; person: Person };
+export type Caller<A extends Access = "member"> = A extends "anyone" ? CallerAs<Person | null> : CallerAs<Person>;
+
+interface CallerAs<Who> {
+  service: Service;
+  person: Who;
+  /** Reads the same credential afresh, for work that outlasts its request. */
+  again?(): Promise<CallerAs<Person | null>>;
+}
 
 /** One thing that people can ask of the service. tRPC, REST and OpenAPI are all derived from these. */
 export interface Operation<Input extends z.ZodType = z.ZodType, Output = unknown> {
@@ -34,18 +39,21 @@ export function operation<A extends Access, Input extends z.ZodType, Output>(def
   access: A;
   input: Input;
   output?: z.ZodType<NoInfer<Output>>;
+  /** Starts each problem with its field, for an input so deep that a message alone would not say where it is. */
+  namesFields?: boolean;
   run(caller: Caller<A>, input: z.output<Input>): Promise<Output>;
 }): Operation<Input, Output> {
-  const { run, ...described } = definition;
+  const { run, namesFields, ...described } = definition;
   return {
     ...described,
     async call(caller, input) {
-      return unlessAway(caller.service, run(admit(caller, definition.access), parseInput(definition.input, input)));
+      const admitted = admit(caller, definition.access);
+      return unlessAway(caller.service, run(admitted, parseInput(definition.input, input, namesFields)));
     },
   };
 }
 
-function admit<A extends Access>(caller: Caller<"anyone">, access: A): Caller<A> {
+export function admit<A extends Access>(caller: Caller<"anyone">, access: A): Caller<A> {
   if (access !== "anyone" && !caller.person)
     throw new ServiceError("unauthorized", "Sign in, or send a valid API token.");
   if (access === "admin" && caller.person?.role !== "admin")
@@ -53,12 +61,17 @@ function admit<A extends Access>(caller: Caller<"anyone">, access: A): Caller<A>
   return caller as Caller<A>;
 }
 
-export function parseInput<Input extends z.ZodType>(schema: Input, input: unknown): z.output<Input> {
+export function parseInput<Input extends z.ZodType>(
+  schema: Input,
+  input: unknown,
+  namesFields = false,
+): z.output<Input> {
   const parsed = schema.safeParse(input);
   if (parsed.success) return parsed.data;
   // A message that is a whole sentence stands alone; zod's own fragments need their field's name.
-  const problems = parsed.error.issues.map(({ path, message }) =>
-    message.endsWith(".") || path.length === 0 ? message : `${path.join(".")}: ${message}.`,
-  );
+  const problems = parsed.error.issues.map(({ path, message }) => {
+    const standsAlone = path.length === 0 || (message.endsWith(".") && !namesFields);
+    return standsAlone ? message : `${path.join(".")}: ${message.replace(/\.?$/, ".")}`;
+  });
   throw new ServiceError("invalid_input", problems.slice(0, 3).join(" "));
 }

@@ -31,3 +31,8 @@ export function unpackJson(payload: Uint8Array): unknown {
 export function storable(text: string): string {
   return text.toWellFormed().replaceAll("\0", "\ufffd");
 }
+
+/** Text that stands for itself in a LIKE pattern. Prisma's `contains` leaves the wildcards as they are, too. */
+export function likeLiteral(text: string): string {
+  return storable(text).replace(/[\\%_]/g, "\\$&");
+}

@@ -24,7 +24,11 @@ export function pageOf<Item extends z.ZodType>(item: Item): z.ZodType<Page<z.out
 export function toPage<Row>(rows: Row[], limit: number, positionOf: (row: Row) => unknown): Page<Row> {
   const items = rows.slice(0, limit);
   const last = rows.length > limit ? items.at(-1) : undefined;
-  return { items, nextCursor: last ? Buffer.from(JSON.stringify(positionOf(last))).toString("base64url") : null };
+  return { items, nextCursor: last ? cursorAt(positionOf(last)) : null };
+}
+
+export function cursorAt(position: unknown): string {
+  return Buffer.from(JSON.stringify(position)).toString("base64url");
 }
 
 export function readCursor<Position>(cursor: string | null | undefined, schema: z.ZodType<Position>): Position | null {

@@ -8,6 +8,7 @@ import { untilAborted } from "../platform/waiting";
 import { admitEveryone } from "./admission";
 import { advance } from "./advance";
 import { isFirstUnfinishedSql } from "./lookup";
+import { sweepOutsiders } from "./outsiders";
 import { tendWaitingJobs, wakeRunsOfDeadWorkers } from "./wake";
 
 /** Finds in Postgres the work that nobody is doing. Every process runs one, and they may overlap freely. */
@@ -26,6 +27,7 @@ export function startSweeper(service: Service): Repeating {
     wasAway = false;
     for (const chore of [
       stopRunsOfDeactivated,
+      sweepOutsiders,
       endStoppedRuns,
       wakeRunsOfDeadWorkers,
       tendWaitingJobs,

@@ -3,7 +3,7 @@ import type { Post } from "../journal/post";
 import { requireActive } from "../people/lookup";
 import type { Person } from "../platform/operation";
 import type { Db } from "../platform/service";
-import { unfinished } from "./lookup";
+import { firstUnfinishedRun, unfinished } from "./lookup";
 
 // Each of these runs with the journal locked. It changes the run's row at once, because its event may wait in the inbox.
 
@@ -46,7 +46,16 @@ export async function requestStop(
   if (count === 0) return "tooLate";
   await withdrawApprovals(tx, runId);
   post({ type: "run.stopping", runId, person: person.id });
+  await endIfInLine(tx, post, runId);
   return "stopping";
+}
+
+/** A run that waits behind another has done nothing, so it ends without the loop, which minds only the first. */
+async function endIfInLine(tx: Db, post: Post, runId: string): Promise<void> {
+  const { threadId } = await tx.run.findUniqueOrThrow({ where: { id: runId } });
+  if ((await firstUnfinishedRun(tx, threadId))?.id === runId) return;
+  await tx.run.update({ where: { id: runId }, data: { status: "stopped" } });
+  post({ type: "run.ended", runId, status: "stopped" });
 }
 
 export async function unpark(tx: Db, runId: string): Promise<void> {

@@ -5,8 +5,8 @@ import { readProviders, storeAgent } from "../agents/store";
 import { configure } from "../config/transaction";
 import { limits } from "../limits";
 import { ServiceError } from "../platform/errors";
-import { operation } from "../platform/operation";
-import type { Db, Service } from "../platform/service";
+import { type Caller, operation } from "../platform/operation";
+import type { Db } from "../platform/service";
 import { storedKeyFor } from "../providers/keys";
 import { splitModelRef } from "../providers/models";
 import {
@@ -31,7 +31,7 @@ export const connectModel = operation({
     model: ModelId,
     contextTokens: ModelEntry.shape.contextTokens,
   }),
-  run: ({ service }, { name, model: id, contextTokens, ...given }): Promise<{ agent: string }> =>
+  run: ({ service, person }, { name, model: id, contextTokens, ...given }): Promise<{ agent: string }> =>
     configure(service, async (tx) => {
       const { secret } = service.settings;
       const stored = await tx.provider.findUnique({ where: { name } });
@@ -39,8 +39,8 @@ export const connectModel = operation({
       const apiKey = given.apiKey ?? storedKeyFor(secret, stored, baseUrl);
       const models = withModel(ModelEntries.parse(stored?.models), contextTokens ? { id, contextTokens } : { id });
       const slots = stored?.slots ?? undefined;
-      await storeProvider(tx, secret, { name, kind: "anthropic", baseUrl, apiKey, slots, models });
-      return { agent: await assistantOn(service, tx, `${name}/${id}`) };
+      await storeProvider(tx, person, secret, { name, kind: "anthropic", baseUrl, apiKey, slots, models });
+      return { agent: await assistantOn({ service, person }, tx, `${name}/${id}`) };
     }),
 });
 
@@ -54,14 +54,14 @@ function withModel(models: ModelEntry[], added: ModelEntry): ModelEntry[] {
   return [...models, added];
 }
 
-async function assistantOn(service: Service, tx: Db, model: string): Promise<string> {
+async function assistantOn({ service, person }: Caller, tx: Db, model: string): Promise<string> {
   for (let attempt = 0; ; attempt += 1) {
     const name = assistantName(splitModelRef(model).id, attempt);
     const agent = await findAgent(tx, name);
     if (!agent || agent.removedAt) {
       const description = "Answers questions and works with your files.";
       const entry = AgentEntry.parse({ name, description, model, tools: ["files"] });
-      await storeAgent(tx, await readProviders(service, tx), entry);
+      await storeAgent(tx, person, await readProviders(service, tx), entry);
       return name;
     }
     if ((await agentDefinition(tx, agent.id, agent.version)).model === model) return agent.name;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { audit } from "../audit/record";
 import { configure } from "../config/transaction";
 import { hashPassword } from "../people/passwords";
 import { Email, Password } from "../people/schema";
@@ -39,6 +40,7 @@ export const createFirstAdmin = operation({
     await configure(service, async (tx) => {
       // Asked again under the lock: another sign-up may have won while the password was being hashed.
       if (await hasAdmin(tx)) throw alreadySetUp();
+      await audit(tx, { email }, { action: "setup.completed", subject: email });
       const applied = await tx.user.findUnique({ where: { email } });
       await storeUser(
         tx,

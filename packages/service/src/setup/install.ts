@@ -18,7 +18,12 @@ export async function installWithin(service: Service, tx: Db): Promise<void> {
   // Only once, so that what an admin has removed or changed stays so.
   const { count } = await tx.installation.createMany({ data: [{}], skipDuplicates: true });
   if (count === 0) return;
-  await storeAgent(tx, "system", await readProviders(service, tx), AgentEntry.parse({ ...demoAgent, model: demoModelRef }));
+  await storeAgent(
+    tx,
+    "system",
+    await readProviders(service, tx),
+    AgentEntry.parse({ ...demoAgent, model: demoModelRef }),
+  );
   await storeDemoRules(tx);
   for (const tool of [...fileSubjects, "shell"]) {
     await storeRule(

@@ -80,6 +80,11 @@ export function subjectOf({ owner, id }: Pick<VisibleThread, "owner" | "id">): s
   return `${owner.email}/${id}`;
 }
 
+export function threadIdIn(subject: string): string | null {
+  const id = subject.slice(subject.lastIndexOf("/") + 1);
+  return isId(id) ? id : null;
+}
+
 export function requireUsableAgent(person: Person, agent: Agent): void {
   if (mayUse(person, agent)) return;
   const why = agent.removedAt ? "has been removed" : "is no longer open to you";

@@ -1,17 +1,17 @@
-import { type Frame, RunStatus } from "@roundtrip/harness";
 import { z } from "zod";
 import { agentDefinition, mayUse, usableAgent } from "../agents/lookup";
+import { audit } from "../audit/record";
 import { lockJournal } from "../journal/post";
 import { framesTopic, inboxTopic, journalGrew } from "../journal/topics";
-import { watch } from "../journal/watch";
 import { limits } from "../limits";
 import { operation } from "../platform/operation";
 import { storable } from "../platform/packing";
-import { PageInput, pageOf, readCursor, toPage } from "../platform/paging";
 import { isDemoModel } from "../providers/demo";
 import { currentMask } from "../providers/mask";
 import { collectBlobs } from "../workspace/blobs";
-import { ThreadRef, visibleThread } from "./lookup";
+import { subjectOf, ThreadRef, visibleThread } from "./lookup";
+import { Shares, sharesOf } from "./shares";
+import { Standing } from "./standing";
 
 const Created = z.object({ id: z.string() });
 
@@ -23,47 +23,6 @@ export const createThread = operation({
     const agent = await usableAgent(db, person, input.agent);
     const data = { ownerId: person.id, agentId: agent.id, journal: { create: {} } };
     return db.thread.create({ data, select: { id: true } });
-  },
-});
-
-const Position = z.tuple([z.coerce.date(), z.guid()]);
-
-export const listThreads = operation({
-  access: "member",
-  input: PageInput.extend({ search: z.string().max(limits.titleCharsMax).optional().describe("Part of a title.") }),
-  output: pageOf(
-    z.object({
-      id: z.string(),
-      title: z.string().nullable(),
-      agent: z.string(),
-      activeAt: z.iso.datetime(),
-      run: z.object({ status: RunStatus, reason: z.string().nullable(), requestCount: z.number() }).nullable(),
-    }),
-  ),
-  async run({ service: { db }, person }, { cursor, limit, search }) {
-    const after = readCursor(cursor, Position);
-    const rows = await db.thread.findMany({
-      where: {
-        ownerId: person.id,
-        // Prisma leaves LIKE's wildcards as they are.
-        title: search ? { contains: storable(search).replace(/[\\%_]/g, "\\$&"), mode: "insensitive" } : undefined,
-        OR: after ? [{ activeAt: { lt: after[0] } }, { activeAt: after[0], id: { lt: after[1] } }] : undefined,
-      },
-      orderBy: [{ activeAt: "desc" }, { id: "desc" }],
-      take: limit + 1,
-      include: {
-        agent: { select: { name: true } },
-        runs: { orderBy: { ordinal: "desc" }, take: 1, select: { status: true, reason: true, requestCount: true } },
-      },
-    });
-    const threads = rows.map(({ id, title, agent, activeAt, runs }) => ({
-      id,
-      title,
-      agent: agent.name,
-      activeAt: activeAt.toISOString(),
-      run: runs[0] ?? null,
-    }));
-    return toPage(threads, limit, ({ activeAt, id }) => [activeAt, id]);
   },
 });
 
@@ -79,16 +38,37 @@ export const getThread = operation({
       model: z.string(),
       isDemo: z.boolean(),
       usable: z.boolean(),
+      isRestricted: z.boolean().describe("Whether it is open only to some groups."),
     }),
+    owner: z.string(),
+    standing: Standing.describe("What you may do here, and what lets you in."),
+    shares: Shares,
+    authors: z
+      .array(z.object({ id: z.string(), email: z.string() }))
+      .describe("The owner, and everyone with a run here."),
   }),
   async run(caller, { threadId }) {
-    const { id, title, agent } = await visibleThread(caller, threadId, "read");
-    const { model } = await agentDefinition(caller.service.db, agent.id, agent.version);
+    const { db } = caller.service;
+    const { id, title, agent, ownerId, owner, standing } = await visibleThread(caller, threadId, "read");
+    const [{ model }, shares, runners] = await Promise.all([
+      agentDefinition(db, agent.id, agent.version),
+      sharesOf(db, id),
+      db.run.groupBy({ by: ["personId"], where: { threadId: id } }),
+    ]);
+    const authors = await db.user.findMany({
+      where: { id: { in: [ownerId, ...runners.map(({ personId }) => personId)] } },
+      select: { id: true, email: true },
+    });
+    const isRestricted = agent.groups.length > 0;
     const usable = mayUse(caller.person, agent);
     return {
       id,
       title,
-      agent: { name: agent.name, version: agent.version, model, isDemo: isDemoModel(model), usable },
+      agent: { name: agent.name, version: agent.version, model, isDemo: isDemoModel(model), usable, isRestricted },
+      owner: owner.email,
+      standing,
+      shares,
+      authors,
     };
   },
 });
@@ -118,12 +98,15 @@ export const deleteThread = operation({
   output: Created,
   async run(caller, { threadId }) {
     const { db, bus } = caller.service;
-    const { id } = await visibleThread(caller, threadId, "own");
+    const thread = await visibleThread(caller, threadId, "own");
+    const { id } = thread;
     await db.$transaction(async (tx) => {
       await lockJournal(tx, id);
       // Waits for an upload that is saving its content, so that its reference is among those read next.
       await tx.$executeRaw`SELECT FROM threads WHERE id = ${id}::uuid FOR UPDATE`;
       const blobs = await tx.threadBlob.findMany({ where: { threadId: id }, select: { sha256: true } });
+      const before = { agent: thread.agent.name, runs: await tx.run.count({ where: { threadId: id } }) };
+      await audit(tx, caller.person, { action: "thread.deleted", subject: subjectOf(thread), before });
       await tx.thread.delete({ where: { id } });
       await collectBlobs(
         tx,
@@ -132,14 +115,5 @@ export const deleteThread = operation({
     });
     await Promise.all([inboxTopic(id), framesTopic(id)].map((topic) => bus.publish(topic, journalGrew)));
     return { id };
-  },
-});
-
-export const watchThread = operation({
-  access: "member",
-  input: ThreadRef.extend({ after: z.int32().nonnegative().default(0) }),
-  async run(caller, { threadId, after }) {
-    const { id } = await visibleThread(caller, threadId, "read");
-    return (signal: AbortSignal): AsyncIterable<Frame[]> => watch(caller.service, id, after, signal);
   },
 });

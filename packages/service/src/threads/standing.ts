@@ -7,11 +7,9 @@ import type { Person } from "../platform/operation";
 export const Level = z.enum(["read", "join", "own"]);
 export type Level = z.infer<typeof Level>;
 
-export interface Standing {
-  level: Level;
-  /** What lets them in. A share counts before a role. */
-  by: "ownership" | "share" | "role";
-}
+/** `by` says what lets them in. A share counts before a role. */
+export const Standing = z.object({ level: Level, by: z.enum(["ownership", "share", "role"]) });
+export type Standing = z.infer<typeof Standing>;
 
 export function readsEveryThread({ role }: Pick<Person, "role">): boolean {
   return role === "admin" || role === "reviewer";

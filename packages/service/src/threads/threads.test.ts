@@ -2,7 +2,8 @@ import { says } from "@roundtrip/testkit";
 import { expect, test } from "vitest";
 import * as service from "../index";
 import { openWorld } from "../runs/fixture";
-import { createThread, listThreads, renameThread } from "./operations";
+import { listThreads } from "./list";
+import { createThread, renameThread } from "./operations";
 
 test("every operation on a thread or a run is closed to everyone else, admins included", async () => {
   const world = await openWorld();
