@@ -89,8 +89,16 @@ export function flag(key: string): z.ZodDefault<z.ZodBoolean> {
   return z.boolean(`"${key}" must be true or false.`).default(false);
 }
 
-/** An http or https address that other paths can follow, without a slash at its end. */
-export function address({ example, secretsGo }: { example: string; secretsGo: string }): z.ZodType<string, string> {
+/** An http or https address. Unless it is `exact`, other paths will follow it, so it loses a slash at its end. */
+export function address({
+  example,
+  secretsGo,
+  exact = false,
+}: {
+  example: string;
+  secretsGo: string;
+  exact?: boolean;
+}): z.ZodType<string, string> {
   return (
     z
       .string()
@@ -106,7 +114,7 @@ export function address({ example, secretsGo }: { example: string; secretsGo: st
         (url) => !(url.username || url.password || url.search || url.hash),
         `The address cannot hold a user name, a password, a query or a fragment. ${secretsGo}`,
       )
-      .transform((url) => url.origin + url.pathname.replace(/\/+$/, ""))
+      .transform((url) => url.origin + (exact ? url.pathname : url.pathname.replace(/\/+$/, "")))
   );
 }
 
