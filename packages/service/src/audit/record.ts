@@ -2,7 +2,7 @@ import { storable } from "../platform/packing";
 import type { Db } from "../platform/service";
 
 /** A person, or words for what acted without one. */
-export type Actor = { email: string } | "command line" | "system" | "unknown";
+export type Actor = { email: string } | "command line" | "single sign-on" | "system" | "unknown";
 
 export interface Deed {
   /** The kind of thing and what happened to it, such as `rule.updated`. */

@@ -1,0 +1,25 @@
+import { seal, unseal } from "../platform/crypto";
+import type { Db } from "../platform/service";
+import { Oidc } from "./schema";
+
+export interface SignInSettings {
+  passwords: boolean;
+  oidc: Oidc | null;
+  /** Null too if it was stored under another ROUNDTRIP_SECRET. */
+  clientSecret: string | null;
+}
+
+export async function readSignIn(db: Db, secret: string): Promise<SignInSettings> {
+  const row = await db.signInSettings.findFirst();
+  const oidc = row?.oidc ? Oidc.parse(row.oidc) : null;
+  const clientSecret = oidc && row?.sealedClientSecret ? unseal(secret, ownerOf(oidc), row.sealedClientSecret) : null;
+  return { passwords: row?.passwords ?? true, oidc, clientSecret };
+}
+
+export function sealClientSecret(secret: string, oidc: Oidc, clientSecret: string): Uint8Array<ArrayBuffer> {
+  return seal(secret, ownerOf(oidc), clientSecret);
+}
+
+function ownerOf({ issuer }: Oidc): string {
+  return `identity provider ${issuer}`;
+}
