@@ -8,6 +8,7 @@ import { formatBytes, formatCount } from "@/ui/format";
 import { EmptyState, ErrorState, ListSkeleton } from "@/ui/states";
 import { DeleteFileDialog } from "./delete-file-dialog";
 import { FilePicker } from "./file-picker";
+import { HiddenFiles } from "./hidden-files";
 import { fileUrl } from "./transfer";
 import { useUploadQueue } from "./uploads";
 import type { WorkspaceFile } from "./use-files";
@@ -37,6 +38,7 @@ export function FilesPanel({ threadId, files }: FilesPanelProps): ReactNode {
           className="flex-1"
         />
       )}
+      <HiddenFiles threadId={threadId} />
       <footer className="flex h-13 shrink-0 items-center justify-between border-t px-4 text-meta text-text-3 tabular-nums">
         {formatCount(files.data.length, "file")} · {formatBytes(bytes)}
         <FilePicker onFiles={(picked) => uploads.add(threadId, picked)}>

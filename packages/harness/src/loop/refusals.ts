@@ -33,10 +33,12 @@ export const withdrawn: Refusal = {
   summary: "Withdrawn",
 };
 
-/** `what` is the tool, if all of its calls are denied. */
-export function deniedByRule({ rule, reason, remembered }: Verdict, what = "this call"): Refusal {
+/** `tool` is given if all of its calls are denied. */
+export function deniedByRule({ rule, reason, remembered }: Verdict, tool?: string): Refusal {
   if (remembered) return denied("a person has declined such calls, and asked for that answer to be remembered.");
-  const why = rule ? `the rule "${rule.name}" forbids ${what}.` : `no rule allows ${what} for this person.`;
+  const why = rule
+    ? `the rule "${rule.name}" forbids ${tool ?? "this call"}.`
+    : `no rule lets this person ${tool ? `use ${tool}` : "make this call"}.`;
   return denied(reason ? `${why} Reason: ${reason}` : why);
 }
 

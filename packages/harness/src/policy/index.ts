@@ -12,6 +12,14 @@ export {
   strictness,
   subjectOf,
 } from "./judge";
-export { type Conditions, type MatcherName, type Matchers, matcherNames, meets, type Scalar } from "./matchers";
+export {
+  type Conditions,
+  type MatcherName,
+  type Matchers,
+  matcherNames,
+  meets,
+  type Scalar,
+} from "./matchers";
 export { type Effect, type FileSubject, fileSubjects, isConditional, isFileRule, type Rule } from "./rule";
 export { hostOf, normalPath } from "./spelling";
+export { valuesAt } from "./values";

@@ -1,8 +1,9 @@
 import type { Facts, FileAccess, Verdict } from "../journal/events";
 import { matchesGlob } from "./glob";
-import { AnyPathIn, meets } from "./matchers";
+import { compile } from "./matchers";
 import { type Effect, type FileSubject, isConditional, isFileRule, type Rule } from "./rule";
-import { every, not, type Truth } from "./truth";
+import { not, type Truth } from "./truth";
+import { AnyPathIn, Arguments } from "./values";
 
 export interface Match {
   rule: Rule;
@@ -46,8 +47,8 @@ export function explain(rules: readonly Rule[], facts: Facts): Judgement {
     (kind === "read" && facts.tool !== reader ? readerGrants(fileRules, path, facts) : onTool).length > 0;
   const isCovered = facts.files?.every(hasLeave) ?? true;
 
-  const distinct = new Map([...onTool, ...onFiles.flat()].map((match) => [match.rule, match]));
-  const matches = [...distinct.values()].sort((a, b) => byStrictness(a.rule, b.rule));
+  const distinct = new Map(onFiles.flat().map((match) => [match.rule, match]));
+  const matches = [...onTool, ...distinct.values()].sort((a, b) => byStrictness(a.rule, b.rule));
   const winner = matches[0]?.rule;
   return { verdict: winner && (isCovered || winner.effect === "deny") ? verdictOf(winner) : noMatch, matches };
 }
@@ -99,11 +100,20 @@ export function subjectOf(kind: FileAccess["kind"]): FileSubject {
 
 type Circumstances = Pick<Facts, "untrusted">;
 
-function matchesOf(rules: readonly Rule[], input: Facts["input"], circumstances: Circumstances): Match[] {
-  return rules.flatMap((rule) => {
-    const truth = holds(rule, input, circumstances);
-    return (truth ?? rule.effect !== "allow") ? [{ rule, certain: truth === true }] : [];
-  });
+/** What cannot be evaluated counts as a match for the rules that restrict, unless `lenient` turns that round. */
+function matchesOf(
+  rules: readonly Rule[],
+  input: Facts["input"],
+  { untrusted }: Circumstances,
+  lenient = false,
+): Match[] {
+  const given = new Arguments(input);
+  const matches: Match[] = [];
+  for (const rule of rules) {
+    const truth = holds(rule, given, untrusted === true);
+    if (truth ?? (rule.effect === "allow") === lenient) matches.push({ rule, certain: truth === true || lenient });
+  }
+  return matches;
 }
 
 function readerGrants(rules: readonly Rule[], path: string, circumstances: Circumstances): Match[] {
@@ -115,26 +125,30 @@ function matchesOn(rules: readonly Rule[], { kind, path }: FileAccess, circumsta
   const named = rulesOn(rules, subjectOf(kind));
   if (kind !== "list") return matchesOf(named, { path }, circumstances);
   // A rule on part of a folder must not hold up a look at the rest. Each file is judged again as the tool comes to it.
-  return named.flatMap((rule) => {
-    const truth = holds(rule, { path: new AnyPathIn(path) }, circumstances);
-    return (truth ?? rule.effect === "allow") ? [{ rule, certain: true }] : [];
-  });
+  return matchesOf(named, { path: new AnyPathIn(path) }, circumstances, true);
 }
 
-function holds({ when, unless, afterUntrusted }: Rule, input: Facts["input"], { untrusted }: Circumstances): Truth {
-  if (afterUntrusted !== undefined && afterUntrusted !== (untrusted === true)) return false;
+function holds({ when, unless, afterUntrusted }: Rule, given: Arguments, isTainted: boolean): Truth {
+  if (afterUntrusted !== undefined && afterUntrusted !== isTainted) return false;
   try {
-    const isExcepted = unless && Object.keys(unless).length > 0 ? meets(input, unless) : false;
-    return every([when ? meets(input, when) : true, not(isExcepted)], (truth) => truth);
+    const condition = when && compile(when);
+    const met = condition ? condition(given) : true;
+    const exception = met !== false && unless && compile(unless);
+    const stands = exception ? not(exception(given)) : true;
+    return stands === false ? false : met && stands;
   } catch {
     // Such as arguments that nest deeper than the stack. Whatever went wrong, the rule fails closed.
     return null;
   }
 }
 
-/** Of two asks, the one that leaves the person less say is the stricter. Names settle the rest. */
+/** Names settle a tie. */
 function byStrictness(a: Rule, b: Rule): number {
-  const rank = ({ effect, approvers, remember }: Rule): number =>
-    strictness[effect] * 4 + (effect === "ask" ? (approvers?.length ? 2 : 0) + (remember ? 0 : 1) : 0);
-  return rank(b) - rank(a) || (a.name < b.name ? -1 : 1);
+  return rankOf(b) - rankOf(a) || (a.name < b.name ? -1 : 1);
+}
+
+/** Of two asks, the one that leaves the person less say is the stricter. */
+function rankOf({ effect, approvers, remember }: Rule): number {
+  if (effect !== "ask") return effect === "deny" ? 5 : 0;
+  return 1 + (approvers?.length ? 2 : 0) + (remember ? 0 : 1);
 }

@@ -1,6 +1,6 @@
 import { matchesGlob } from "./glob";
-import { hostOf, normalPath, roughly, unescaped } from "./spelling";
-import { agreed, every, not, some, type Truth } from "./truth";
+import { agreed, allOf, anyOf, not, type Test, type Truth } from "./truth";
+import { AnyPathIn, Arguments, Text } from "./values";
 
 export type Scalar = string | number | boolean;
 
@@ -23,67 +23,67 @@ export type MatcherName = keyof Matchers;
 /** By argument. Dots lead into nested ones, as in `customer.country`. */
 export type Conditions = Readonly<Record<string, Matchers>>;
 
-/** Stands for every path in a folder at once. */
-export class AnyPathIn {
-  constructor(readonly folder: string) {}
-}
-
-const tests: { [Name in keyof Operands]: (value: unknown, operand: Operands[Name]) => Truth } = {
+const testFor: { [Name in keyof Operands]: (operand: Operands[Name]) => Test<unknown> } = {
   equals,
-  oneOf: (value, options) => some(options, (option) => equals(value, option)),
-  above: (value, bound) => (typeof value === "number" ? value > bound : null),
-  below: (value, bound) => (typeof value === "number" ? value < bound : null),
-  under: (value, folders) => some(folders, (folder) => under(value, folder)),
-  glob: (value, globs) => some(globs, (glob) => compareText(value, glob, fitsGlob)),
-  host(value, patterns) {
-    const host = typeof value === "string" ? hostOf(value) : null;
+  oneOf: (options) => anyOf(options.map(equals)),
+  above: (bound) => (value) => (typeof value === "number" ? value > bound : null),
+  below: (bound) => (value) => (typeof value === "number" ? value < bound : null),
+  under: (folders) => anyOf(folders.map(under)),
+  glob: (globs) => anyOf(globs.map((glob) => comparing(glob, fitsGlob))),
+  host: (patterns) => (value) => {
+    const host = value instanceof Text ? value.host : null;
     return host === null ? null : patterns.some((pattern) => matchesGlob(pattern, host));
   },
 };
 
 const negations = new Map(
-  Object.keys(tests).map((name) => [`not${name.charAt(0).toUpperCase()}${name.slice(1)}`, name]),
+  Object.keys(testFor).map((name) => [`not${name.charAt(0).toUpperCase()}${name.slice(1)}`, name]),
 );
 
-export const matcherNames = [...Object.keys(tests), ...negations.keys()] as MatcherName[];
+export const matcherNames = [...Object.keys(testFor), ...negations.keys()] as MatcherName[];
 
 /** Whether the arguments meet all the conditions. */
 export function meets(input: Record<string, unknown>, conditions: Conditions): Truth {
-  return every(Object.entries(conditions), ([argument, matchers]) =>
+  const test = compile(conditions);
+  return test ? test(new Arguments(input)) : true;
+}
+
+const compiled = new WeakMap<Conditions, Test<Arguments> | null>();
+
+/** Null for no conditions at all. They are compiled once, so they must not be changed afterwards. */
+export function compile(conditions: Conditions): Test<Arguments> | null {
+  const known = compiled.get(conditions);
+  if (known !== undefined) return known;
+  const tests = Object.entries(conditions).map(([argument, matchers]): Test<Arguments> => {
+    const test = allOf(Object.entries(matchers).map((matcher) => testOf(...matcher)));
     // A list meets a condition if all of its items do, and fails it if none does.
-    agreed(valuesAt(input, argument), (value) => every(Object.entries(matchers), (matcher) => test(value, ...matcher))),
-  );
+    return (given) => agreed(given.at(argument), test);
+  });
+  const test = tests.length > 0 ? allOf(tests) : null;
+  compiled.set(conditions, test);
+  return test;
 }
 
-function test(value: unknown, name: string, operand: unknown): Truth {
+function testOf(name: string, operand: unknown): Test<unknown> {
   const positive = negations.get(name) ?? name;
-  if (!Object.hasOwn(tests, positive)) return null;
-  const truth = tests[positive as keyof Operands](value, operand as never);
-  return positive === name ? truth : not(truth);
+  if (!Object.hasOwn(testFor, positive)) return () => null;
+  const test = testFor[positive as keyof Operands](operand as never);
+  return positive === name ? test : (value) => not(test(value));
 }
 
-/** Lists are looked through at every level. A key may hold dots itself. What is missing is there as undefined. */
-function valuesAt(holder: unknown, argument: string): unknown[] {
-  if (Array.isArray(holder))
-    return holder.length > 0 ? holder.flatMap((item) => valuesAt(item, argument)) : [undefined];
-  if (argument === "") return [holder];
-  if (typeof holder !== "object" || holder === null) return [undefined];
-  const values = Object.entries(holder)
-    .filter(([key]) => argument === key || argument.startsWith(`${key}.`))
-    .flatMap(([key, value]) => valuesAt(value, argument.slice(key.length + 1)));
-  return values.length > 0 ? values : [undefined];
-}
-
-function equals(value: unknown, expected: Scalar): Truth {
-  if (typeof value !== typeof expected) return null;
-  return typeof expected === "string" ? compareText(value, expected, (a, b) => a === b) : value === expected;
+function equals(expected: Scalar): Test<unknown> {
+  if (typeof expected === "string") return comparing(expected, Object.is);
+  return (value) => (typeof value === typeof expected ? value === expected : null);
 }
 
 /** Other systems may ignore letter case or resolve `..`. Where that would change the answer, there is none. */
-function compareText(value: unknown, operand: string, compare: (value: string, operand: string) => boolean): Truth {
-  if (typeof value !== "string") return null;
-  const readings = [(text: string) => text, roughly, (text: string) => normalPath(roughly(text))];
-  return agreed(readings, (read) => compare(read(value), read(operand)));
+function comparing(operand: string, compare: (value: string, operand: string) => boolean): Test<unknown> {
+  const { readings } = new Text(operand);
+  return (value) => (value instanceof Text ? inEveryReading(value.readings, readings, compare) : null);
+}
+
+function inEveryReading(values: string[], operands: string[], compare: (a: string, b: string) => Truth): Truth {
+  return agreed(values, (value, index) => compare(value, operands[index] ?? ""));
 }
 
 function fitsGlob(value: string, glob: string): boolean {
@@ -91,18 +91,22 @@ function fitsGlob(value: string, glob: string): boolean {
   return matchesGlob(glob, value) || (glob.includes("**/") && matchesGlob(glob.replaceAll("**/", ""), value));
 }
 
-function under(value: unknown, folder: string): Truth {
-  if (value instanceof AnyPathIn)
-    return under(value.folder, folder) || (under(folder, value.folder) === false ? false : null);
-  if (typeof value !== "string") return null;
-  const readings = [(text: string) => text, (text: string) => roughly(unescaped(text))];
-  const [path, parent] = [normalPath(value), normalPath(folder)];
-  // Nothing says where a path ends up that climbs out of its root, or that starts from another root.
-  if (/^\.\.(\/|$)/.test(path) || path.startsWith("/") !== parent.startsWith("/")) return null;
-  return agreed(readings, (read) => isUnder(normalPath(read(path)), normalPath(read(parent))));
+function under(folder: string): Test<unknown> {
+  const { places } = new Text(folder);
+  return (value) => {
+    if (value instanceof Text) return inEveryReading(value.places, places, isUnder);
+    return value instanceof AnyPathIn ? inEveryReading(value.folder.places, places, isAllUnder) : null;
+  };
 }
 
 /** By whole segments: `reports-old/x` is not under `reports`. */
-function isUnder(path: string, folder: string): boolean {
-  return folder === "." || folder === "/" || path === folder || path.startsWith(`${folder}/`);
+function isUnder(path: string, folder: string): Truth {
+  // Nothing says where a path ends up that climbs out of its root, or that starts from another root.
+  if (path === ".." || path.startsWith("../") || (path[0] === "/") !== (folder[0] === "/")) return null;
+  if (folder === "." || folder === "/") return true;
+  return (path.length === folder.length || path[folder.length] === "/") && path.startsWith(folder);
+}
+
+function isAllUnder(inner: string, folder: string): Truth {
+  return isUnder(inner, folder) || (isUnder(folder, inner) === false ? false : null);
 }

@@ -1,21 +1,39 @@
 /** Null where it cannot be told: a value is missing, is of another type, or depends on how it is read. */
 export type Truth = boolean | null;
 
+export type Test<Subject> = (subject: Subject) => Truth;
+
 export function not(truth: Truth): Truth {
   return truth === null ? null : !truth;
 }
 
-export function some<Item>(items: readonly Item[], test: (item: Item) => Truth): Truth {
-  const truths = items.map(test);
-  return truths.includes(true) || (truths.includes(null) ? null : false);
+export function anyOf<Subject>(tests: readonly Test<Subject>[]): Test<Subject> {
+  return settledBy(true, tests);
 }
 
-export function every<Item>(items: readonly Item[], test: (item: Item) => Truth): Truth {
-  return not(some(items, (item) => not(test(item))));
+export function allOf<Subject>(tests: readonly Test<Subject>[]): Test<Subject> {
+  return settledBy(false, tests);
+}
+
+function settledBy<Subject>(decisive: boolean, tests: readonly Test<Subject>[]): Test<Subject> {
+  return (subject) => {
+    let outcome: Truth = !decisive;
+    for (const test of tests) {
+      const truth = test(subject);
+      if (truth === decisive) return decisive;
+      if (truth === null) outcome = null;
+    }
+    return outcome;
+  };
 }
 
 /** The answer that all of the items give, if they give the same. */
-export function agreed<Item>(items: readonly Item[], test: (item: Item) => Truth): Truth {
-  const [first = null, ...rest] = items.map(test);
-  return rest.every((truth) => truth === first) ? first : null;
+export function agreed<Item>(items: readonly Item[], test: (item: Item, index: number) => Truth): Truth {
+  let outcome: Truth = null;
+  for (const [index, item] of items.entries()) {
+    const truth = test(item, index);
+    if (index > 0 && truth !== outcome) return null;
+    outcome = truth;
+  }
+  return outcome;
 }

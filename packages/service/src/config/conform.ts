@@ -52,8 +52,10 @@ function read(reading: Reading, value: unknown, schema: z.core.$ZodType, path: P
     return isOmitted ? undefined : read(reading, value, schema.unwrap(), path);
   }
   const hint = fileReadings.get(schema)?.as;
-  if (hint === "singleOrList" && schema instanceof z.ZodPipe && schema.out instanceof z.ZodArray) {
-    return read(reading, value, Array.isArray(value) ? schema.out : schema.out.element, path);
+  if (schema instanceof z.ZodPipe && schema.in instanceof z.ZodTransform) {
+    const { out } = schema;
+    const isSingle = hint === "singleOrList" && out instanceof z.ZodArray && !Array.isArray(value);
+    return read(reading, value, isSingle ? out.element : out, path);
   }
   if (schema instanceof z.ZodObject) return readMap(reading, value, schema.shape, path);
   if (schema instanceof z.ZodRecord) return readRecord(reading, value, schema.valueType, path);

@@ -62,16 +62,23 @@ const MatcherMap = z
   );
 
 const Argument = prose("An argument's name", limits.matcherTextCharsMax).regex(
-  /^(?!__proto__$)[^.](?:.*[^.])?$/,
+  /^[^.](?:.*[^.])?$/,
   "Name an argument, such as amount, or a nested one with dots, such as customer.country.",
 );
 
-export const Conditions = z
+const ConditionMap = z
   .record(Argument, MatcherMap, {
     error: (issue) => (issue.code === "invalid_key" ? issue.issues[0]?.message : undefined),
   })
   .refine(
     (conditions) => Object.keys(conditions).length <= limits.conditionsMax,
     `A rule can look at up to ${limits.conditionsMax} arguments.`,
-  )
+  );
+
+export const Conditions = z
+  .preprocess((given: z.input<typeof ConditionMap>, context) => {
+    // A record drops this key without a word, and the rule would be wider than its author meant.
+    if (Object.hasOwn(Object(given), "__proto__")) context.addIssue("No argument can be named __proto__.");
+    return given;
+  }, ConditionMap)
   .default({});

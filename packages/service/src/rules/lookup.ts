@@ -7,10 +7,19 @@ import { RuleEntry } from "./schema";
 export type Audience = Pick<Person, "email" | "groups">;
 export type StoredRule = RuleEntry & { version: number };
 
-/** In order of name. A rule that cannot be read throws, because going on without it might allow too much. */
+/** In order of name. */
 export async function allRules(db: Db): Promise<StoredRule[]> {
   const rows = await db.rule.findMany({ orderBy: { name: "asc" } });
-  return rows.map(({ definition, version }) => ({ ...RuleEntry.parse(definition), version }));
+  return rows.map(({ name, definition, version }) => ({
+    ...(RuleEntry.safeParse(definition).data ?? unreadable(name)),
+    version,
+  }));
+}
+
+/** Passing over a rule that cannot be read might allow too much. */
+function unreadable(name: string): RuleEntry {
+  const reason = "This rule is stored in a form that cannot be read. An admin must save it again or remove it.";
+  return RuleEntry.parse({ name, tool: "*", effect: "deny", reason });
 }
 
 /** The rules that apply to a person with an agent or, without one, with every agent. Their role plays no part. */

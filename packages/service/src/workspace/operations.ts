@@ -5,7 +5,8 @@ import { postTo } from "../journal/post";
 import { limits } from "../limits";
 import { ServiceError } from "../platform/errors";
 import { type Caller, operation } from "../platform/operation";
-import { PageInput, pageLimit, pageOf, readCursor, toPage } from "../platform/paging";
+import { PageInput, pageLimit, readCursor, toPage } from "../platform/paging";
+import { mayRead } from "../rules/policy";
 import { auditDisclosure, ThreadRef, type VisibleThread, visibleThread } from "../threads/lookup";
 import { saveBlob } from "./blobs";
 import { requireRoom, threadWorkspace } from "./store";
@@ -37,17 +38,24 @@ export const listFiles = operation({
     cursor: PageInput.shape.cursor,
     limit: pageLimit(workspaceLimits.filesMax, limits.pageItemsMax),
   }),
-  output: pageOf(FileInfo.extend({ changedAt: z.iso.datetime() })),
+  output: z.object({
+    items: z.array(FileInfo.extend({ changedAt: z.iso.datetime() })),
+    nextCursor: z.string().nullable(),
+    hidden: z.int().describe("How many files, from the cursor on, the rules do not let you read."),
+  }),
   async run(caller, { threadId, cursor, limit }) {
-    await visibleThread(caller, threadId, "read");
+    const { agent } = await visibleThread(caller, threadId, "read");
+    const isReadable = await mayRead(caller.service, caller.person, agent.name);
+    // Every row is read, since only the rules know which of them fill a page. A workspace's size is limited.
     const rows = await caller.service.db.file.findMany({
       where: { threadId, path: { gt: readCursor(cursor, FilePath) ?? undefined } },
       orderBy: { path: "asc" },
-      take: limit + 1,
       omit: { threadId: true },
     });
-    const files = rows.map((row) => ({ ...row, changedAt: row.changedAt.toISOString() }));
-    return toPage(files, limit, ({ path }) => path);
+    const files = rows
+      .filter(({ path }) => isReadable(path))
+      .map((row) => ({ ...row, changedAt: row.changedAt.toISOString() }));
+    return { ...toPage(files, limit, ({ path }) => path), hidden: rows.length - files.length };
   },
 });
 
@@ -111,7 +119,8 @@ export const deleteFile = operation({
   input: FileRef,
   output: z.object({ path: z.string() }),
   async run(caller, { path, ...ref }) {
-    const { id: threadId } = await visibleThread(caller, ref.threadId, "join");
+    const { id: threadId, agent } = await visibleThread(caller, ref.threadId, "join");
+    await requireReadable(caller, agent.name, path);
     await postTo(caller.service, threadId, async (tx, post) => {
       const { count } = await tx.file.deleteMany({ where: { threadId, path } });
       if (count === 0) throw noSuchFile(path);
@@ -128,10 +137,17 @@ export const deleteFile = operation({
 
 async function visibleFile(caller: Caller, { threadId, path }: z.output<typeof FileRef>): Promise<StoredFile> {
   const thread = await visibleThread(caller, threadId, "read");
+  await requireReadable(caller, thread.agent.name, path);
   const workspace = threadWorkspace(caller.service, threadId);
   const file = await workspace.find(path);
   if (!file) throw noSuchFile(path);
   return { thread, sha256: file.sha256, content: await workspace.read(file) };
+}
+
+/** The answer is the same whether or not the file exists. */
+async function requireReadable({ service, person }: Caller, agent: string, path: string): Promise<void> {
+  if ((await mayRead(service, person, agent))(path)) return;
+  throw new ServiceError("not_found", `The rules do not let you read "${path}". Ask an admin if you need to.`);
 }
 
 function noSuchFile(path: string): ServiceError {
