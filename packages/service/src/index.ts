@@ -13,6 +13,15 @@ export {
 export { reviewConnector, reviewConnectorTool } from "./connectors/review";
 export { tryConnectorTool } from "./connectors/trial";
 export { limits } from "./limits";
+export {
+  getChannels,
+  listDeliveries,
+  removeChannel,
+  retryDelivery,
+  saveMail,
+  saveWebhook,
+  testChannel,
+} from "./notifications/operations";
 export { changePassword, getAccount, me } from "./people/account";
 export { getDirectory } from "./people/directory";
 export { changeGroup, listGroups } from "./people/groups";
@@ -41,6 +50,16 @@ export { connectModel } from "./setup/connect-model";
 export { listDemoTasks } from "./setup/demo-tasks";
 export { createFirstAdmin, setupState, setupToken } from "./setup/first-admin";
 export { install } from "./setup/install";
+export { checkSignIn, getSignIn, saveSignIn, unlinkIdentity } from "./sign-in/operations";
+export { passwordsAllowed } from "./sign-in/passwords";
+export { type RefusalReason, SignInRefusal } from "./sign-in/refusal";
+export {
+  beginSingleSignOn,
+  declinedBy,
+  finishSingleSignOn,
+  type SignInMethods,
+  signInMethods,
+} from "./sign-in/single-sign-on";
 export { startDemoTask } from "./threads/demo";
 export { listThreads } from "./threads/list";
 export { sendMessage } from "./threads/messages";

@@ -35,6 +35,12 @@ export const appRouter = router({
     create: mutation(op.createOwnToken),
     revoke: mutation(op.revokeToken),
   },
+  signIn: {
+    get: query(op.getSignIn),
+    save: mutation(op.saveSignIn),
+    check: mutation(op.checkSignIn),
+    unlink: mutation(op.unlinkIdentity),
+  },
   providers: {
     list: query(op.listProviders),
     discover: mutation(op.discoverModels),
@@ -57,6 +63,15 @@ export const appRouter = router({
     review: mutation(op.reviewConnector),
     reviewTool: mutation(op.reviewConnectorTool),
     try: mutation(op.tryConnectorTool),
+  },
+  notifications: {
+    channels: query(op.getChannels),
+    saveMail: mutation(op.saveMail),
+    saveWebhook: mutation(op.saveWebhook),
+    remove: mutation(op.removeChannel),
+    test: mutation(op.testChannel),
+    deliveries: query(op.listDeliveries),
+    retry: mutation(op.retryDelivery),
   },
   demo: {
     tasks: query(op.listDemoTasks),

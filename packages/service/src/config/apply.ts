@@ -1,6 +1,8 @@
 import { currentAgents } from "../agents/lookup";
 import { type Providers, readProviders, storeAgent } from "../agents/store";
 import { storeConnector } from "../connectors/store";
+import { storeMail, storeWebhook } from "../notifications/channels";
+import type { NotificationsEntry } from "../notifications/schema";
 import { enforceAccess } from "../people/enforce";
 import { activeAdmin, type HashedUser, hasAdmin, storeUser, withHashedPassword } from "../people/store";
 import type { Db, Service } from "../platform/service";
@@ -8,8 +10,9 @@ import { splitModelRef } from "../providers/models";
 import { storeProvider } from "../providers/store";
 import { storeRule } from "../rules/store";
 import { installWithin } from "../setup/install";
+import { signInWarnings, storeSignIn } from "../sign-in/store";
 import type { Environment } from "./conform";
-import { FieldError } from "./fields";
+import { FieldError, type Path } from "./fields";
 import { type Config, readConfig } from "./read";
 import { inLineOrder, type Remark, refusal } from "./remarks";
 import { configure, type Outcome } from "./transaction";
@@ -34,17 +37,21 @@ export async function applyConfig(
   const { config, locate, warnings } = readConfig(bytes, env);
   const users = await Promise.all(config.users.map((user) => withHashedPassword(service.db, user)));
 
-  const { changes, applied } = await configure(service, async (tx) => {
+  const { changes, applied, remarks } = await configure(service, async (tx) => {
     await tx.$executeRaw`SAVEPOINT unchanged`;
     await installWithin(service, tx);
     const { changes, problems } = await storeAll(service, tx, { ...config, users });
     if (problems.length > 0) throw refusal(problems.map(locate));
     const applied = await readApplied(tx);
+    const remarks = config.signIn ? await signInWarnings(tx, config.signIn) : [];
     if (dryRun) await tx.$executeRaw`ROLLBACK TO SAVEPOINT unchanged`;
-    return { changes, applied };
+    return { changes, applied, remarks };
   });
   if (!dryRun) await enforceAccess(service);
-  return { changes, warnings: inLineOrder([...warnings, ...warningsFor(config, applied).map(locate)]) };
+  return {
+    changes,
+    warnings: inLineOrder([...warnings, ...[...warningsFor(config, applied), ...remarks].map(locate)]),
+  };
 }
 
 async function storeAll(service: Service, tx: Db, config: Config & { users: HashedUser[] }): Promise<Tally> {
@@ -58,6 +65,7 @@ async function storeAll(service: Service, tx: Db, config: Config & { users: Hash
   await storeEach(tally, "connector", config.connectors, (connector) =>
     storeConnector(tx, "command line", secret, connector),
   );
+  if (config.notifications) await storeNotifications(tally, tx, secret, config.notifications);
   // Read now, so that the file's agents can use its models, and its secrets are masked in their instructions.
   const providers = await readProviders(service, tx);
   await storeEach(tally, "user", config.users, (user) => storeUser(tx, "command line", user));
@@ -68,6 +76,9 @@ async function storeAll(service: Service, tx: Db, config: Config & { users: Hash
     async (agent) => (await storeAgent(tx, "command line", providers, agent)).outcome,
   );
   await storeEach(tally, "rule", config.rules, (rule) => storeRule(tx, "command line", rule));
+  const { signIn } = config;
+  if (signIn)
+    await storeOne(tally, "sign-in settings", ["signIn"], () => storeSignIn(tx, "command line", secret, signIn));
 
   const formerAdmin = config.users.findIndex((user) => admins.some(({ email }) => email === user.email));
   if (formerAdmin >= 0 && !(await hasAdmin(tx))) {
@@ -87,16 +98,32 @@ async function storeEach<Entry extends { name: string } | { email: string }>(
   store: (entry: Entry) => Promise<Outcome>,
 ): Promise<void> {
   for (const [index, entry] of entries.entries()) {
-    try {
-      const outcome = await store(entry);
-      if (outcome === "unchanged") continue;
-      const verb = outcome === "created" ? "create" : "update";
-      tally.changes.push(`${verb} ${kind} ${"name" in entry ? entry.name : entry.email}`);
-    } catch (error) {
-      if (!(error instanceof FieldError)) throw error;
-      tally.problems.push({ path: [`${kind}s`, index, ...error.path], message: error.message });
-    }
+    await storeOne(tally, `${kind} ${"name" in entry ? entry.name : entry.email}`, [`${kind}s`, index], () =>
+      store(entry),
+    );
   }
+}
+
+async function storeOne(tally: Tally, label: string, path: Path, store: () => Promise<Outcome>): Promise<void> {
+  try {
+    const outcome = await store();
+    if (outcome !== "unchanged") tally.changes.push(`${outcome === "created" ? "create" : "update"} ${label}`);
+  } catch (error) {
+    if (!(error instanceof FieldError)) throw error;
+    tally.problems.push({ path: [...path, ...error.path], message: error.message });
+  }
+}
+
+async function storeNotifications(
+  tally: Tally,
+  tx: Db,
+  secret: string,
+  { mail, webhook }: NotificationsEntry,
+): Promise<void> {
+  const store = (kind: string, change: () => Promise<Outcome>): Promise<void> =>
+    storeOne(tally, `notifications ${kind}`, ["notifications", kind], change);
+  if (mail) await store("mail", () => storeMail(tx, "command line", secret, mail));
+  if (webhook) await store("webhook", () => storeWebhook(tx, "command line", secret, webhook));
 }
 
 /** Taking a model's price away would lift the spending limit of agents that the file does not even name. */

@@ -2,9 +2,11 @@ import { z } from "zod";
 import { AgentEntry, nameKeyOf } from "../agents/schema";
 import { ConnectorEntry } from "../connectors/schema";
 import { limits } from "../limits";
+import { NotificationsEntry } from "../notifications/schema";
 import { UserEntry } from "../people/schema";
 import { ProviderEntry } from "../providers/schema";
 import { RuleEntry } from "../rules/schema";
+import { SignInEntry } from "../sign-in/schema";
 import { conform, type Environment } from "./conform";
 import { figure, noRepeats, type Path } from "./fields";
 import { refusal } from "./remarks";
@@ -29,6 +31,8 @@ const Config = z
     connectors: section(ConnectorEntry, (connector) => connector.name),
     agents: section(AgentEntry, (agent) => nameKeyOf(agent.name)),
     rules: section(RuleEntry, (rule) => rule.name),
+    notifications: NotificationsEntry.optional(),
+    signIn: SignInEntry.optional(),
   })
   .prefault({});
 export type Config = z.output<typeof Config>;
@@ -46,6 +50,10 @@ export function readConfig(
 
   const keyOf = (path: Path): string => path.join(".");
   const reported = new Set(problems.map(({ path }) => keyOf(path)));
-  const issues = parsed.error?.issues.filter(({ path }) => !reported.has(keyOf(path))) ?? [];
+  // A map that has lost a misspelt key is not also blamed for lacking it.
+  const maimed = new Set(problems.map(({ path }) => keyOf(path.slice(0, -1))));
+  const isNew = ({ path, code }: z.core.$ZodIssue): boolean =>
+    !reported.has(keyOf(path)) && !(code === "custom" && maimed.has(keyOf(path)));
+  const issues = parsed.error?.issues.filter(isNew) ?? [];
   throw refusal([...problems, ...issues].map(locate));
 }

@@ -1,8 +1,10 @@
 import { createMask, type Mask } from "@roundtrip/harness";
 import { secretsOf } from "@roundtrip/tools";
 import { readHeaders } from "../connectors/headers";
+import { secretsOfChannel } from "../notifications/channels";
 import { proxyHeaders } from "../platform/outbound";
 import type { Db, Service } from "../platform/service";
+import { readSignIn } from "../sign-in/lookup";
 import { readKey } from "./keys";
 
 /** Masks every credential that the service holds. Inside a transaction, pass it as `db`. */
@@ -10,11 +12,15 @@ export async function currentMask(service: Service, db: Db = service.db): Promis
   const { secret } = service.settings;
   const providers = await db.provider.findMany({ select: { name: true, sealedApiKey: true } });
   const connectors = await db.connector.findMany({ select: { name: true, sealedHeaders: true } });
+  const channels = await db.channel.findMany();
+  const { clientSecret } = await readSignIn(db, secret);
   return createMask([
     secret,
+    ...(clientSecret ? [clientSecret] : []),
     // A proxy's error page may quote the request, and is passed on as an answer.
     ...proxyHeaders().flatMap((headers) => secretsOf(headers)),
     ...providers.flatMap((provider) => readKey(secret, provider) ?? []),
     ...connectors.flatMap((connector) => secretsOf(readHeaders(secret, connector) ?? {})),
+    ...channels.flatMap((channel) => secretsOfChannel(secret, channel)),
   ]);
 }

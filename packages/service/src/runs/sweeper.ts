@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expireApprovals } from "../approvals/expiry";
 import { limits } from "../limits";
+import { startNotifying } from "../notifications/notifier";
 import { stopRunsOfDeactivated } from "../people/enforce";
 import { type Repeating, repeat } from "../platform/repeat";
 import type { Service } from "../platform/service";
@@ -37,12 +38,14 @@ export function startSweeper(service: Service): Repeating {
     }
   }
 
-  return repeat(limits.sweepMs, (closing) =>
+  const sweeping = repeat(limits.sweepMs, (closing) =>
     sweep(closing).catch((error: unknown) => {
       wasAway = true;
       complain(error);
     }),
   );
+  const loops = [sweeping, ...startNotifying(service)];
+  return { close: async () => void (await Promise.all(loops.map((loop) => loop.close()))) };
 }
 
 /** A stop that was left to a worker which turned out to be dead. Ending a run takes no worker. */
