@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 import { Button } from "@/ui/button";
 import { Field } from "@/ui/field";
 import { blankTool, type Connector, replaceRow } from "./connector-values";
-import { CodeInput, Section } from "./form-parts";
+import { Checkbox, CodeInput, Section } from "./form-parts";
 import { HeaderFields } from "./header-fields";
 import { RuleFields } from "./rule-fields";
 import { ToolCard } from "./tool-card";
@@ -26,7 +26,7 @@ export function ConnectorFields({
   isStrict,
   onTry,
 }: ConnectorFieldsProps): ReactNode {
-  const { name, baseUrl, headers, tools } = values;
+  const { name, baseUrl, headers, untrusted, tools } = values;
   const review = useConnectorReview(values, isStrict);
   return (
     <>
@@ -53,6 +53,12 @@ export function ConnectorFields({
         />
       </Field>
       <HeaderFields headers={headers} review={review} onChange={(changed) => change({ headers: changed })} />
+      <Checkbox
+        label="Its answers are untrusted"
+        hint="For text that outsiders can write, such as mail or tickets. Rules can hold back other tools once a thread has read it."
+        checked={untrusted}
+        onChange={(changed) => change({ untrusted: changed })}
+      />
       <Section
         title="Tools"
         hint="One for each endpoint. A GET only reads; any other method acts, and is sent at most once."

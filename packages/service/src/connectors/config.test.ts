@@ -196,7 +196,6 @@ rules: [{ name: r, tool: shops.*, effect: ask }]`);
       /^line 11: The parameter "id" has no description or format/,
       /^line 12: .*looks like a date/,
       /^line 13: The keyword "maximun" is unknown/,
-      /^line 14: .*does not act on it/,
       /^line 15: .*too few to be masked/,
       /^line 16: .*"shop", but there is no such tool. Did you mean "shop.\*"/,
       /^line 16: Nobody may use shop.t /,

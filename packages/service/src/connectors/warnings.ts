@@ -12,10 +12,6 @@ export function connectorWarnings(entry: ConnectorEntry): Remark[] {
     ...entry.tools.flatMap((tool, index) => within(["tools", index], toolWarnings(tool))),
   ];
   if (entry.tools.length === 0) remarks.push({ path: ["tools"], message: "This connector has no tools." });
-  if (entry.untrusted) {
-    const message = "This version stores untrusted, but does not act on it: the answers are treated like any others.";
-    remarks.push({ path: ["untrusted"], message });
-  }
   return remarks;
 }
 

@@ -1,5 +1,5 @@
-import { call, calls, replies, says } from "@roundtrip/testkit";
-import { expect, test } from "vitest";
+import { call, calls, replies, says, startMockConnector } from "@roundtrip/testkit";
+import { expect, onTestFinished, test } from "vitest";
 import { decideApproval, listApprovals } from "../approvals/operations";
 import { configure } from "../config/transaction";
 import { openWorld } from "../runs/fixture";
@@ -149,6 +149,18 @@ test("a change holds for the next call of a running run, and each call's row cit
     input: { path: "notes.md" },
     files: [{ kind: "read", path: "notes.md" }],
   });
+});
+
+test("an answer from an untrusted connector holds back the calls after it", async () => {
+  const world = await worldWith(`{ name: steered, tool: "files:write", effect: deny, afterUntrusted: true }`, {});
+  const desk = await startMockConnector();
+  onTestFinished(desk.close);
+  await world.apply(`
+    connectors: [{ name: desk, kind: http, baseUrl: "${desk.url}", untrusted: true, tools: [{ name: ticket, method: GET, path: /t }] }]
+    agents: [{ name: helper, model: mock/claude-sonnet-5-6, tools: [files, desk.*] }]
+    rules: [{ name: desk, tool: desk.*, effect: allow }]`);
+  const write = (path) => call("write_file", { path, content: "" });
+  expect((await world.attempt(write("a"), call("desk__ticket"), write("b"))).statuses).toEqual(["ok", "ok", "denied"]);
 });
 
 test("a rule applies to its people, less its exceptions, with its agents, in any letter case", async () => {
