@@ -1,6 +1,9 @@
 export { workspaceLimits } from "@roundtrip/tools";
 export { agentOptions, getAgent, listAgents, removeAgent, saveAgent } from "./agents/operations";
+export { getApproval, getApprovalBackground, getApprovalChanges } from "./approvals/detail";
+export { getApprovalNews, getInbox } from "./approvals/inbox";
 export { decideApproval, listApprovals } from "./approvals/operations";
+export { listRemembered, revokeRemembered } from "./approvals/remembered";
 export { type Export, exportAudit, listAudit, listAuditActions } from "./audit/operations";
 export { applyConfig } from "./config/apply";
 export {

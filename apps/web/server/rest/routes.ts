@@ -33,6 +33,8 @@ export const routes: Route[] = [
 
   { method: "get", path: "/approvals", id: "listApprovals", operation: op.listApprovals, summary: "List the calls that wait for your decision" },
   { method: "post", path: "/approvals/{approvalId}", id: "decideApproval", operation: op.decideApproval, body: "json", summary: "Approve or deny a call" },
+  { method: "get", path: "/remembered-answers", id: "listRemembered", operation: op.listRemembered, summary: "List the remembered answers that you may revoke" },
+  { method: "delete", path: "/remembered-answers/{answerId}", id: "revokeRemembered", operation: op.revokeRemembered, summary: "Revoke a remembered answer" },
 
   { method: "get", path: "/people", id: "listPeople", operation: op.listPeople, summary: "List people" },
   { method: "get", path: "/people/{email}", id: "getPerson", operation: op.getPerson, summary: "Get a person" },

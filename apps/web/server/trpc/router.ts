@@ -98,7 +98,14 @@ export const appRouter = router({
   },
   approvals: {
     list: query(op.listApprovals),
+    inbox: query(op.getInbox),
+    news: query(op.getApprovalNews),
+    get: query(op.getApproval),
+    background: query(op.getApprovalBackground),
+    changes: query(op.getApprovalChanges),
     decide: mutation(op.decideApproval),
+    remembered: query(op.listRemembered),
+    revoke: mutation(op.revokeRemembered),
   },
   files: {
     list: query(op.listFiles),

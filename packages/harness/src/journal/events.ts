@@ -179,7 +179,11 @@ export const Draft = z.discriminatedUnion("type", [
     decision: z.enum(["approve", "deny", "expire"]),
     /** Absent for an expiry. */
     person: z.string().optional(),
+    /** What that person was called at the time. */
+    personName: z.string().optional(),
     note: z.string().optional(),
+    /** Where the answer also stands for later asks. */
+    remember: z.enum(["thread", "always"]).optional(),
     /** Present when the approver changed the arguments. */
     input: z.string().optional(),
   }),

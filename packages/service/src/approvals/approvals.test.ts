@@ -1,49 +1,18 @@
-import { call, calls, replies, says, startMockConnector } from "@roundtrip/testkit";
-import { expect, onTestFinished, test } from "vitest";
-import { openWorld } from "../runs/fixture";
+import { calls, replies, says } from "@roundtrip/testkit";
+import { expect, test } from "vitest";
 import { settleCall, stopRun } from "../runs/operations";
-import { decideApproval, listApprovals } from "./operations";
+import { openShop, refund } from "./fixture";
+import { listApprovals } from "./operations";
 
-const refund = (order, id) => call("shop__refund", { order }, id);
-
-async function shopWorld(effect = "ask") {
-  const world = await openWorld();
-  const shop = await startMockConnector();
-  onTestFinished(shop.close);
-  await world.apply(`
-    connectors:
-      - name: shop
-        kind: http
-        baseUrl: ${shop.url}
-        tools:
-          - name: refund
-            description: Refund an order.
-            method: POST
-            path: /orders/{order}/refund
-            input: { type: object, properties: { order: { type: string } }, required: [order] }
-    agents: [{ name: helper, model: mock/claude-sonnet-5-6, instructions: Help., tools: [shop.*] }]
-    rules: [{ name: refunds, tool: shop.refund, effect: ${effect} }]`);
-  const worker = await world.startWorker();
-  return {
-    ...world,
-    worker,
-    shop,
-    arrived: () => shop.requests.map(({ url }) => url.split("/")[2]),
-    open: async (caller = world.owner) => (await listApprovals.call(caller, {})).items,
-    decide: ({ id }, answer, caller = world.owner) => decideApproval.call(caller, { approvalId: id, ...answer }),
-  };
-}
+const shopWorld = (effect = "ask") => openShop(`{ name: refunds, tool: shop.refund, effect: ${effect} }`);
 
 async function parked(...blocks) {
   const world = await shopWorld();
-  world.mock.script(replies(blocks), says("Done."));
-  const runId = await world.send("Go");
-  expect(await world.settled(runId)).toMatchObject({ status: "waiting", reason: "approval" });
-  return { world, runId, approvals: await world.open() };
+  return { world, ...(await world.park(blocks)) };
 }
 
 test("a parked run holds nothing, outlives its worker, and is decided once, by its own person alone", async () => {
-  const { world, runId, approvals } = await parked(refund("A", "one"));
+  const { world, runId, approvals } = await parked(refund({ order: "A" }, "one"));
   expect(approvals).toMatchObject([{ runId, tool: "shop.refund", input: { order: "A" }, unknownCallId: null }]);
   expect(await world.run(runId)).toMatchObject({
     calls: [{ id: "one", tool: "shop.refund", status: "asking" }],
@@ -55,7 +24,8 @@ test("a parked run holds nothing, outlives its worker, and is decided once, by i
 
   const approve = (caller) => world.decide(approvals[0], { decision: "approve" }, caller);
   expect(await world.open(world.other)).toEqual([]);
-  await expect(approve(world.other)).rejects.toMatchObject({ code: "not_found" });
+  await expect(approve(world.other)).rejects.toMatchObject({ code: "forbidden" });
+  await expect(approve(await world.newcomer("stranger"))).rejects.toMatchObject({ code: "not_found" });
   const answers = await Promise.allSettled([1, 2, 3, 4].map(() => approve()));
   expect(
     answers
@@ -70,7 +40,7 @@ test("a parked run holds nothing, outlives its worker, and is decided once, by i
 });
 
 test("an edit that does not fit is refused and leaves the approval open; one that fits is what runs", async () => {
-  const { world, runId, approvals } = await parked(refund("A"), refund("B"));
+  const { world, runId, approvals } = await parked(refund({ order: "A" }), refund({ order: "B" }));
   const [first, second] = approvals;
   const page = await listApprovals.call(world.owner, { limit: 1 });
   const rest = await listApprovals.call(world.owner, { cursor: page.nextCursor });
@@ -107,7 +77,7 @@ test.each([
     "too long",
   ],
 ])("once %s has voided an approval, a late answer is refused", async (_, voidIt, status, callStatus, why) => {
-  const { world, runId, approvals } = await parked(refund("A"));
+  const { world, runId, approvals } = await parked(refund({ order: "A" }));
   await voidIt(world, runId);
   expect(await world.open()).toEqual([]);
   await expect(world.decide(approvals[0], { decision: "approve" })).rejects.toMatchObject({
@@ -119,7 +89,7 @@ test.each([
 });
 
 test("a run that fails while it waits leaves no approval open", async () => {
-  const { world, runId, approvals } = await parked(refund("A"), refund("B"));
+  const { world, runId, approvals } = await parked(refund({ order: "A" }), refund({ order: "B" }));
   await world.service.db.agent.updateMany({ data: { removedAt: new Date() } });
   await world.decide(approvals[0], { decision: "approve" });
   expect(await world.settled(runId)).toMatchObject({ status: "failed" });
@@ -129,7 +99,7 @@ test("a run that fails while it waits leaves no approval open", async () => {
 test("an action that got no answer makes its tool ask, until it is settled, once", async () => {
   const world = await shopWorld("allow");
   world.shop.script("drop");
-  world.mock.script(replies([refund("A", "lost")]), calls("shop__refund", { order: "A" }), says("Left it."));
+  world.mock.script(replies([refund({ order: "A" }, "lost")]), calls("shop__refund", { order: "A" }), says("Left it."));
   const runId = await world.send("Go");
   expect(await world.settled(runId)).toMatchObject({ actions: [{ outcome: "unknown" }, { outcome: "not_started" }] });
   const [approval] = await world.open();
@@ -138,7 +108,7 @@ test("an action that got no answer makes its tool ask, until it is settled, once
   await world.settled(runId);
 
   const settle = (caller, callId) => settleCall.call(caller, { runId, callId, happened: true });
-  await expect(settle(world.other, "lost")).rejects.toMatchObject({ code: "not_found" });
+  await expect(settle(world.other, "lost")).rejects.toMatchObject({ code: "forbidden" });
   await expect(settle(world.owner, "a\0b")).rejects.toMatchObject({ code: "not_found" });
   await expect(settle(world.owner, approval.callId)).rejects.toMatchObject({ code: "conflict" });
   expect((await settle(world.owner, "lost")).actions[0]).toEqual({ id: "lost", tool: "shop.refund", outcome: "done" });

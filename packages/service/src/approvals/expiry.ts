@@ -1,11 +1,12 @@
 import { limits } from "../limits";
 import type { Service } from "../platform/service";
 import { decide } from "./decide";
+import { withRun } from "./lookup";
 
 export async function expireApprovals(service: Service): Promise<void> {
   const overdue = await service.db.approval.findMany({
     where: { status: "pending", expiresAt: { lte: new Date() } },
-    include: { run: true },
+    include: withRun,
     take: limits.sweptRowsMax,
   });
   for (const approval of overdue) {

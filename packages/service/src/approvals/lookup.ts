@@ -1,29 +1,53 @@
 import assert from "node:assert/strict";
-import type { EventOf } from "@roundtrip/harness";
+import { type EventOf, type Facts, ruleNameOf, type Tool, type Verdict } from "@roundtrip/harness";
+import { agentDefinition } from "../agents/lookup";
 import { readEvents } from "../journal/read";
-import { ServiceError } from "../platform/errors";
-import type { Prisma } from "../platform/generated/client";
-import type { Caller, Person } from "../platform/operation";
-import type { Db } from "../platform/service";
-import { isId } from "../threads/lookup";
-import type { ApprovalOfRun } from "./decide";
+import type { Approval, ApprovalStatus, Prisma } from "../platform/generated/client";
+import type { Db, Service } from "../platform/service";
+import { toolsFor } from "../runs/tools";
 
-/** Which approvals are a person's to decide, as a filter. Being an admin adds none. */
-export function decidableBy(person: Person): Prisma.ApprovalWhereInput {
-  return { run: { personId: person.id } };
+export const withRun = {
+  call: true,
+  run: {
+    include: {
+      person: { select: { id: true, email: true, role: true, groups: true } },
+      thread: { select: { agent: { select: { id: true, name: true, version: true } } } },
+    },
+  },
+} as const satisfies Prisma.ApprovalInclude;
+
+export type ApprovalOfRun = Prisma.ApprovalGetPayload<{ include: typeof withRun }>;
+
+/** The question, with the verdict that raised it. */
+export type Ask = EventOf<"call.asked"> & { verdict: Verdict; facts: Facts };
+
+export function isOpen(): Prisma.ApprovalWhereInput {
+  return { status: "pending", expiresAt: { gt: new Date() } };
 }
 
-export async function visibleApproval({ service, person }: Caller, id: string): Promise<ApprovalOfRun> {
-  const where = { id, ...decidableBy(person) };
-  const approval = isId(id) && (await service.db.approval.findFirst({ where, include: { run: true } }));
-  if (!approval) throw new ServiceError("not_found", "There is no such approval. Its thread may have been deleted.");
-  return approval;
+/** One that is past its time has expired, also before the sweeper has come to it. */
+export function statusOf({ status, expiresAt }: Approval): ApprovalStatus {
+  return status === "pending" && expiresAt <= new Date() ? "expired" : status;
 }
 
 /** Null if the thread has just been deleted. */
-export async function askOf(db: Db, { seq, run }: ApprovalOfRun): Promise<EventOf<"call.asked"> | null> {
-  const [event] = await readEvents(db, run.threadId, seq - 1, seq);
-  if (!event) return null;
-  assert(event.type === "call.asked", "An approval points at another kind of event");
-  return event;
+export async function askOf(db: Db, { seq, run }: ApprovalOfRun): Promise<Ask | null> {
+  const [judged, asked] = await readEvents(db, run.threadId, seq - 2, seq);
+  if (!judged || !asked) return null;
+  assert(asked.type === "call.asked", "An approval points at another kind of event");
+  assert(judged.type === "call.judged" && judged.callId === asked.callId, "An ask does not follow its verdict");
+  return { ...asked, verdict: judged.verdict, facts: judged.facts };
+}
+
+/** The tool as the run has it. Undefined once it has been taken away. */
+export async function toolOfCall(service: Service, { run, call }: ApprovalOfRun): Promise<Tool | undefined> {
+  const { agent } = run.thread;
+  const definition = await agentDefinition(service.db, agent.id, run.agentVersion ?? agent.version);
+  const tools = await toolsFor(service, run.threadId, definition);
+  return tools.find((tool) => ruleNameOf(tool) === call.tool);
+}
+
+/** From a call's row, where long texts are null. */
+export function factsOf({ facts }: { facts: string | null }): Facts | null {
+  return facts === null ? null : JSON.parse(facts);
 }

@@ -1,14 +1,15 @@
 import { z } from "zod";
 import { limits } from "../limits";
 import { ServiceError } from "../platform/errors";
-import type { ApprovalStatus } from "../platform/generated/client";
 import { operation } from "../platform/operation";
 import { PageInput, pageOf, readCursor, toPage } from "../platform/paging";
 import type { Db } from "../platform/service";
 import { currentMask } from "../providers/mask";
-import { type ApprovalOfRun, decide, statusAfter } from "./decide";
+import { decidableBy, requireDecider, visibleApproval } from "./access";
+import { decide, statusAfter } from "./decide";
 import { editedInput } from "./edit";
-import { askOf, decidableBy, visibleApproval } from "./lookup";
+import { type ApprovalOfRun, askOf, isOpen, statusOf, withRun } from "./lookup";
+import { Scope } from "./remembered";
 
 const Arguments = z.record(z.string(), z.unknown(), "The input must be a JSON object of the tool's arguments.");
 
@@ -21,6 +22,11 @@ const OpenApproval = z.object({
   input: Arguments,
   inputText: z.string().describe("The same as the model wrote it, with every digit of a long number."),
   unknownCallId: z.string().nullable().describe("An earlier call of this tool whose outcome is unknown."),
+  requester: z.string().describe("The address of the person whose run asks."),
+  agent: z.string(),
+  approvers: z.array(z.string()).describe("The groups that decide. With none, the requester does."),
+  rule: z.object({ name: z.string(), version: z.number() }).nullable(),
+  reason: z.string().nullable(),
   expiresAt: z.iso.datetime(),
 });
 type OpenApproval = z.infer<typeof OpenApproval>;
@@ -32,13 +38,8 @@ export const listApprovals = operation({
   async run({ service: { db }, person }, { cursor, limit }) {
     const after = readCursor(cursor, z.guid());
     const rows = await db.approval.findMany({
-      where: {
-        status: "pending",
-        expiresAt: { gt: new Date() },
-        id: { gt: after ?? undefined },
-        ...decidableBy(person),
-      },
-      include: { run: true },
+      where: { id: { gt: after ?? undefined }, ...isOpen(), ...decidableBy(person) },
+      include: withRun,
       // Ids rise with time, so this is oldest first.
       orderBy: { id: "asc" },
       take: limit + 1,
@@ -59,26 +60,30 @@ const Decision = z
       .nullish()
       .describe("The model reads it."),
     input: Arguments.nullish().describe("Arguments to run the call with, in place of the model's."),
+    remember: Scope.nullish().describe("Gives the same answer whenever the rule asks about this person and tool."),
   })
-  .refine(({ decision, input }) => decision === "approve" || !input, "Only an approval can change the arguments.");
+  .refine(({ decision, input }) => decision === "approve" || !input, "Only an approval can change the arguments.")
+  .refine(({ remember, input }) => !remember || !input, "An answer that changes the arguments cannot be remembered.");
 
 export const decideApproval = operation({
   access: "member",
   input: Decision,
   output: z.object({ id: z.string(), runId: z.string(), status: z.enum(["approved", "denied"]) }),
-  async run(caller, { approvalId, decision, note, input }) {
+  async run(caller, { approvalId, decision, note, input, remember }) {
     const { service, person } = caller;
     const approval = await visibleApproval(caller, approvalId);
-    if (approval.status !== "pending" || approval.expiresAt <= new Date()) throw tooLate(approval.status);
+    requireDecider(person, approval);
+    if (statusOf(approval) !== "pending") throw tooLate(approval);
 
     const mask = await currentMask(service);
     const outcome = await decide(service, approval, {
       decision,
-      person: person.id,
+      decider: { id: person.id, name: person.email },
+      remember: remember ?? undefined,
       note: mask(note?.trim() ?? "").text.toWellFormed() || undefined,
       input: input ? await editedInput(service, approval, { input, mask }) : undefined,
     });
-    if (outcome === "tooLate") throw tooLate((await visibleApproval(caller, approvalId)).status);
+    if (outcome === "tooLate") throw tooLate(await visibleApproval(caller, approvalId));
     return { id: approval.id, runId: approval.runId, status: statusAfter[decision] };
   },
 });
@@ -86,25 +91,28 @@ export const decideApproval = operation({
 async function describe(db: Db, approval: ApprovalOfRun): Promise<OpenApproval | []> {
   const ask = await askOf(db, approval);
   if (!ask) return [];
-  const { id, runId, callId, run, expiresAt } = approval;
+  const { id, runId, callId, run, approvers, expiresAt } = approval;
   return {
     ...{ id, runId, threadId: run.threadId, callId, tool: ask.tool },
     input: JSON.parse(ask.input),
     inputText: ask.input,
     unknownCallId: ask.unknownCallId ?? null,
+    requester: run.person.email,
+    agent: run.thread.agent.name,
+    approvers,
+    rule: ask.verdict.rule,
+    reason: ask.verdict.reason ?? null,
     expiresAt: expiresAt.toISOString(),
   };
 }
 
-/** One that is still pending is past its time, and has only not been swept yet. */
-function tooLate(status: ApprovalStatus): ServiceError {
-  const expired = "This call waited too long for an answer, and did not run.";
-  const why: Record<ApprovalStatus, string> = {
-    approved: "This call has already been approved.",
-    denied: "This call has already been denied.",
-    withdrawn: "This call was withdrawn, and did not run: its run took a new message or was stopped.",
-    expired,
-    pending: expired,
-  };
-  return new ServiceError("conflict", why[status]);
+function tooLate({ status, deciderName }: ApprovalOfRun): ServiceError {
+  if (status === "approved" || status === "denied") {
+    return new ServiceError("conflict", `This call has already been ${status} by ${deciderName}.`);
+  }
+  const why =
+    status === "withdrawn"
+      ? "This call was withdrawn, and did not run: its run took a new message or was stopped."
+      : "This call waited too long for an answer, and did not run.";
+  return new ServiceError("conflict", why);
 }

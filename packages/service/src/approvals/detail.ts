@@ -1,0 +1,105 @@
+import { z } from "zod";
+import { auditRead } from "../audit/reads";
+import { ServiceError } from "../platform/errors";
+import { type Caller, operation } from "../platform/operation";
+import { mayRead } from "../rules/policy";
+import { findThread } from "../threads/lookup";
+import { decidersOf, isDecider, noSuchApproval, visibleApproval } from "./access";
+import { changesOf } from "./changes";
+import { referenceTo, subjectOf } from "./decide";
+import { leadUpTo } from "./lead-up";
+import { type ApprovalOfRun, askOf, statusOf, toolOfCall } from "./lookup";
+import { relatedCalls } from "./related";
+import { isRememberable } from "./remembered";
+
+const ApprovalRef = z.object({ approvalId: z.string() });
+
+/** The question and its answer, for anyone who may see the approval. */
+export const getApproval = operation({
+  access: "member",
+  input: ApprovalRef,
+  async run(caller, { approvalId }) {
+    const { service, person } = caller;
+    const { db } = service;
+    const approval = await visibleApproval(caller, approvalId);
+    const { id, run, call, approvers, note, editedInput } = approval;
+    const status = statusOf(approval);
+    const mayDecide = isDecider(person, approval);
+    const [ask, deciders, thread, tool] = await Promise.all([
+      askOf(db, approval),
+      db.user.count({ where: decidersOf(approval) }),
+      findThread(db, person, run.threadId),
+      mayDecide && status === "pending" ? toolOfCall(service, approval) : undefined,
+    ]);
+    if (!ask) throw noSuchApproval();
+    return {
+      ...{ id, status, approvers, deciders, mayDecide, note, editedInput },
+      tool: ask.tool,
+      input: ask.input,
+      inputSchema: tool?.inputSchema ?? null,
+      verdict: ask.verdict,
+      untrusted: ask.facts.untrusted === true,
+      changesFiles: ask.facts.files?.some(({ kind }) => kind === "write") ?? false,
+      followsUnknown: ask.unknownCallId !== undefined,
+      rememberable: await isRememberable(db, ask),
+      requester: { id: run.personId, name: run.person.email },
+      decider: approval.deciderId === null ? null : { id: approval.deciderId, name: approval.deciderName ?? "" },
+      agent: run.thread.agent.name,
+      /** Null for someone who may not open it. */
+      threadId: thread?.id ?? null,
+      outcome: { status: call.status, action: call.action },
+      askedAt: approval.createdAt.toISOString(),
+      expiresAt: approval.expiresAt.toISOString(),
+      decidedAt: approval.decidedAt?.toISOString() ?? null,
+    };
+  },
+});
+
+/** What a decider needs beyond the question. It comes from threads that they may have no other access to. */
+export const getApprovalBackground = operation({
+  access: "member",
+  input: ApprovalRef,
+  async run(caller, { approvalId }) {
+    const { service, person } = caller;
+    const approval = await visibleApproval(caller, approvalId);
+    const isTheirs = statusOf(approval) === "pending" ? isDecider(person, approval) : approval.deciderId === person.id;
+    if (!isTheirs) {
+      throw new ServiceError("forbidden", "What led up to a call is shown only to those who may decide it, or did.");
+    }
+    const ask = await askOf(service.db, approval);
+    if (!ask) throw noSuchApproval();
+    await auditLook(caller, approval);
+    const readable = await mayRead(service, person, approval.run.thread.agent.name);
+    const [leadUp, related] = await Promise.all([
+      leadUpTo(service.db, approval, readable),
+      relatedCalls(caller, approval, ask),
+    ]);
+    return { leadUp, related };
+  },
+});
+
+/** What an open call would do to the thread's files as they are now. Null if it changes none. */
+export const getApprovalChanges = operation({
+  access: "member",
+  input: ApprovalRef,
+  async run(caller, { approvalId }) {
+    const { service, person } = caller;
+    const approval = await visibleApproval(caller, approvalId);
+    if (statusOf(approval) !== "pending") return null;
+    const [ask, tool] = await Promise.all([askOf(service.db, approval), toolOfCall(service, approval)]);
+    // Only such a tool can be tried: all that it does is return its changes.
+    if (!ask || tool?.effect !== "write") return null;
+    await auditLook(caller, approval);
+    const { threadId, thread, person: requester } = approval.run;
+    const [readable, withinReach] = await Promise.all([
+      mayRead(service, person, thread.agent.name),
+      mayRead(service, requester, thread.agent.name),
+    ]);
+    return changesOf(service, threadId, { tool, inputText: ask.input, readable, withinReach });
+  },
+});
+
+async function auditLook(caller: Caller, approval: ApprovalOfRun): Promise<void> {
+  if (approval.run.personId === caller.person.id) return;
+  await auditRead(caller, { action: "approval.read", subject: subjectOf(approval), after: referenceTo(approval) });
+}
