@@ -7,9 +7,9 @@ function signIn(email, givenPassword, { site = world.product.url, callbackUrl = 
   return signInAt(site, { email, password: givenPassword, callbackUrl });
 }
 
-async function browser(email, headers = {}) {
+async function browser(email) {
   const { cookie } = await signIn(email, password);
-  return clientOf(world.product.url, { cookie, ...headers });
+  return clientOf(world.product.url, { cookie });
 }
 
 async function trpcFailure(pending) {
@@ -47,14 +47,36 @@ test("a damaged cookie means signed out", async () => {
   expect(await trpcFailure(client.query("me"))).toMatch(/^401 UNAUTHORIZED/);
 });
 
-test("a page on another origin cannot write with the cookie", async () => {
-  const threadId = await world.member.newThread();
-  for (const headers of [{ origin: world.mock.url }, { origin: "null" }, { "sec-fetch-site": "same-site" }]) {
-    const client = await browser("member@example.com", headers);
-    expect(await failure(client.send("DELETE", `/threads/${threadId}`))).toMatch(/^403 forbidden/);
-    expect(await trpcFailure(client.mutate("threads.delete", { threadId }))).toMatch(/^403 FORBIDDEN/);
-  }
-  expect(await world.member.json("GET", `/threads/${threadId}`)).toMatchObject({ id: threadId });
+test("signing out ends the sign-in, for a copy of its cookie too, unless another site asks for it", async () => {
+  const site = world.product.url;
+  const { cookie } = await signIn("member@example.com", password);
+  const csrf = await fetch(`${site}/api/auth/csrf`);
+  const body = new URLSearchParams({ ...(await csrf.json()), json: "true" });
+  const cookies = [cookie, ...csrf.headers.getSetCookie().map((line) => line.split(";")[0])].join("; ");
+  const signOut = (origin) =>
+    fetch(`${site}/api/auth/signout`, { method: "POST", headers: { cookie: cookies, origin }, body });
+  const copy = clientOf(site, { cookie });
+
+  expect([(await signOut(world.mock.url)).status, (await copy.query("me")).status]).toEqual([403, 200]);
+  expect([(await signOut(site)).status, (await copy.query("me")).status]).toEqual([200, 401]);
+});
+
+test("too many wrong passwords get a 429 that says how long to wait", async () => {
+  let reply = await signIn("guessed@example.com", "wrong");
+  for (let tries = 0; reply.status === 401 && tries < 100; tries++)
+    reply = await signIn("guessed@example.com", "wrong");
+  expect(reply.status).toBe(429);
+  expect(Number(reply.headers.get("retry-after"))).toBeGreaterThan(0);
+});
+
+test("with passwords off the right one is refused, until an admin is recovered", async () => {
+  const oidc = { issuer: world.mock.url, clientId: "roundtrip", clientSecret: "never used" };
+  await world.product.apply(JSON.stringify({ signIn: { passwords: false, oidc } }));
+  const refused = await signIn("admin@example.com", password);
+  expect([refused.status, refused.cookie]).toEqual([403, expect.not.stringContaining("roundtrip.session")]);
+
+  expect(await world.product.cli("admin", "recover", "--user", "admin@example.com")).toMatchObject({ code: 0 });
+  expect((await signIn("member@example.com", password)).status).toBe(200);
 });
 
 test("a changed role counts at once, without signing in again", async () => {

@@ -8,6 +8,7 @@ import {
   startMockConnector,
 } from "@roundtrip/testkit";
 import { type Product, startProduct } from "@roundtrip/testkit/product";
+import { collectViolations } from "./violations";
 
 const person = { email: "admin@example.com", password: "a long password" };
 
@@ -19,7 +20,10 @@ export class Chat {
   readonly threads: Locator;
   readonly dialog: Locator;
 
-  constructor(readonly page: Page) {
+  constructor(
+    readonly page: Page,
+    readonly violations: readonly string[] = [],
+  ) {
     this.box = page.getByRole("textbox", { name: "Message" });
     this.log = page.getByRole("log", { name: "Conversation" });
     this.panel = page.getByRole("complementary", { name: "Requests and files" });
@@ -139,6 +143,7 @@ export const test = base.extend<Fixtures, { product: Product }>({
     await site.apply(JSON.stringify(config));
     const crashes: Error[] = [];
     page.on("pageerror", (error) => crashes.push(error));
+    const violations = await collectViolations(page);
 
     await page.goto(`${site.url}/sign-in`);
     await expect(page.getByRole("button", { name: "Sign in" })).toBeEnabled();
@@ -147,7 +152,7 @@ export const test = base.extend<Fixtures, { product: Product }>({
     await page.getByLabel("Password").press("Enter");
     await page.getByRole("combobox", { name: "Agent" }).selectOption("helper");
 
-    await use(new Chat(page));
-    expect(crashes).toEqual([]);
+    await use(new Chat(page, violations));
+    expect([...crashes, ...violations]).toEqual([]);
   },
 });

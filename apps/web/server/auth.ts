@@ -1,18 +1,26 @@
-import { authenticate, httpStatusOf, type Person, type Service, ServiceError, unlessAway } from "@roundtrip/service";
+import {
+  authenticate,
+  httpStatusOf,
+  type Person,
+  passwordsAllowed,
+  type Service,
+  ServiceError,
+  type SignedIn,
+  TooFast,
+  unlessAway,
+} from "@roundtrip/service";
 import { headers } from "next/headers";
 import { NextRequest } from "next/server";
-import NextAuth, { type AuthOptions, type User } from "next-auth";
+import NextAuth from "next-auth";
 import Credentials from "next-auth/providers/credentials";
 import { clientAddress } from "./address";
+import { type Answer, authOptions } from "./auth-options";
 import { readBody } from "./body";
-import { sessionCookie, signedInPerson } from "./caller";
-import { errorResponse, internalMessage, logFailure, withRetryAfter } from "./failure";
+import { refuseOtherOrigins, signedInPerson } from "./caller";
+import { errorResponse, internalMessage, logFailure, refusalOf, withRetryAfter } from "./failure";
 import { limits } from "./limits";
 import { getService } from "./service";
-
-type Check = (email: unknown, password: unknown) => Promise<User | null>;
-
-const loopback = /^http:\/\/(?:localhost|127\.0\.0\.1|\[::1\])(?::\d+)?$/;
+import { answerDeparture, answerReturn } from "./single-sign-on";
 
 /** For server components. */
 export async function currentPerson(): Promise<Person | null> {
@@ -21,73 +29,75 @@ export async function currentPerson(): Promise<Person | null> {
   return signedInPerson(await getService(), requestHeaders);
 }
 
+/** next-auth is set up anew for each request, so that changed settings need no restart. */
 export async function handleAuth(
   request: NextRequest,
   context: { params: Promise<{ nextauth: string[] }> },
 ): Promise<Response> {
   const service = await getService();
   try {
-    const body = request.method === "POST" ? await readBody(request, limits.signInBytesMax) : undefined;
-    const bounded = new NextRequest(request.url, { method: request.method, headers: request.headers, body });
-    let isAway = false;
-    const check: Check = (email, password) =>
-      authorize(service, email, password).catch((error: unknown) => {
-        isAway = error instanceof ServiceError && error.code === "unavailable";
-        throw error;
-      });
-    const response: Response = await NextAuth(bounded, context, authOptions(service, siteOf(service, request), check));
-    // next-auth calls every failed sign-in a 401, as if the password were wrong.
-    if (!isAway || response.status !== httpStatusOf.unauthorized) return response;
-    return withRetryAfter(new Response(response.body, { status: httpStatusOf.unavailable, headers: response.headers }));
+    const bounded = await withinBounds(service, request);
+    const answer: Answer = (providers) => NextAuth(bounded, context, authOptions(service, request, providers));
+    const [action, provider] = (await context.params).nextauth;
+    switch (`${request.method} ${action}/${provider}`) {
+      case "POST callback/credentials":
+        return await answerPassword(service, request, answer);
+      case "POST signin/oidc":
+        return await answerDeparture(service, answer);
+      case "GET callback/oidc":
+        return await answerReturn(service, request, answer);
+      default:
+        // next-auth's client asks for the list of providers before it sends a password.
+        return await answer([Credentials({ credentials: {}, authorize: () => null })]);
+    }
   } catch (error) {
     const isBadJson = error instanceof SyntaxError;
     return errorResponse(service, isBadJson ? new ServiceError("invalid_input", "The body is not valid JSON.") : error);
   }
 }
 
-function authOptions(service: Service, site: string, check: Check): AuthOptions {
-  const { name, secure } = sessionCookie(service);
-  return {
-    secret: service.settings.secret,
-    session: { strategy: "jwt", maxAge: limits.sessionSeconds },
-    cookies: { sessionToken: { name, options: { httpOnly: true, sameSite: "lax", path: "/", secure } } },
-    pages: { signIn: "/sign-in", error: "/sign-in" },
-    providers: [
-      Credentials({
-        credentials: { email: { type: "email" }, password: { type: "password" } },
-        authorize: (form) => check(form?.email, form?.password),
+async function withinBounds(service: Service, request: NextRequest): Promise<NextRequest> {
+  const { method, headers, url } = request;
+  if (method !== "POST") return request;
+  // A page on another port of this host can plant the cookie that next-auth's own check relies on.
+  refuseOtherOrigins(service, headers);
+  // Without its query, which next-auth would pass on to the identity provider.
+  return new NextRequest(url.replace(/\?.*/, ""), {
+    method,
+    headers,
+    body: await readBody(request, limits.signInBytesMax),
+  });
+}
+
+async function answerPassword(service: Service, request: Request, answer: Answer): Promise<Response> {
+  const attempt: { refusal?: ServiceError | null } = {};
+  const provider = Credentials({
+    credentials: { email: { type: "email" }, password: { type: "password" } },
+    authorize: (form) =>
+      unlessAway(service, checkPassword(service, request, form?.email, form?.password)).catch((error: unknown) => {
+        attempt.refusal = refusalOf(error);
+        if (!attempt.refusal) logFailure(service, error);
+        // next-auth shows the browser this message.
+        throw new Error(attempt.refusal?.message ?? internalMessage);
       }),
-    ],
-    callbacks: {
-      redirect({ url }) {
-        const target = URL.canParse(url, site) ? new URL(url, site) : undefined;
-        return target?.origin === site ? target.href : site;
-      },
-    },
-    logger: {
-      error: (code) => service.log.warn({ code }, "A sign-in request was refused"),
-      warn: (code) => service.log.debug({ code }, "next-auth has a warning"),
-      debug: () => {},
-    },
-  };
+  });
+  const response = await answer([provider]);
+  const { refusal } = attempt;
+  if (!refusal) return response;
+  // next-auth calls every failed sign-in a 401, as if the password were wrong.
+  if (refusal instanceof TooFast) response.headers.set("Retry-After", `${refusal.retryAfterSeconds}`);
+  return withRetryAfter(new Response(response.body, { status: httpStatusOf[refusal.code], headers: response.headers }));
 }
 
-/** next-auth shows the browser the message of whatever this throws. */
-async function authorize(service: Service, email: unknown, password: unknown): Promise<User | null> {
-  if (typeof email !== "string" || typeof password !== "string") return null;
-  try {
-    const address = clientAddress(service, await headers());
-    return await unlessAway(service, authenticate(service, { email, password, address }));
-  } catch (error) {
-    if (error instanceof ServiceError) throw error;
-    logFailure(service, error);
-    throw new Error(internalMessage);
+async function checkPassword(
+  service: Service,
+  request: Request,
+  email: unknown,
+  password: unknown,
+): Promise<SignedIn | null> {
+  if (!(await passwordsAllowed(service.db))) {
+    throw new ServiceError("forbidden", "Signing in with a password is turned off. Use single sign-on.");
   }
-}
-
-/** Cookies set for localhost are not sent to 127.0.0.1, so redirects keep the loopback name that the browser used. */
-function siteOf({ settings }: Service, request: Request): string {
-  const opened = `http://${request.headers.get("host")}`;
-  // Only for a local install: a proxy in front of a public one also names loopback as the host.
-  return loopback.test(opened) && loopback.test(settings.url) ? opened : new URL(settings.url).origin;
+  if (typeof email !== "string" || typeof password !== "string") return null;
+  return authenticate(service, { email, password, address: clientAddress(service, request.headers) });
 }

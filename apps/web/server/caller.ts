@@ -18,25 +18,28 @@ export async function callerOf(service: Service, request: Request): Promise<Call
 
   const person = await signedInPerson(service, request.headers);
   const isRead = request.method === "GET" || request.method === "HEAD";
-  if (person && !isRead && isCrossOrigin(service, request.headers)) {
-    throw new ServiceError("forbidden", "A page on another site cannot act with your sign-in. Use an API token.");
-  }
+  if (person && !isRead) refuseOtherOrigins(service, request.headers);
   return { service, person };
 }
 
 /** The cookie holds only an id. The person is loaded afresh, so that a changed role or a removal counts at once. */
 export async function signedInPerson(service: Service, headers: Pick<Headers, "get">): Promise<Person | null> {
-  const { name } = sessionCookie(service);
+  const { name } = cookieOf(service, "session");
   const token = parseCookies(headers.get("cookie") ?? "", name)[name];
   // An expired cookie, or one from before the secret changed, just means signed out.
   const session = await decode({ token, secret: service.settings.secret }).catch(() => null);
   return session?.sub ? unlessAway(service, personBySignIn(service, { id: session.sub })) : null;
 }
 
-/** A name of our own: cookies ignore ports, so next-auth's default collides with other apps on localhost. */
-export function sessionCookie({ settings }: Service): { name: string; secure: boolean } {
+/** Names of our own: cookies ignore ports, so next-auth's defaults collide with other apps on localhost. */
+export function cookieOf({ settings }: Service, purpose: string): { name: string; secure: boolean } {
   const secure = settings.url.startsWith("https:");
-  return { name: `${secure ? "__Host-" : ""}roundtrip.session`, secure };
+  return { name: `${secure ? "__Host-" : ""}roundtrip.${purpose}`, secure };
+}
+
+export function refuseOtherOrigins(service: Service, headers: Headers): void {
+  if (!isCrossOrigin(service, headers)) return;
+  throw new ServiceError("forbidden", "A page on another site cannot act with your sign-in. Use an API token.");
 }
 
 /** SameSite is not enough: it counts other ports and sibling subdomains as the same site. */

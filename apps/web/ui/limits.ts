@@ -14,4 +14,6 @@ export const limits = {
   suggestionsMax: 6,
   paletteThreadsMax: 8,
   passwordCharsMin: 8,
+
+  linkedPeopleShownMax: 8,
 } as const;

@@ -1,59 +1,81 @@
 "use client";
 
-import { zodResolver } from "@hookform/resolvers/zod";
-import { type ReactNode, useState } from "react";
-import { useForm } from "react-hook-form";
-import { z } from "zod";
+import type { SignInMethods } from "@roundtrip/service";
+import { KeyRound } from "lucide-react";
+import { type ReactNode, useEffect } from "react";
 import { Button } from "@/ui/button";
-import { Field, Input } from "@/ui/field";
 import { Notice } from "@/ui/notice";
-import { SecretInput } from "@/ui/secret-input";
+import { signInPath } from "@/ui/paths";
 import { SoloPage } from "@/ui/solo-page";
 import { useHydrated } from "@/ui/use-hydrated";
-import { signInWithPassword } from "./sign-in";
+import { PasswordForm } from "./password-form";
+import { useSingleSignOn } from "./use-single-sign-on";
 
-const Credentials = z.object({
-  email: z.string().trim().min(1, "Enter your email address."),
-  password: z.string().min(1, "Enter your password."),
-});
+interface SignInScreenProps {
+  methods: SignInMethods;
+  returnPath: string;
+  /** Why single sign-on has just sent this person back. */
+  refusal?: string;
+  /** Whose sign-in this browser still holds, after a refusal. */
+  signedInAs?: string;
+}
 
-export function SignInScreen({ returnPath }: { returnPath: string }): ReactNode {
-  const hydrated = useHydrated();
-  const [leaving, setLeaving] = useState(false);
-  const { register, handleSubmit, setError, formState } = useForm({ resolver: zodResolver(Credentials) });
-  const { errors, isSubmitting } = formState;
-
-  const submit = handleSubmit(async (credentials) => {
-    const message = await signInWithPassword(credentials);
-    if (message) return setError("root", { message });
-    setLeaving(true);
-    window.location.replace(returnPath);
-  });
-
+export function SignInScreen({ methods, returnPath, refusal, signedInAs }: SignInScreenProps): ReactNode {
+  const { passwords, singleSignOn } = methods;
   const footer = (
-    <p className="px-1 text-center text-meta text-text-3">No account, or a lost password? Ask your admin.</p>
+    <p className="px-1 text-center text-meta text-text-3 wrap-anywhere">
+      {signedInAs ? (
+        <>
+          You are still signed in as {signedInAs}.{" "}
+          <a href={returnPath} className="text-text underline">
+            Go back
+          </a>
+        </>
+      ) : (
+        `No account${passwords ? ", or a lost password" : ""}? Ask your admin.`
+      )}
+    </p>
   );
   return (
     <SoloPage title="Sign in" footer={footer}>
-      <form method="post" noValidate onSubmit={submit} className="flex flex-col gap-4">
-        <Field label="Email" error={errors.email?.message}>
-          <Input type="email" autoComplete="username" autoFocus {...register("email")} />
-        </Field>
-        <Field label="Password" error={errors.password?.message}>
-          <SecretInput autoComplete="current-password" {...register("password")} />
-        </Field>
-        {errors.root && <Notice tone="wrong">{errors.root.message}</Notice>}
-        <Button
-          type="submit"
-          variant="primary"
-          size="lg"
-          className="mt-1"
-          disabled={!hydrated}
-          loading={isSubmitting || leaving}
-        >
-          Sign in
-        </Button>
-      </form>
+      {singleSignOn ? (
+        <ProviderButton {...singleSignOn} returnPath={returnPath} refusal={refusal} />
+      ) : (
+        refusal && <Notice tone="wrong">{refusal}</Notice>
+      )}
+      {singleSignOn && passwords && (
+        <p className="flex items-center gap-3 text-meta text-text-3 before:flex-1 before:border-t after:flex-1 after:border-t">
+          or with a password
+        </p>
+      )}
+      {passwords && <PasswordForm returnPath={returnPath} isOnlyWay={!singleSignOn} />}
     </SoloPage>
+  );
+}
+
+interface ProviderButtonProps extends Pick<SignInScreenProps, "returnPath" | "refusal"> {
+  label: string;
+  origin: string;
+}
+
+function ProviderButton({ label, origin, returnPath, refusal }: ProviderButtonProps): ReactNode {
+  const hydrated = useHydrated();
+  const { leave, isLeaving, problem = refusal } = useSingleSignOn(origin, returnPath);
+
+  useEffect(() => {
+    if (!new URLSearchParams(window.location.search).has("sso")) return;
+    // Or Back from the provider would lead straight there again.
+    window.history.replaceState(null, "", signInPath(returnPath));
+    if (window.location.origin === origin) void leave();
+  }, [leave, origin, returnPath]);
+
+  return (
+    <>
+      {problem && <Notice tone="wrong">{problem}</Notice>}
+      <Button variant="primary" size="lg" disabled={!hydrated} loading={isLeaving} onClick={leave}>
+        <KeyRound />
+        <span className="truncate">{label}</span>
+      </Button>
+    </>
   );
 }

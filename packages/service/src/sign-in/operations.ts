@@ -72,7 +72,7 @@ export const saveSignIn = operation({
         throw new ServiceError("conflict", "Someone changed these settings meanwhile. Discard shows their version.");
       }
       if (!entry.passwords && entry.oidc) await requireProof(tx, entry.oidc, stored);
-      await storeSignIn(tx, secret, person, entry);
+      await storeSignIn(tx, person, secret, entry);
     });
     return viewOf(service);
   },

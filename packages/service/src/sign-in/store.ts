@@ -11,7 +11,7 @@ import { readSignIn, type SignInSettings, sealClientSecret } from "./lookup";
 import { type Connection, Oidc, type SignInEntry } from "./schema";
 
 /** Replaces the settings whole, except that an omitted client secret is kept. */
-export async function storeSignIn(tx: Db, secret: string, actor: Actor, entry: SignInEntry): Promise<Outcome> {
+export async function storeSignIn(tx: Db, actor: Actor, secret: string, entry: SignInEntry): Promise<Outcome> {
   const stored = await readSignIn(tx, secret);
   const { passwords } = entry;
   // Through JSON, so that a key that is undefined compares as absent.

@@ -30,8 +30,7 @@ const lifeSeconds = 600;
 export async function startIdentityProvider(options: IdentityProviderOptions): Promise<IdentityProvider> {
   const server = createServer();
   const listener = await listenOnLoopback(server);
-  const origin = `http://127.0.0.1:${listener.port}`;
-  const issuer = options.issuer ?? origin;
+  const issuer = options.issuer ?? `http://127.0.0.1:${listener.port}`;
   let account: Account | null = null;
   const provider = new Provider(
     issuer,
@@ -60,7 +59,7 @@ export async function startIdentityProvider(options: IdentityProviderOptions): P
     answerAs(next) {
       account = next;
     },
-    authorize: (url) => follow(new URL(url.replace(issuer, origin))),
+    authorize: (url) => follow(new URL(url)),
   };
 }
 
