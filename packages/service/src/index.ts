@@ -15,6 +15,7 @@ export {
 } from "./connectors/operations";
 export { reviewConnector, reviewConnectorTool } from "./connectors/review";
 export { tryConnectorTool } from "./connectors/trial";
+export { getDemoReceipts, playFinance } from "./demo/operations";
 export { limits } from "./limits";
 export {
   getChannels,

@@ -76,6 +76,8 @@ export const appRouter = router({
   demo: {
     tasks: query(op.listDemoTasks),
     start: mutation(op.startDemoTask),
+    playFinance: mutation(op.playFinance),
+    receipts: query(op.getDemoReceipts),
   },
   threads: {
     list: query(op.listThreads),
