@@ -10,7 +10,7 @@ test("each call is approved or denied by itself, by keyboard and at 390 px", asy
   const exact = '{"order":"**4821** <b>\u202e</b>","amount":249.00}';
   mock.script(replies([call("shop__refund", exact), call("shop__refund", { order: "7" })]), says("One refunded."));
   await chat.send("Refund both");
-  await expect(chat.threads.getByRole("link", { name: "Refund both" })).toContainText("Waiting for you");
+  await expect(chat.threads.getByRole("link", { name: "Refund both" })).toContainText("Waiting for approval");
   await page.setViewportSize({ width: 390, height: 780 });
   const cards = chat.log.getByRole("region", { name: "Approval of shop.refund" });
   await expect(cards.first().getByRole("definition")).toHaveText(['"**4821** <b>\\u202e</b>"', "249.00"]);

@@ -12,6 +12,10 @@ export const limits = {
   reviewDelayMs: 400,
   searchCharsMax: 200,
   suggestionsMax: 6,
+  /** Texts that differ in more words than this are marked whole. */
+  diffEditsMax: 1_000,
+  auditFieldsShownMax: 4,
+  auditValueShownCharsMax: 48,
   paletteThreadsMax: 8,
   passwordCharsMin: 8,
 

@@ -18,3 +18,7 @@ export function signInPath(returnPath: string): string {
 export function rulePath(rule: string, version?: number): string {
   return `/admin/permissions?${new URLSearchParams({ rule, ...(version !== undefined && { version: String(version) }) })}`;
 }
+
+export function threadPath(threadId: string): string {
+  return `/threads/${threadId}`;
+}

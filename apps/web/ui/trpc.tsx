@@ -14,6 +14,7 @@ import { tap } from "@trpc/server/observable";
 import { createTRPCContext } from "@trpc/tanstack-react-query";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect, useState } from "react";
+import { toast } from "sonner";
 import type { AppRouter } from "@/server/trpc/router";
 import { isOutage, statusOf } from "./errors";
 import { limits } from "./limits";
@@ -96,7 +97,9 @@ function createClient(navigate: Navigate): TRPCClient<AppRouter> {
 function signInLink(navigate: Navigate): TRPCLink<AppRouter> {
   function leaveIfSignedOut(error: unknown): void {
     const { pathname, search } = window.location;
-    if (statusOf(error) === 401 && pathname !== "/sign-in") navigate(signInPath(pathname + search));
+    if (statusOf(error) !== 401 || pathname === "/sign-in") return;
+    toast("Your sign-in has ended. Sign in again to go on.", { id: "signed out" });
+    navigate(signInPath(pathname + search));
   }
   return () =>
     ({ op, next }) =>

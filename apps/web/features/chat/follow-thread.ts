@@ -3,7 +3,10 @@ import type { TRPCClient } from "@trpc/client";
 import type { AppRouter } from "@/server/trpc/router";
 import { limits } from "./limits";
 
-export type Connection = "connecting" | "live" | "reconnecting" | "gone";
+/** The last three are final: the thread is not there, it was closed to the reader, or their sign-in has ended. */
+export type Connection = "connecting" | "live" | "reconnecting" | "gone" | "closed" | "signedOut";
+
+const endings: Record<string, Connection> = { NOT_FOUND: "gone", FORBIDDEN: "closed", UNAUTHORIZED: "signedOut" };
 
 interface Follower {
   /** All that has arrived. It outlives a connection, and the next one goes on from it. */
@@ -42,7 +45,7 @@ export function followThread(client: TRPCClient<AppRouter>, threadId: string, fo
           onConnection("live");
         },
         onConnectionStateChange: ({ error }) => isCurrent && error && reconnect(),
-        onError: ({ data }) => isCurrent && (data?.code === "NOT_FOUND" ? onConnection("gone") : reconnect()),
+        onError: ({ data }) => isCurrent && onRefusal(data?.code ?? ""),
         onStopped: () => isCurrent && reconnect(),
       },
     );
@@ -50,6 +53,19 @@ export function followThread(client: TRPCClient<AppRouter>, threadId: string, fo
       isCurrent = false;
       subscription.unsubscribe();
     };
+  }
+
+  function onRefusal(code: string): void {
+    const ending = endings[code];
+    if (ending) {
+      clearTimeout(timer);
+      hangUp();
+      onConnection(ending);
+    } else if (code === "CONFLICT") {
+      // The reader may now do more here, or less, and can still read.
+      onConnection("connecting");
+      connect();
+    } else reconnect();
   }
 
   function reconnect(): void {

@@ -6,7 +6,7 @@ export const limits = {
   capacityPollMs: 3_000,
   /** How often the thread list is read again while one of its threads is at work. */
   threadsPollMs: 3_000,
-  /** The same while threads only wait for a person, which can last for days. */
+  /** The same while threads only wait for a person, which can last for days, and for a list of other people's. */
   waitingThreadsPollMs: 15_000,
   ageTickMs: 30_000,
   countdownTickMs: 250,
@@ -20,6 +20,7 @@ export const limits = {
   uploadErrorsShownMax: 20,
   filesListedMax: 10_000,
   fileChipsMax: 8,
+  shareNamesShownMax: 5,
 
   argumentsLineCharsMax: 200,
   /** A longer value scrolls in its approval card. */

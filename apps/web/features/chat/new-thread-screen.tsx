@@ -64,6 +64,9 @@ function Choices({ agents }: { agents: Agent[] }): ReactNode {
         <Heading agent={agent} agents={agents} onChoose={ask} />
         {asked && asked !== agent.name && <Notice tone="waiting">No agent named “{asked}” is open to you.</Notice>}
         <FirstMessage agent={agent} />
+        <p className="px-1 text-meta text-text-3">
+          Other members see a thread only if you share it. Reviewers and admins can read every thread.
+        </p>
       </div>
       {agents.some(({ isDemo }) => isDemo) && <DemoTasks />}
       {!realAgent && (

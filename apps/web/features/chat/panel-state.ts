@@ -1,4 +1,5 @@
 import { useSearchParams } from "next/navigation";
+import { setSearchParams } from "@/ui/search-params";
 
 export type PanelTab = "requests" | "files";
 
@@ -25,12 +26,6 @@ export function usePanelState(): PanelState {
   };
 }
 
-/** Next.js follows the History API, so this changes the address without a trip to the server. */
 export function setPanelState(change: Partial<PanelState>): void {
-  const url = new URL(window.location.href);
-  for (const [name, value] of Object.entries(change)) {
-    if (value === null) url.searchParams.delete(name);
-    else url.searchParams.set(name, value);
-  }
-  window.history.replaceState(null, "", url);
+  setSearchParams(change);
 }

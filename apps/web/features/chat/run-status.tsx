@@ -8,7 +8,7 @@ import { Spinner } from "@/ui/spinner";
 export const runLooks: Record<RunStatus, { word: string; tone: Tone; icon: ReactNode }> = {
   queued: { word: "Queued", tone: "neutral", icon: <Spinner /> },
   running: { word: "Running", tone: "neutral", icon: <Spinner /> },
-  waiting: { word: "Waiting for you", tone: "waiting", icon: <Hand aria-hidden /> },
+  waiting: { word: "Waiting for approval", tone: "waiting", icon: <Hand aria-hidden /> },
   paused: { word: "Paused", tone: "waiting", icon: <Pause aria-hidden /> },
   done: { word: "Done", tone: "neutral", icon: <Check aria-hidden /> },
   stopped: { word: "Stopped", tone: "neutral", icon: <CircleStop aria-hidden /> },

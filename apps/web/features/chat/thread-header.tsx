@@ -1,19 +1,20 @@
 import type { RunView } from "@roundtrip/harness/views";
 import { PanelRight } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
+import { ShareButton } from "@/features/sharing/share-button";
 import { ThreadMenu } from "@/features/threads/thread-menu";
 import { titleOf } from "@/features/threads/title";
 import { Badge } from "@/ui/badge";
 import { Button } from "@/ui/button";
 import { Skeleton } from "@/ui/states";
-import type { Outputs } from "@/ui/trpc";
 import { ThreadsButton } from "./chat-shell";
 import { setPanelState } from "./panel-state";
 import { runLooks } from "./run-status";
 import { useSidePanel } from "./side-panel";
+import type { Thread } from "./thread-context";
 
 interface ThreadHeaderProps {
-  thread: Outputs["threads"]["get"] | undefined;
+  thread: Thread | undefined;
   run: RunView | undefined;
 }
 
@@ -42,6 +43,7 @@ export function ThreadHeader({ thread, run }: ThreadHeaderProps): ReactNode {
         </p>
       )}
       <div className="ml-auto flex gap-1">
+        {thread && <ShareButton thread={thread} />}
         {!(isDocked && tab) && (
           <Button
             aria-label="Show requests and files"
@@ -52,7 +54,7 @@ export function ThreadHeader({ thread, run }: ThreadHeaderProps): ReactNode {
             <span className="max-sm:hidden">Requests and files</span>
           </Button>
         )}
-        {thread && <ThreadMenu thread={thread} label="Thread actions" />}
+        {thread?.standing.level === "own" && <ThreadMenu thread={thread} label="Thread actions" />}
       </div>
     </header>
   );

@@ -1,23 +1,25 @@
 "use client";
 
-import { contextUseOf, isWorking, type RunView, type ThreadView } from "@roundtrip/harness/views";
+import { contextUseOf, currentRunOf, isWorking, type RunView, type ThreadView } from "@roundtrip/harness/views";
 import { useQuery, useQueryClient } from "@tanstack/react-query";
-import { ArrowDown, MessageSquareOff } from "lucide-react";
-import Link from "next/link";
+import { ArrowDown } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent } from "react";
 import { DropZone } from "@/features/files/drop-zone";
 import type { PickedFile } from "@/features/files/picked";
 import { useUploadQueue } from "@/features/files/uploads";
+import { ReadOnlyNotice } from "@/features/sharing/read-only-notice";
 import { Button } from "@/ui/button";
 import { isOutage, statusOf } from "@/ui/errors";
 import { Notice } from "@/ui/notice";
 import { Spinner } from "@/ui/spinner";
 import { EmptyState, ErrorState, ListSkeleton } from "@/ui/states";
-import { type Outputs, useTRPC } from "@/ui/trpc";
+import { useTRPC } from "@/ui/trpc";
 import { Composer } from "./composer/composer";
 import { type Sender, useSend } from "./composer/use-send";
 import { Conversation } from "./conversation/conversation";
+import { LostThread } from "./lost-thread";
 import { SidePanel } from "./side-panel";
+import { type Thread, ThreadProvider, useThread } from "./thread-context";
 import { ThreadHeader } from "./thread-header";
 import { useStickToBottom } from "./use-stick-to-bottom";
 import { useThreadView } from "./use-thread-view";
@@ -25,13 +27,15 @@ import { useThreadView } from "./use-thread-view";
 export function ThreadScreen({ threadId }: { threadId: string }): ReactNode {
   const thread = useQuery(useTRPC().threads.get.queryOptions({ threadId }));
   const { view, connection } = useThreadView(threadId);
-  const run = view?.runs.at(-1);
-  useRefreshThreads(run);
+  const isLive = connection === "live";
+  const run = view ? leadingRunOf(view) : undefined;
+  useRefreshThreads(isLive ? `${view?.runs.length} ${run?.id} ${run?.status}` : null);
 
-  if (connection === "gone" || statusOf(thread.error) === 404) return <MissingThread />;
+  if (connection === "closed" || connection === "signedOut") return <LostThread why={connection} />;
+  if (connection === "gone" || statusOf(thread.error) === 404) return <LostThread why="gone" />;
   if (thread.isLoadingError) return <ErrorState error={thread.error} onRetry={thread.refetch} className="flex-1" />;
   return (
-    <>
+    <ThreadProvider thread={thread.data} runs={view?.runs}>
       <div className="@container flex min-w-0 flex-1 flex-col">
         <ThreadHeader thread={thread.data} run={run} />
         {connection === "reconnecting" && (
@@ -43,21 +47,26 @@ export function ThreadScreen({ threadId }: { threadId: string }): ReactNode {
             Reconnecting. Nothing is lost: the thread catches up when the connection is back.
           </p>
         )}
-        <Chat threadId={threadId} agent={thread.data?.agent} view={view} isLive={connection === "live"} />
+        <Chat threadId={threadId} thread={thread.data} view={view} isLive={isLive} />
       </div>
       <SidePanel threadId={threadId} runs={view?.runs} filesSeq={view?.filesSeq ?? 0} />
-    </>
+    </ThreadProvider>
   );
 }
 
-/** The stream knows first when the thread's title or its line in the list is out of date. */
-function useRefreshThreads(run: RunView | undefined): void {
+/** The run whose turn it is, or else the last that had one. */
+function leadingRunOf({ runs, items }: ThreadView): RunView | undefined {
+  const lastEnd = items.findLast((item) => item.kind === "end");
+  return currentRunOf(runs) ?? runs.find(({ id }) => id === lastEnd?.runId);
+}
+
+/** The stream knows first when the thread's title, its authors, the reader's standing or the list is out of date. */
+function useRefreshThreads(news: string | null): void {
   const trpc = useTRPC();
   const queryClient = useQueryClient();
-  const standing = run && `${run.id} ${run.status}`;
   useEffect(() => {
-    if (standing) void queryClient.invalidateQueries(trpc.threads.pathFilter());
-  }, [standing, queryClient, trpc]);
+    if (news) void queryClient.invalidateQueries(trpc.threads.pathFilter());
+  }, [news, queryClient, trpc]);
 }
 
 /** That the server is away stops being true when the stream is back. The unsent text stays in the box. */
@@ -72,12 +81,12 @@ function useForgetOutage({ error, clearError }: Sender, isLive: boolean): void {
 
 interface ChatProps {
   threadId: string;
-  agent: Outputs["threads"]["get"]["agent"] | undefined;
+  thread: Thread | undefined;
   view: ThreadView | null;
   isLive: boolean;
 }
 
-function Chat({ threadId, agent, view, isLive }: ChatProps): ReactNode {
+function Chat({ threadId, thread, view, isLive }: ChatProps): ReactNode {
   const { scroller, isStuck, stick } = useStickToBottom();
   const uploads = useUploadQueue();
   const sender = useSend({
@@ -88,15 +97,21 @@ function Chat({ threadId, agent, view, isLive }: ChatProps): ReactNode {
   });
   useForgetOutage(sender, isLive);
   const addFiles = (files: PickedFile[]) => uploads.add(threadId, files);
-  const run = view?.runs.at(-1);
+  const { canWrite, isMe } = useThread();
+  const current = view ? currentRunOf(view.runs) : undefined;
+  const isOthersTurn = current !== undefined && !isMe(current.person);
 
   return (
     <>
       <div ref={scroller} className="relative min-h-0 flex-1 overflow-y-auto px-4 sm:px-6">
         <div className="mx-auto max-w-reading py-7">
-          {view ? <Conversation view={view} /> : <ListSkeleton label="Loading the conversation" className="p-0" />}
-          {view?.items.length === 0 && (
-            <EmptyState title="Nothing here yet" description="Write a message, or drop in some files." />
+          {view && thread ? (
+            <Conversation view={view} />
+          ) : (
+            <ListSkeleton label="Loading the conversation" className="p-0" />
+          )}
+          {thread && view?.items.length === 0 && (
+            <EmptyState title="Nothing here yet" description={canWrite && "Write a message, or drop in some files."} />
           )}
         </div>
       </div>
@@ -108,39 +123,24 @@ function Chat({ threadId, agent, view, isLive }: ChatProps): ReactNode {
               Latest
             </Button>
           )}
-          {agent?.usable === false && (
+          {thread && !canWrite && <ReadOnlyNotice thread={thread} />}
+          {canWrite && thread?.agent.usable === false && (
             <Notice>This agent was removed or is no longer open to you. You can still read the thread.</Notice>
           )}
-          {agent && (
+          {thread && canWrite && (
             <Composer
               draftKey={threadId}
-              agent={agent}
+              agent={thread.agent}
               sender={sender}
               onFiles={addFiles}
-              workingRun={run && isWorking(run.status) ? run : undefined}
+              workingRun={current && !isOthersTurn && isWorking(current.status) ? current : undefined}
+              isOthersTurn={isOthersTurn}
               contextUse={view && contextUseOf(view.runs)}
             />
           )}
         </div>
       </div>
-      <DropZone onFiles={addFiles} />
+      {canWrite && <DropZone onFiles={addFiles} />}
     </>
-  );
-}
-
-function MissingThread(): ReactNode {
-  const action = (
-    <Button asChild>
-      <Link href="/">Start a new thread</Link>
-    </Button>
-  );
-  return (
-    <EmptyState
-      icon={MessageSquareOff}
-      title="There is no such thread"
-      description="It may have been deleted, or it may be someone else's."
-      action={action}
-      className="flex-1"
-    />
   );
 }

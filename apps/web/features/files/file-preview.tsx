@@ -5,6 +5,7 @@ import { type ReactNode, useState } from "react";
 import { LongText } from "@/features/chat/long-text";
 import { LinkFolder } from "@/features/chat/markdown/link";
 import { Markdown } from "@/features/chat/markdown/markdown";
+import { useThread } from "@/features/chat/thread-context";
 import { Button } from "@/ui/button";
 import { Dialog } from "@/ui/dialog";
 import { messageOf, statusOf } from "@/ui/errors";
@@ -32,6 +33,7 @@ export function FilePreview({
   const preview = useQuery(useTRPC().files.preview.queryOptions({ threadId, path }));
   const [showsSource, setShowsSource] = useState(false);
   const [edited, setEdited] = useState<string | null>(null);
+  const { canWrite } = useThread();
   const replacing = useSaveFile(threadId, path);
   const file = preview.isError ? undefined : preview.data;
   const url = fileUrl(threadId, path);
@@ -58,13 +60,13 @@ export function FilePreview({
                 {showsSource ? "Show formatted" : "Show source"}
               </Button>
             )}
-            {file.text !== null && !file.cut && (
+            {canWrite && file.text !== null && !file.cut && (
               <Button onClick={() => setEdited(file.text)}>
                 <Pencil />
                 Edit
               </Button>
             )}
-            <ReplaceButton loading={replacing.isPending} onFile={replacing.mutate} />
+            {canWrite && <ReplaceButton loading={replacing.isPending} onFile={replacing.mutate} />}
             <Button asChild>
               <a href={url} download>
                 <Download />

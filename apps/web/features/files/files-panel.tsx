@@ -3,6 +3,7 @@ import { useVirtualizer } from "@tanstack/react-virtual";
 import { Download, FileText, FolderOpen, Trash2, Upload } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
 import { setPanelState } from "@/features/chat/panel-state";
+import { useThread } from "@/features/chat/thread-context";
 import { Button, IconButton } from "@/ui/button";
 import { formatBytes, formatCount } from "@/ui/format";
 import { EmptyState, ErrorState, ListSkeleton } from "@/ui/states";
@@ -22,6 +23,7 @@ interface FilesPanelProps {
 
 export function FilesPanel({ threadId, files }: FilesPanelProps): ReactNode {
   const uploads = useUploadQueue();
+  const { canWrite } = useThread();
   if (files.isPending) return <ListSkeleton label="Loading files" />;
   if (!files.data) return <ErrorState error={files.error} onRetry={files.refetch} />;
 
@@ -34,19 +36,24 @@ export function FilesPanel({ threadId, files }: FilesPanelProps): ReactNode {
         <EmptyState
           icon={FolderOpen}
           title="No files yet"
-          description="Drop files or folders anywhere on this page. The agent works on them here, in this thread's workspace."
+          description={
+            canWrite &&
+            "Drop files or folders anywhere on this page. The agent works on them here, in this thread's workspace."
+          }
           className="flex-1"
         />
       )}
       <HiddenFiles threadId={threadId} />
       <footer className="flex h-13 shrink-0 items-center justify-between border-t px-4 text-meta text-text-3 tabular-nums">
         {formatCount(files.data.length, "file")} · {formatBytes(bytes)}
-        <FilePicker onFiles={(picked) => uploads.add(threadId, picked)}>
-          <Button>
-            <Upload />
-            Upload
-          </Button>
-        </FilePicker>
+        {canWrite && (
+          <FilePicker onFiles={(picked) => uploads.add(threadId, picked)}>
+            <Button>
+              <Upload />
+              Upload
+            </Button>
+          </FilePicker>
+        )}
       </footer>
     </div>
   );
@@ -82,6 +89,7 @@ interface FileRowProps {
 }
 
 function FileRow({ threadId, file: { path, bytes }, top, onDelete }: FileRowProps): ReactNode {
+  const { canWrite } = useThread();
   const nameStart = path.lastIndexOf("/") + 1;
   return (
     <li
@@ -104,9 +112,11 @@ function FileRow({ threadId, file: { path, bytes }, top, onDelete }: FileRowProp
           <Download />
         </a>
       </IconButton>
-      <IconButton size="sm" label={`Delete ${path}`} className="text-text-3" onClick={() => onDelete(path)}>
-        <Trash2 />
-      </IconButton>
+      {canWrite && (
+        <IconButton size="sm" label={`Delete ${path}`} className="text-text-3" onClick={() => onDelete(path)}>
+          <Trash2 />
+        </IconButton>
+      )}
     </li>
   );
 }

@@ -21,16 +21,20 @@ interface ComposerProps {
   agent: { name: string; model: string; isDemo: boolean };
   sender: Sender;
   onFiles(files: PickedFile[]): void;
+  /** The person's own. */
   workingRun?: RunView;
+  isOthersTurn?: boolean;
   contextUse?: ContextUse | null;
 }
 
-function placeholderFor(agent: string, run: RunView | undefined): string {
+function placeholderFor(agent: string, run: RunView | undefined, isOthersTurn = false): string {
+  if (isOthersTurn) return "Write a message, which waits for its turn";
   if (run?.status === "waiting") return "Or write instead, which withdraws the request.";
   return run ? "Add a message for the next request" : `Message ${agent}`;
 }
 
-export function Composer({ draftKey, agent, sender, onFiles, workingRun, contextUse }: ComposerProps): ReactNode {
+export function Composer(props: ComposerProps): ReactNode {
+  const { draftKey, agent, sender, onFiles, workingRun, isOthersTurn, contextUse } = props;
   const text = useDraft(draftKey);
   const hasText = text.trim() !== "";
   const isAsking = workingRun?.status === "waiting";
@@ -87,7 +91,7 @@ export function Composer({ draftKey, agent, sender, onFiles, workingRun, context
           ref={box}
           aria-label="Message"
           dir="auto"
-          placeholder={placeholderFor(agent.name, workingRun)}
+          placeholder={placeholderFor(agent.name, workingRun, isOthersTurn)}
           value={text}
           onChange={(event) => onChange(event.target.value)}
           onKeyDown={onKeyDown}

@@ -1,8 +1,11 @@
-import type { ChatItem, RunView, ThreadView } from "@roundtrip/harness/views";
+import { type ChatItem, currentRunOf, type ItemOf, type RunView, type ThreadView } from "@roundtrip/harness/views";
 import { Info } from "lucide-react";
 import { memo, type ReactNode } from "react";
+import { cn } from "@/ui/cn";
+import { useThread } from "../thread-context";
 import { Calls } from "./calls";
 import { FileChips } from "./file-chips";
+import { Line } from "./line";
 import { Message } from "./message";
 import { Reply } from "./reply";
 import { RunEnd } from "./run-end";
@@ -16,6 +19,7 @@ const notes = {
 export function Conversation({ view }: { view: ThreadView }): ReactNode {
   const { items, runs } = view;
   const latest = runs.at(-1);
+  const current = currentRunOf(runs);
   const runsById = new Map(runs.map((run) => [run.id, run]));
   return (
     <div role="log" aria-label="Conversation" className="flex flex-col gap-4">
@@ -23,7 +27,8 @@ export function Conversation({ view }: { view: ThreadView }): ReactNode {
         const ended = item.kind === "end" ? runsById.get(item.runId) : undefined;
         return <Item key={item.key} item={item} ended={ended} isLatest={ended !== undefined && ended === latest} />;
       })}
-      {latest && <RunProgress run={latest} view={view} />}
+      {current && <RunProgress run={current} view={view} />}
+      <Line view={view} />
     </div>
   );
 }
@@ -44,7 +49,7 @@ const Item = memo(function Item({ item, ended, isLatest }: ItemProps): ReactNode
     case "calls":
       return <Calls calls={item.calls} />;
     case "files":
-      return <FileChips label="Your files" changes={item.changes} className="justify-end not-first:mt-4" />;
+      return <Uploads files={item} />;
     case "note":
       return (
         <p className="flex items-center gap-1.5 text-meta text-text-3">
@@ -56,3 +61,16 @@ const Item = memo(function Item({ item, ended, isLatest }: ItemProps): ReactNode
       return ended && <RunEnd run={ended} isLatest={isLatest} />;
   }
 });
+
+function Uploads({ files: { person, changes } }: { files: ItemOf<"files"> }): ReactNode {
+  const { isMe, nameOf } = useThread();
+  const label = isMe(person) ? "Your files" : `Files from ${nameOf(person)}`;
+  return (
+    <>
+      {!isMe(person) && (
+        <p className="-mb-2.5 text-right text-meta text-text-3 wrap-anywhere not-first:mt-4">{label}</p>
+      )}
+      <FileChips label={label} changes={changes} className={cn("justify-end", isMe(person) && "not-first:mt-4")} />
+    </>
+  );
+}

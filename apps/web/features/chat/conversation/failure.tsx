@@ -6,11 +6,13 @@ import { usePerson } from "@/features/shell/person";
 import { Button } from "@/ui/button";
 import { Notice } from "@/ui/notice";
 import { newThreadPath } from "@/ui/paths";
+import { useThread } from "../thread-context";
 import { useRunAction } from "../use-run-action";
 
 export function Failure({ run, isLatest }: { run: RunView; isLatest: boolean }): ReactNode {
+  const { mayContinue } = useThread();
   return (
-    <Notice tone={isLatest ? "wrong" : "neutral"} action={isLatest && <Remedies run={run} />}>
+    <Notice tone={isLatest ? "wrong" : "neutral"} action={isLatest && mayContinue(run) && <Remedies run={run} />}>
       <span className="font-medium">The run failed.</span> {run.message}
     </Notice>
   );

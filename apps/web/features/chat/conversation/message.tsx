@@ -1,19 +1,33 @@
 import type { ItemOf } from "@roundtrip/harness/views";
 import { type ReactNode, useState } from "react";
 import { Button } from "@/ui/button";
+import { cn } from "@/ui/cn";
 import { formatCount } from "@/ui/format";
 import { limits } from "../limits";
+import { useThread } from "../thread-context";
 import { Masked } from "./masked";
 
-export function Message({ message }: { message: ItemOf<"message"> }): ReactNode {
+export function Message({ message, isInLine }: { message: ItemOf<"message">; isInLine?: boolean }): ReactNode {
   const [isOpen, setIsOpen] = useState(false);
-  const { text } = message;
+  const { text, person, withdrawn } = message;
+  const { showsAuthors, isMe, nameOf } = useThread();
   const isLong = text.length > limits.messageShownCharsMax;
   return (
-    <article aria-label="Your message" className="flex flex-col items-end gap-1.5 [:not(ul)+&]:mt-4">
+    <article
+      aria-label={isMe(person) ? "Your message" : `Message from ${nameOf(person)}`}
+      className="flex flex-col items-end gap-1.5 [:not(ul)+&]:mt-4"
+    >
+      {showsAuthors && (
+        <p className="-mb-0.5 font-medium text-meta text-text-2 wrap-anywhere">
+          {isMe(person) ? "You" : nameOf(person)}
+        </p>
+      )}
       <p
         dir="auto"
-        className="max-w-[85%] whitespace-pre-wrap rounded-lg bg-selected px-3.5 py-1.5 text-reading wrap-anywhere"
+        className={cn(
+          "max-w-[85%] whitespace-pre-wrap rounded-lg px-3.5 py-1.5 text-reading wrap-anywhere",
+          isInLine || withdrawn ? "border border-control/60 border-dashed text-text-2" : "bg-selected",
+        )}
       >
         {isLong && !isOpen ? `${text.slice(0, limits.messageShownCharsMax).toWellFormed()}…` : text}
       </p>
@@ -24,6 +38,7 @@ export function Message({ message }: { message: ItemOf<"message"> }): ReactNode 
       )}
       <Masked count={message.masked} />
       {message.waiting && <p className="text-meta text-text-3">Joins the run at its next request.</p>}
+      {withdrawn && <p className="text-meta text-text-3">Withdrawn before its turn. The model never reads it.</p>}
     </article>
   );
 }

@@ -1,4 +1,4 @@
-import { isWorking, type PendingRetry, pendingRetryOf, type RunView, type ThreadView } from "@roundtrip/harness/views";
+import { type PendingRetry, pendingRetryOf, type RunView, type ThreadView } from "@roundtrip/harness/views";
 import { Play } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Button } from "@/ui/button";
@@ -6,9 +6,11 @@ import { formatCount, formatDuration } from "@/ui/format";
 import { Notice } from "@/ui/notice";
 import { Spinner } from "@/ui/spinner";
 import { limits } from "../limits";
+import { useThread } from "../thread-context";
 import { type Capacity, useCapacity } from "../use-capacity";
 import { useNow } from "../use-now";
 import { useRunAction } from "../use-run-action";
+import { StopRun } from "./stop-run";
 
 interface RunProgressProps {
   run: RunView;
@@ -18,13 +20,27 @@ interface RunProgressProps {
 
 /** What an unfinished run is doing or waiting for. A wait for approval has its card instead. */
 export function RunProgress({ run, view }: RunProgressProps): ReactNode {
+  const { mayContinue, nameOf } = useThread();
   if (run.status === "paused") return <Paused run={run} />;
-  if (!isWorking(run.status) || (run.status === "waiting" && !run.stopping)) return null;
-  return <Working run={run} view={view} />;
+  const working = (run.status !== "waiting" || run.stopping) && <Working run={run} view={view} />;
+  // One's own run has its Stop in the composer.
+  if (mayContinue(run)) return working;
+  return (
+    <>
+      {working}
+      <div className="flex min-h-6 items-center gap-2 text-meta text-text-3 [p+&]:-mt-3">
+        <p className="wrap-anywhere">This run acts for {nameOf(run.person)}, with their permissions.</p>
+        <StopRun run={run} size="sm">
+          Stop their run
+        </StopRun>
+      </div>
+    </>
+  );
 }
 
 function Working({ run, view }: RunProgressProps): ReactNode {
   const capacity = useCapacity(view);
+  const { isMe } = useThread();
   if (capacity?.workers === 0 && !run.stopping) return <NoWorker />;
   const retry = pendingRetryOf(run);
   if (retry && !run.stopping) return <Retrying key={retry.at} retry={retry} />;
@@ -33,7 +49,7 @@ function Working({ run, view }: RunProgressProps): ReactNode {
   return (
     <p className="flex items-center gap-1.5 text-meta text-text-3">
       <Spinner className="size-3 shrink-0" />
-      {activityOf(run, capacity)}
+      {activityOf(run, isMe(run.person) ? capacity : null)}
       <Elapsed key={since} since={since} />
     </p>
   );
@@ -88,21 +104,22 @@ function Retrying({ retry }: { retry: PendingRetry }): ReactNode {
 
 function Paused({ run }: { run: RunView }): ReactNode {
   const resume = useRunAction("resume");
-  const stop = useRunAction("stop");
-  const actions = (
+  const { mayStop, mayContinue, isMe, nameOf } = useThread();
+  const actions = mayStop(run) && (
     <>
-      <Button loading={stop.isPending} onClick={() => stop.mutate(run.id)}>
-        Stop
-      </Button>
-      <Button variant="primary" loading={resume.isPending} onClick={() => resume.mutate(run.id)}>
-        <Play />
-        Continue
-      </Button>
+      <StopRun run={run}>Stop</StopRun>
+      {mayContinue(run) && (
+        <Button variant="primary" loading={resume.isPending} onClick={() => resume.mutate(run.id)}>
+          <Play />
+          Continue
+        </Button>
+      )}
     </>
   );
   return (
     <Notice tone="waiting" action={actions}>
       <span className="font-medium">Paused.</span> {run.message}
+      {!isMe(run.person) && ` Only ${nameOf(run.person)} can continue it.`}
     </Notice>
   );
 }

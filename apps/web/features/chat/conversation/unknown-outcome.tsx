@@ -3,6 +3,7 @@ import { useMutation } from "@tanstack/react-query";
 import { type MouseEvent, type ReactNode, useState } from "react";
 import { Button } from "@/ui/button";
 import { useTRPC } from "@/ui/trpc";
+import { useThread } from "../thread-context";
 import { AnswerError } from "./answer-error";
 import { Arguments } from "./arguments";
 import { useKeptFocus } from "./use-kept-focus";
@@ -15,6 +16,8 @@ export function UnknownOutcome({ call }: { call: CallView }): ReactNode {
   const settle = useMutation(useTRPC().runs.settle.mutationOptions());
   const section = useKeptFocus(happened === null, settle.submittedAt > 0);
   const [chosen, setChosen] = useState<boolean | null>(null);
+  const thread = useThread();
+  const maySettle = thread.maySettle(runId);
   const isSent = settle.isPending || settle.isSuccess;
   // The same two buttons ask and confirm, so the keyboard's focus stays. A double click must not do both.
   const button = (act: () => void) => ({
@@ -47,7 +50,11 @@ export function UnknownOutcome({ call }: { call: CallView }): ReactNode {
             {chosen === null ? (
               <>
                 <span className="font-medium text-wrong">This may or may not have happened.</span> No answer is on
-                record. Check the other system, then say what you found. Until then, this tool asks first.
+                record.{" "}
+                {maySettle
+                  ? "Check the other system, then say what you found."
+                  : "The run's own person or the thread's owner can say what became of it."}{" "}
+                Until then, this tool asks first.
               </>
             ) : (
               <>
@@ -56,14 +63,17 @@ export function UnknownOutcome({ call }: { call: CallView }): ReactNode {
               </>
             )}
           </p>
-          <div className="flex gap-2 @max-md:grow">
-            {answerButton(true)}
-            {answerButton(false)}
-          </div>
+          {maySettle && (
+            <div className="flex gap-2 @max-md:grow">
+              {answerButton(true)}
+              {answerButton(false)}
+            </div>
+          )}
         </div>
       ) : (
         <p className="-mt-0.5 pr-2.5 pb-2 pl-8 text-meta text-text-3">
-          No answer is on record. You found that it {wordsFor(happened)}.
+          No answer is on record. {thread.showsAuthors ? "Someone checked, and" : "You"} found that it{" "}
+          {wordsFor(happened)}.
         </p>
       )}
       <AnswerError error={settle.error} isOpen={happened === null} />
