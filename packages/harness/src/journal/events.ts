@@ -88,7 +88,7 @@ export const Draft = z.discriminatedUnion("type", [
   InRun.extend({ type: z.literal("message.added"), person: z.string(), text: z.string(), masked }),
   InRun.extend({
     type: z.literal("note.added"),
-    kind: z.enum(["date", "uploads", "stopped", "cut", "repeating", "continue", "settled"]),
+    kind: z.enum(["date", "uploads", "stopped", "cut", "repeating", "continue", "settled", "person"]),
     text: z.string(),
   }),
   z.object({

@@ -26,7 +26,7 @@ export function apply(thread: ThreadState, event: JournalEvent): void {
   thread.seq = event.seq;
 
   if (event.type === "run.queued") {
-    thread.runs.push(queuedRun(event.runId));
+    thread.runs.push(queuedRun(event.runId, event.person));
   } else if (event.type === "files.changed") {
     if (event.runId === null) for (const { path, sha256 } of event.changes) thread.uploads.set(path, sha256 !== null);
   } else if (event.type === "call.settled") {
@@ -77,7 +77,8 @@ function applyToRun(thread: ThreadState, run: RunState, event: RunEvent): void {
       run.stopping = true;
       break;
     case "run.ended":
-      thread.unsent.push(...run.held.splice(0));
+      // The messages of a run that ends while in line would land in the middle of another's. They are dropped.
+      if (run === thread.runs[0]) releaseHeld(thread, run);
       thread.runs.splice(thread.runs.indexOf(run), 1);
       break;
     case "request.started":
@@ -120,8 +121,13 @@ function addMessage(thread: ThreadState, run: RunState, { text }: EventOf<"messa
   if (firstAsk >= 0) judgeAgain(thread, (call) => thread.calls.indexOf(call) >= firstAsk);
 }
 
-function startRun(thread: ThreadState, run: RunState, { limits, model }: EventOf<"run.started">): void {
+function releaseHeld(thread: ThreadState, run: RunState): void {
+  if (run.held.length > 0) thread.speaker = run.person;
   thread.unsent.push(...run.held.splice(0));
+}
+
+function startRun(thread: ThreadState, run: RunState, { limits, model }: EventOf<"run.started">): void {
+  releaseHeld(thread, run);
   run.status = "running";
   run.limits = limits;
   // Models count tokens differently.
@@ -131,7 +137,8 @@ function startRun(thread: ThreadState, run: RunState, { limits, model }: EventOf
 
 function addNote(thread: ThreadState, run: RunState, { kind, text }: EventOf<"note.added">): void {
   // A run that is stopped before it starts still leaves its message, ahead of the note that says so.
-  if (kind === "stopped") thread.unsent.push(...run.held.splice(0));
+  if (kind === "stopped") releaseHeld(thread, run);
+  if (kind === "person") thread.speaker = run.person;
   if (kind === "date") thread.dateNote = text;
   if (kind === "uploads") thread.uploads.clear();
   if (kind === "settled") for (const doubt of thread.doubts) doubt.noted = doubt.happened !== null;

@@ -30,7 +30,7 @@ export function nextMove(thread: ThreadState, run: RunState, now: number): Move 
   if (run.stopping) return { kind: "end", ending: { status: "stopped" } };
   if (run.status === "waiting" || run.status === "paused") return { kind: "rest", status: run.status };
   if (run.status === "queued") {
-    return telling(thread, openingNote(thread, now)) ?? { kind: "start" };
+    return telling(thread, openingNote(thread, run, now)) ?? { kind: "start" };
   }
 
   if (latest?.status === "open") return { kind: "abandon" };

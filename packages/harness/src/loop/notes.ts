@@ -14,9 +14,19 @@ function note(kind: Note["kind"], text: string): Note {
 export const stoppedNote = note("stopped", "The person stopped the work above. Do not take it up again unless asked.");
 
 /** What the model should hear before a run's first message. */
-export function openingNote(thread: ThreadState, now: number): Note | null {
+export function openingNote(thread: ThreadState, run: RunState, now: number): Note | null {
   const date = note("date", `Today is ${new Date(now).toISOString().slice(0, 10)} (UTC).`);
-  return date.text === thread.dateNote ? settledNote(thread) : date;
+  return date.text === thread.dateNote ? (settledNote(thread) ?? personNote(thread, run)) : date;
+}
+
+/** Otherwise a message that another person left unanswered would read as this one's wish, and run with their permissions. */
+function personNote({ speaker }: ThreadState, { person }: RunState): Note | null {
+  if (speaker === null || speaker === person) return null;
+  return note(
+    "person",
+    "The next message is from another person than the last. You now work for them, with their permissions. " +
+      "Take up nothing that others asked for unless they ask for it too.",
+  );
 }
 
 /** What the model should hear before the next request. */

@@ -26,12 +26,15 @@ export interface ThreadState {
   /** Paths that a person has changed and the model has not been told of; false for a deletion. */
   uploads: Map<string, boolean>;
   dateNote: string | null;
+  /** The person whose messages the model takes itself to be reading. */
+  speaker: string | null;
   /** The latest request whose size in tokens is known, while later requests still extend it. */
   measured: { bytes: number; tokens: number } | null;
 }
 
 export interface RunState {
   id: string;
+  person: string;
   status: "queued" | "running" | "waiting" | "paused";
   stopping: boolean;
   /** Null until the run first starts. */
@@ -120,13 +123,15 @@ export function emptyThread(): ThreadState {
     chars: { people: 0, replies: 0, results: 0 },
     uploads: new Map(),
     dateNote: null,
+    speaker: null,
     measured: null,
   };
 }
 
-export function queuedRun(id: string): RunState {
+export function queuedRun(id: string, person: string): RunState {
   return {
     id,
+    person,
     status: "queued",
     stopping: false,
     limits: null,

@@ -166,3 +166,28 @@ test("instructions and tools keep their size while the thread grows", () => {
     results: 50,
   });
 });
+
+const queuedFor = (person) => [
+  event("run.queued", { runId: person, person }),
+  event("message.added", { runId: person, person, text: `From ${person}` }),
+];
+
+test("another person's message waits below the run, and then stands above its own answer", () => {
+  const waiting = [...queuedFor("ben"), ...queuedFor("cy"), replied(1, [text("Hi")])];
+  expect(kindsOf(viewOf(...waiting))).toEqual(["message", "reply"]);
+  expect(viewOf(...waiting).inLine).toMatchObject([{ person: "ben" }, { person: "cy" }]);
+
+  const view = viewOf(...waiting, event("run.ended", { status: "done" }));
+  expect(view.items.slice(1)).toMatchObject([{ text: "Hi" }, { kind: "end" }, { person: "ben", waiting: false }]);
+  expect(view.inLine).toMatchObject([{ person: "cy" }]);
+});
+
+test("a message whose run ends in line is marked as withdrawn, and ends nothing else", () => {
+  const view = viewOf(message("More"), ...queuedFor("ben"), event("run.ended", { runId: "ben", status: "stopped" }));
+  expect(view.items.slice(1)).toMatchObject([
+    { state: "streaming" },
+    { waiting: true },
+    { person: "ben", withdrawn: true },
+  ]);
+  expect(view.inLine).toEqual([]);
+});
