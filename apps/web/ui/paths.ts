@@ -22,3 +22,7 @@ export function rulePath(rule: string, version?: number): string {
 export function threadPath(threadId: string): string {
   return `/threads/${threadId}`;
 }
+
+export function personPath(person: string): string {
+  return `/admin/people?${new URLSearchParams({ person })}`;
+}

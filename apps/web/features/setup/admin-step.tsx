@@ -5,11 +5,11 @@ import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { useForm } from "react-hook-form";
 import { z } from "zod";
+import { NewPassword, newPasswordHint } from "@/features/account/new-password";
 import { signInWithPassword } from "@/features/sign-in/sign-in";
 import { Button } from "@/ui/button";
 import { messageOf } from "@/ui/errors";
 import { Field, Input } from "@/ui/field";
-import { limits } from "@/ui/limits";
 import { Notice } from "@/ui/notice";
 import { signInPath } from "@/ui/paths";
 import { SecretInput } from "@/ui/secret-input";
@@ -18,12 +18,11 @@ import { useTRPCClient } from "@/ui/trpc";
 import { useHydrated } from "@/ui/use-hydrated";
 import { Steps } from "./steps";
 
-const Admin = z.object({
+const Admin = NewPassword.extend({
   email: z
     .string()
     .trim()
     .regex(/^[^\s@]+@[^\s@]+$/, "Enter an email address, such as you@example.com."),
-  password: z.string().min(limits.passwordCharsMin, `Use at least ${limits.passwordCharsMin} characters.`),
 });
 
 export function AdminStep({ token }: { token: string }): ReactNode {
@@ -54,11 +53,7 @@ export function AdminStep({ token }: { token: string }): ReactNode {
         <Field label="Email" hint="You sign in with it. No mail is sent." error={formState.errors.email?.message}>
           <Input type="email" autoComplete="username" autoFocus {...register("email")} />
         </Field>
-        <Field
-          label="Password"
-          hint={`At least ${limits.passwordCharsMin} characters.`}
-          error={formState.errors.password?.message}
-        >
+        <Field label="Password" hint={newPasswordHint} error={formState.errors.password?.message}>
           <SecretInput autoComplete="new-password" {...register("password")} />
         </Field>
         {create.error && <Notice tone="wrong">{messageOf(create.error)}</Notice>}

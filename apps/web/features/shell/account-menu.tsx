@@ -1,6 +1,7 @@
 "use client";
 
-import { LogOut } from "lucide-react";
+import { LogOut, UserRound } from "lucide-react";
+import Link from "next/link";
 import { signOut } from "next-auth/react";
 import type { ReactNode } from "react";
 import { toast } from "sonner";
@@ -29,6 +30,12 @@ export function AccountMenu(): ReactNode {
           </p>
         </MenuLabel>
         <MenuSeparator />
+        <MenuItem asChild>
+          <Link href="/account">
+            <UserRound />
+            Account and API tokens
+          </Link>
+        </MenuItem>
         <MenuItem onSelect={leave}>
           <LogOut />
           Sign out

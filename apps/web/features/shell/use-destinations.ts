@@ -1,5 +1,5 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { Bot, Cable, type LucideIcon, MessageSquare, Plug, Plus } from "lucide-react";
+import { Bot, Cable, type LucideIcon, MessageSquare, Plug, Plus, UserPlus } from "lucide-react";
 import { modelLabel } from "@/features/agents/model-label";
 import { limits } from "@/ui/limits";
 import { agentPath, connectorPath, newThreadPath } from "@/ui/paths";
@@ -23,6 +23,7 @@ interface Destinations {
 
 const newThread: Destination = { href: "/", label: "New thread", icon: Plus };
 const adminActions: Destination[] = [
+  { href: "/admin/people?invite=1", label: "Invite people", icon: UserPlus },
   { href: "/agents?new=1", label: "New agent", icon: Bot },
   { href: "/agents?connect=1", label: "Connect a model", icon: Plug },
   { href: "/admin/connectors?new=1", label: "New connector", icon: Cable },

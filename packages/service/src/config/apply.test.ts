@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { secretPlaceholder } from "@roundtrip/harness";
 import { expect, test } from "vitest";
 import { getAgent } from "../agents/operations";
-import { authenticate } from "../people/sign-in";
+import { signIn } from "../people/fixture";
 import { currentMask } from "../providers/mask";
 import { rulesFor } from "../rules/lookup";
 import { installed } from "../setup/fixture";
@@ -65,7 +65,7 @@ test("applies that race create each entry once", async () => {
   const { service, apply } = await installed();
   const results = await Promise.all([1, 2, 3].map(() => apply(team, { env })));
   expect(results.flatMap(({ changes }) => changes).filter((change) => change.startsWith("create"))).toHaveLength(5);
-  expect(await authenticate(service, "admin@example.com", env.PASSWORD)).not.toBeNull();
+  expect(await signIn(service, "admin@example.com", env.PASSWORD)).not.toBeNull();
 });
 
 test("entries are replaced whole, but an omitted password or key is kept and the rest is left alone", async () => {
@@ -79,7 +79,7 @@ test("entries are replaced whole, but an omitted password or key is kept and the
     rules: [{ name: keep-files, tool: delete_file, effect: deny }]`);
 
   expect(changes.map((change) => change.split(" ")[0])).toEqual(["update", "update", "update", "update"]);
-  expect(await authenticate(service, "admin@example.com", env.PASSWORD)).toMatchObject({ groups: ["emea"] });
+  expect(await signIn(service, "admin@example.com", env.PASSWORD)).toMatchObject({ groups: ["emea"] });
   expect((await currentMask(service))(env.KEY).text).toBe(secretPlaceholder);
   expect(await getAgent.call(admin, { name: "support" })).toMatchObject({ version: 2, tools: [] });
   const rule = await service.db.rule.findUnique({ where: { name: "keep-files" } });
@@ -92,7 +92,7 @@ test("a new password or key replaces the old one", async () => {
   await apply(team, { env });
   const { changes } = await apply(team, { env: { KEY: "the-key-after-rotation", PASSWORD: "battery staple" } });
   expect(changes).toEqual(["update provider anthropic", "update user admin@example.com"]);
-  expect(await authenticate(service, "admin@example.com", env.PASSWORD)).toBeNull();
+  expect(await signIn(service, "admin@example.com", env.PASSWORD)).toBeNull();
 });
 
 test("the last admin cannot be demoted, but can hand over", async () => {

@@ -83,11 +83,11 @@ const PersonDetail = PersonSummary.extend({
 
 async function detailOf(db: Db, email: string): Promise<z.output<typeof PersonDetail>> {
   const { id } = await userByEmail(db, email);
-  const user = await db.user.findUniqueOrThrow({ where: { id }, include: { link: true, identities: true } });
+  const user = await db.user.findUniqueOrThrow({ where: { id }, include: { link: true } });
   return {
     ...summaryOf(user),
     hasPassword: user.passwordHash !== null,
-    hasSingleSignOn: user.identities.length > 0,
+    hasSingleSignOn: (await db.identity.count({ where: { userId: id } })) > 0,
     passwordsAllowed: await passwordsAllowed(db),
     isLastAdmin: await isLastAdmin(db, email),
   };

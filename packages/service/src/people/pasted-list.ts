@@ -87,13 +87,15 @@ function readRow(cells: string[], header: Header): Reading {
 
 /** Any number of addresses, bare or as `Name <address>`, among names. */
 function readLine(text: string): (Reading & { text: string })[] {
-  // What is quoted before an address in angle brackets is its owner's name, even if it looks like an address.
+  // What stands before angle brackets is a name. Only in quotes may it look like an address.
   const words = text
     .replace(/"[^"<>]*"\s*(?=<)/g, " ")
+    .replace(/(?<![^,;\t>])[^,;\t<>@]+(?=<)/g, " ")
     .split(/[\s,;|<>()[\]"“”]+/)
     .map((word) => word.replace(/^(?:mailto:|['‘*•-])+/i, "").replace(/(?<!['’.:*])['’.:*]+$/, ""))
     .filter((word) => /[\p{L}@]/u.test(word));
-  const isMeant = (word: string): boolean => word.includes("@") || /[\p{L}\p{N}]{2}\.\p{Ll}{2,}$/u.test(word);
+  // A word that ends like a domain is an address that has lost its @.
+  const isMeant = (word: string): boolean => word.includes("@") || /.\.\p{Ll}{2,3}$/u.test(word);
   const meant = [...new Set(words.filter(isMeant))];
   if (meant.length === 0) return [{ text, problem: "There is no email address here." }];
   const ignored = words.filter((word) => !isMeant(word)).join(" ") || undefined;

@@ -3,7 +3,7 @@ import { judge } from "@roundtrip/harness";
 import { fileKindsOf, selectToolNames } from "@roundtrip/tools";
 import { expect, test } from "vitest";
 import { getAgent, listAgents, removeAgent } from "../agents/operations";
-import { authenticate } from "../people/sign-in";
+import { signIn } from "../people/fixture";
 import { listProviders } from "../providers/operations";
 import { rulesFor } from "../rules/lookup";
 import { connectModel } from "./connect-model";
@@ -33,7 +33,7 @@ test("30 first sign-ups at once, over two connection pools, make exactly one adm
   const winners = results.filter(({ status }) => status === "fulfilled");
   expect(results.filter(({ reason }) => reason?.code === "conflict")).toHaveLength(29);
   expect(await service.db.user.findMany()).toMatchObject([{ email: winners[0].value.email, role: "admin" }]);
-  expect(await authenticate(service, winners[0].value.email, password)).toMatchObject({ role: "admin" });
+  expect(await signIn(service, winners[0].value.email, password)).toMatchObject({ role: "admin" });
   expect(await setupState.call(stranger, undefined)).toEqual({ needsAdmin: false });
   expect(await setupToken(service)).toBeNull();
 });
@@ -56,7 +56,7 @@ test("an applied admin completes set-up, and an applied member can still become 
   const { service, stranger, apply } = await installed();
   await apply("users: [{ email: a@example.com, groups: [support] }]");
   await createFirstAdmin.call(stranger, { token: await setupToken(service), email: " A@Example.com ", password });
-  expect(await authenticate(service, "a@example.com", password)).toMatchObject({ role: "admin", groups: ["support"] });
+  expect(await signIn(service, "a@example.com", password)).toMatchObject({ role: "admin", groups: ["support"] });
 });
 
 test("installs that race seed one demo agent and rules that allow the file tools and the shell", async () => {
