@@ -64,6 +64,10 @@ test("every slip is named with its line, also beside a good address", () => {
   expect(read("Name\tEmail\nAda\t\n")).toEqual(["line 2"]);
 });
 
+test("a cell of several lines shifts no other column into the emails", () => {
+  expect(read('Name,Notes,Email,Manager\nAda,"one\ntwo",ada@x.org,boss@x.org')).toEqual(["line 2", "line 3"]);
+});
+
 test("no line that holds an @ goes unreported", () => {
   const piece = fc.constantFrom(
     "a",

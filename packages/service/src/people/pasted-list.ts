@@ -42,8 +42,14 @@ export function readPastedList(list: string): ListEntry[] {
     if (!/[\p{L}\p{N}@]/u.test(text)) return [];
     const line = index + 1;
     const found = headerOf(text);
-    if (found) header = found;
-    if (found) return [];
+    if (found) {
+      header = found;
+      return [];
+    }
+    // The rest of a row that was broken in two would be read under the wrong headings.
+    if (header && text.split('"').length % 2 === 0) {
+      return [{ line, text, problem: "A quote is left open, or a cell has several lines. Put the row on one line." }];
+    }
     const row = header && cellsOf(text, header.delimiter);
     if (header && row && row.length > 1) return [{ line, text, ...readRow(row, header) }];
     return readLine(text).map((entry) => ({ line, ...entry }));
