@@ -21,4 +21,7 @@ export const limits = {
   passwordCharsMin: 8,
 
   linkedPeopleShownMax: 8,
+
+  deliveriesPollMs: 5_000,
+  signingKeyBytes: 32,
 } as const;

@@ -2,6 +2,8 @@ export type DemoTask = {
   id: string;
   title: string;
   description: string;
+  /** What the task brings along, in a few words. */
+  comesWith: string;
   prompt: string;
   files: { path: string; text: string }[];
 };
@@ -10,6 +12,7 @@ const findTheNote: DemoTask = {
   id: "find-the-note",
   title: "Find the note",
   description: "Three meeting notes, one changed date. See how each request carries everything before it.",
+  comesWith: "3 notes",
   prompt: "Which of these meeting notes moved a delivery, and to when?",
   files: [
     {
@@ -46,6 +49,7 @@ const addUpInvoices: DemoTask = {
   id: "add-up-invoices",
   title: "Add up invoices",
   description: "One search, then three files read at once. Change an invoice and the total changes.",
+  comesWith: "3 invoices",
   prompt: "Add up the invoices. How much do we owe in total?",
   files: [
     {
@@ -88,6 +92,7 @@ const publishAndTell: DemoTask = {
   id: "publish-and-tell",
   title: "Publish and tell",
   description: "Moving a draft is allowed. Telling the team needs your approval: decline it, and nothing is sent.",
+  comesWith: "3 drafts and a messaging system",
   prompt: "Publish the spring menu draft, and tell the team.",
   files: [
     {
@@ -116,6 +121,7 @@ const refundDuplicate: DemoTask = {
   id: "refund-a-duplicate-charge",
   title: "Refund a duplicate charge",
   description: "Refunds over $100 need a second person. Play finance, and see exactly one refund arrive.",
+  comesWith: "a shop and a stand-in for finance",
   prompt: "Order 1047 was charged twice. Refund the duplicate charge.",
   files: [],
 };

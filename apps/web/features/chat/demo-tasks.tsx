@@ -3,7 +3,6 @@ import { ArrowRight } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useTransition } from "react";
 import { messageOf } from "@/ui/errors";
-import { formatCount } from "@/ui/format";
 import { Notice } from "@/ui/notice";
 import { Spinner } from "@/ui/spinner";
 import { ErrorState, Skeleton } from "@/ui/states";
@@ -46,7 +45,7 @@ export function DemoTasks(): ReactNode {
               )}
             </span>
             <span className="text-text-2">{task.description}</span>
-            <span className="mt-auto pt-1 text-meta text-text-3">Comes with {formatCount(task.fileCount, "file")}</span>
+            <span className="mt-auto pt-1 text-meta text-text-3">Comes with {task.comesWith}</span>
           </button>
         ))}
       </div>

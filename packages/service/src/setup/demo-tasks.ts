@@ -1,16 +1,10 @@
-import { demoAgent, demoTasks } from "@roundtrip/demo";
+import { type DemoTask, demoAgent, demoTasks } from "@roundtrip/demo";
 import { z } from "zod";
 import { findAgent, mayUse } from "../agents/lookup";
 import { hasDemo } from "../demo/catalog";
 import { operation } from "../platform/operation";
 
-export interface DemoTaskSummary {
-  id: string;
-  title: string;
-  description: string;
-  prompt: string;
-  fileCount: number;
-}
+export type DemoTaskSummary = Omit<DemoTask, "files">;
 
 export const listDemoTasks = operation({
   access: "member",
@@ -19,12 +13,6 @@ export const listDemoTasks = operation({
     const agent = await findAgent(service.db, demoAgent.name);
     // The tasks are offered as free, which they are not once an admin gives this agent a real model.
     if (!agent || !mayUse(person, agent) || !(await hasDemo(service.db))) return [];
-    return demoTasks.map(({ id, title, description, prompt, files }) => ({
-      id,
-      title,
-      description,
-      prompt,
-      fileCount: files.length,
-    }));
+    return demoTasks.map(({ files: _, ...summary }) => summary);
   },
 });

@@ -75,7 +75,7 @@ test("installs that race seed one demo agent and rules that allow the file tools
 test("a restart brings back neither a removed demo nor a changed starter rule", async () => {
   const { service, admin, member, apply, dump } = await installed();
   expect(await listDemoTasks.call(member(), undefined)).toMatchObject(
-    demoTasks.map(({ id, files }) => ({ id, fileCount: files.length })),
+    demoTasks.map(({ id, title }) => ({ id, title })),
   );
   await removeAgent.call(admin, { name: "demo" });
   await apply("rules: [{ name: starter-shell, tool: shell, effect: deny }]");

@@ -1,6 +1,7 @@
 import { type ChatItem, currentRunOf, type ItemOf, type RunView, type ThreadView } from "@roundtrip/harness/views";
 import { Info } from "lucide-react";
 import { memo, type ReactNode } from "react";
+import { DemoBench } from "@/features/demo/demo-bench";
 import { cn } from "@/ui/cn";
 import { useThread } from "../thread-context";
 import { Calls } from "./calls";
@@ -29,6 +30,7 @@ export function Conversation({ view }: { view: ThreadView }): ReactNode {
       })}
       {current && <RunProgress run={current} view={view} />}
       <Line view={view} />
+      <DemoBench view={view} />
     </div>
   );
 }
