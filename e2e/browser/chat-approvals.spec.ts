@@ -18,13 +18,13 @@ test("each call is approved or denied by itself, by keyboard and at 390 px", asy
   expect(await chat.log.evaluate((log) => log.scrollWidth - log.clientWidth)).toBe(0);
 
   await cards.first().getByRole("textbox").focus();
-  for (const key of ["Escape", "Enter", "Tab", "Tab"]) await page.keyboard.press(key);
+  for (const key of ["Escape", "Enter", "Tab", "Tab", "Tab"]) await page.keyboard.press(key);
   expect(shop.requests).toEqual([]);
   await page.keyboard.press("Enter");
-  await expect(cards.first()).toContainText("You approved this.");
+  await expect(cards.first()).toContainText("You approved this");
   await page.keyboard.press("Tab");
   await page.keyboard.type("Wrong order");
-  for (const key of ["Tab", "Enter"]) await page.keyboard.press(key);
+  for (const key of ["Tab", "Tab", "Enter"]) await page.keyboard.press(key);
 
   await expect(cards.last()).toContainText(/You denied this.*Note: Wrong order/);
   const actions = chat.log.getByRole("list", { name: "Outside actions" }).getByRole("listitem");
@@ -41,20 +41,20 @@ test("a message or Stop withdraws the request, and a late answer is refused", as
   await chat.box.fill("No, order 2");
   await expect(chat.page.getByText("Sending withdraws the request")).toBeVisible();
   await chat.box.press("Enter");
-  await expect(cards).toHaveText([/Your message withdrew/, /Waiting for your approval/]);
+  await expect(cards).toHaveText([/A new message withdrew/, /Waiting for your approval/]);
 
   await chat.setVisibility("hidden");
   const other = new Chat(await context.newPage());
   await other.page.goto(chat.page.url());
   await other.button("Stop").click();
-  await expect(other.log).toContainText("The run ended before you decided");
+  await expect(other.log).toContainText("The run ended before anyone decided");
 
   const refusal = chat.page.waitForResponse(/approvals\.decide/);
   await chat.button("Approve").click();
   const [{ error }] = await (await refusal).json();
   expect(error.data.httpStatus).toBe(409);
   await chat.setVisibility("visible");
-  await expect(cards.last()).toContainText("The run ended before you decided");
+  await expect(cards.last()).toContainText("The run ended before anyone decided");
   await expect(cards.last().getByRole("alert")).toHaveText(error.message);
   expect(shop.requests).toEqual([]);
 });

@@ -26,3 +26,9 @@ export function threadPath(threadId: string): string {
 export function personPath(person: string): string {
   return `/admin/people?${new URLSearchParams({ person })}`;
 }
+
+export function approvalPath(approval: string): string {
+  return `/approvals?${new URLSearchParams({ approval })}`;
+}
+
+export const rememberedPath = "/approvals?remembered";

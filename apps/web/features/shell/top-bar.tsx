@@ -3,6 +3,7 @@
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
+import { WaitingBadge } from "@/features/approvals/waiting-badge";
 import { Logo } from "@/ui/logo";
 import { AccountMenu } from "./account-menu";
 import { Palette } from "./palette";
@@ -10,6 +11,7 @@ import { usePerson } from "./person";
 
 const sections = [
   { label: "Chat", href: "/", paths: /^\/($|threads\/)/ },
+  { label: "Approvals", href: "/approvals", paths: /^\/approvals/, badge: <WaitingBadge /> },
   { label: "Agents", href: "/agents", paths: /^\/agents/ },
   { label: "Admin", href: "/admin/people", paths: /^\/admin/, isForAdmins: true },
 ];
@@ -19,7 +21,7 @@ export function TopBar(): ReactNode {
   const isAdmin = usePerson().role === "admin";
   const shown = sections.filter(({ isForAdmins }) => isAdmin || !isForAdmins);
   return (
-    <header className="flex h-11 shrink-0 items-center gap-2 border-b pr-2.5 pl-4">
+    <header className="flex h-11 shrink-0 items-center gap-1 border-b pr-1.5 pl-3 sm:gap-2 sm:pr-2.5 sm:pl-4">
       <a
         href="#main"
         className="fixed top-2 left-2 z-50 rounded-md bg-accent px-2.5 py-1 text-on-accent not-focus:sr-only"
@@ -31,14 +33,15 @@ export function TopBar(): ReactNode {
         <span className="max-sm:sr-only">Roundtrip</span>
       </Link>
       <nav aria-label="Main" className="mr-auto flex gap-0.5">
-        {shown.map(({ label, href, paths }) => (
+        {shown.map(({ label, href, paths, badge }) => (
           <Link
             key={href}
             href={href}
             aria-current={paths.test(pathname) ? "page" : undefined}
-            className="rounded-md px-2.5 py-1 text-text-2 hover:text-text aria-[current]:bg-selected aria-[current]:font-medium aria-[current]:text-text"
+            className="flex items-center gap-1.5 rounded-md px-1.5 py-1 text-text-2 sm:px-2.5 hover:text-text aria-[current]:bg-selected aria-[current]:font-medium aria-[current]:text-text"
           >
             {label}
+            {badge}
           </Link>
         ))}
       </nav>

@@ -39,7 +39,7 @@ test("each ask has its own decision, and a call goes by the name that rules use"
   const edit = { note: "Half of it", input: '{"order":"z"}' };
   const view = viewOf(...waiting, decided("a", "approve", edit), decided("b", "deny"), decided("c", "expire"));
   expect(statesIn(view)).toEqual(["approved", "denied", "expired"]);
-  expect(callsIn(view)[0]).toMatchObject({ tool: "shop.refund", editedInput: edit.input, ask: { note: edit.note } });
+  expect(callsIn(view)[0]).toMatchObject({ tool: "shop.refund", editedInput: edit.input, ask: { decided: edit } });
   expect(view.runs[0].status).toBe("queued");
 });
 
@@ -54,6 +54,7 @@ test.each([
 test("a call that is asked about again is open again", () => {
   const view = viewOf(...waiting, decided("a", "approve"), asked("a", { approvalId: "again" }));
   expect(callsIn(view)[0]).toMatchObject({ status: "asking", ask: { state: "open", asked: { approvalId: "again" } } });
+  expect(callsIn(view)[0].earlierAsks).toMatchObject([{ state: "approved" }]);
 });
 
 test("time spent waiting for a person is not work", () => {

@@ -16,6 +16,8 @@ export interface CallView {
   verdict: Verdict | null;
   /** The latest, if the call was asked about more than once. */
   ask: AskView | null;
+  /** Those before it, as when two groups must each approve. */
+  earlierAsks: readonly AskView[];
   result: EventOf<"call.ended"> | null;
   /** Null unless the tool acts on the world. */
   action: ActionOutcome | null;
@@ -27,7 +29,7 @@ export interface AskView {
   asked: EventOf<"call.asked">;
   /** A message leaves it `withdrawn`, and the run's end `stopped`. */
   state: "open" | "approved" | "denied" | "expired" | "withdrawn" | "stopped";
-  note: string | null;
+  decided: EventOf<"call.decided"> | null;
   /** The earlier call whose unknown outcome is the reason for asking. */
   earlier: { input: string; happened: boolean | null } | null;
 }
@@ -49,6 +51,7 @@ export function callsOf({ seq, runId, blocks }: EventOf<"request.replied">): Cal
       status: "pending",
       verdict: null,
       ask: null,
+      earlierAsks: [],
       result: null,
       action: block.outside ? "not_started" : null,
       happened: null,
@@ -61,7 +64,11 @@ export function foldCalls(calls: Calls, event: JournalEvent, known: (id: string)
     case "call.judged":
       return update(calls, event, () => ({ verdict: event.verdict }));
     case "call.asked":
-      return update(calls, event, () => ({ status: "asking", ask: askOf(event, known) }));
+      return update(calls, event, ({ ask, earlierAsks }) => ({
+        status: "asking",
+        ask: askOf(event, known),
+        earlierAsks: ask ? [...earlierAsks, ask] : earlierAsks,
+      }));
     case "call.decided":
       return update(calls, event, (call) => decided(call, event));
     case "call.started":
@@ -95,14 +102,14 @@ function update(calls: Calls, { callId }: { callId: string }, change: (call: Cal
 function askOf(asked: EventOf<"call.asked">, known: (id: string) => CallView | undefined): AskView {
   const call = asked.unknownCallId === undefined ? undefined : known(asked.unknownCallId);
   const earlier = call ? { input: call.editedInput ?? call.input, happened: call.happened } : null;
-  return { asked, state: "open", note: null, earlier };
+  return { asked, state: "open", decided: null, earlier };
 }
 
 function decided({ ask, editedInput }: CallView, event: EventOf<"call.decided">): Partial<CallView> {
   if (ask?.asked.approvalId !== event.approvalId) return {};
   return {
     status: "pending",
-    ask: { ...ask, state: stateAfter[event.decision], note: event.note || null },
+    ask: { ...ask, state: stateAfter[event.decision], decided: event },
     editedInput: event.input ?? editedInput,
   };
 }

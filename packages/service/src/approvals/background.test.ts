@@ -69,7 +69,7 @@ test("a second refund of one order stands out, whoever made the first", async ()
   const earlier = [
     refund({ order: "a(1", amount: 50, reason: "A private remark" }),
     refund({ order: "A(12", amount: 50 }),
-    refund({ order: "B", reason: "A(1" }),
+    refund({ order: "B", amount: 50, reason: "A(1" }),
   ];
   await world.elsewhere(colleague, earlier);
   const { approvals } = await world.park([large("A(1"), large("A(1")]);

@@ -2,6 +2,7 @@ import type { Verdict } from "@roundtrip/harness/journal";
 import { type CallView, indentJson, inlineArguments } from "@roundtrip/harness/views";
 import { Ban, Check, CircleAlert, CircleCheck, CircleHelp, CircleStop, Clock, Hand, Undo2 } from "lucide-react";
 import { memo, type ReactNode, useState } from "react";
+import { RememberedLink } from "@/features/approvals/outcome";
 import { cn } from "@/ui/cn";
 import { CopyButton } from "@/ui/copy-button";
 import { formatCount, formatDuration } from "@/ui/format";
@@ -63,6 +64,12 @@ const Call = memo(function Call({ call }: { call: CallView }): ReactNode {
   return (
     <li data-card={isCard || undefined} className={isCard ? card : line}>
       {!isCard && <CallLine call={call} />}
+      {call.verdict?.remembered && (
+        <p className="-mt-0.5 pr-2.5 pb-2 pl-8 text-meta text-text-3">
+          {call.verdict.effect === "deny" ? "Denied" : "Approved"} by a{" "}
+          <RememberedLink>remembered answer</RememberedLink>, without asking.
+        </p>
+      )}
       {ask && <Approval key={ask.asked.approvalId} call={call} ask={ask} />}
       {call.status === "unknown" && <UnknownOutcome call={call} />}
     </li>
@@ -71,7 +78,7 @@ const Call = memo(function Call({ call }: { call: CallView }): ReactNode {
 
 function CallLine({ call }: { call: CallView }): ReactNode {
   const [isOpen, setIsOpen] = useState(false);
-  const { status, result } = call;
+  const { status, result, verdict } = call;
   const failure = failureOf(call);
   return (
     <>
@@ -90,6 +97,10 @@ function CallLine({ call }: { call: CallView }): ReactNode {
         </span>
         {status === "ok" && <span className="hidden max-w-[25%] truncate @lg:block">{result?.summary}</span>}
         <Standing call={call} />
+        <span className="hidden w-30 shrink-0 gap-1 @xl:flex" title={verdict ? explain(verdict) : undefined}>
+          <span className="truncate">{verdict?.rule?.name ?? (verdict?.effect === "deny" && "no rule")}</span>
+          {verdict?.rule && <span> v{verdict.rule.version}</span>}
+        </span>
         <span className="flex shrink-0 justify-end @lg:w-13">
           {status === "running" && <Spinner className="size-3" />}
           {!result && <span className="sr-only">{status}</span>}
@@ -104,10 +115,10 @@ function CallLine({ call }: { call: CallView }): ReactNode {
 
 function Standing({ call }: { call: CallView }): ReactNode {
   const standing = standingOf(call);
-  if (!standing) return <span className="shrink-0 @lg:w-14" />;
+  if (!standing) return <span className="shrink-0 @lg:w-18" />;
   const { word, Icon, colour } = standings[standing];
   return (
-    <span className={cn("flex shrink-0 items-center gap-1 @lg:min-w-14", colour)}>
+    <span className={cn("flex shrink-0 items-center gap-1 @lg:min-w-18", colour)}>
       <Icon aria-hidden className="size-3" />
       <span className={cn(standing === "allow" && "@max-lg:sr-only")}>{word}</span>
     </span>
@@ -128,9 +139,9 @@ function CallDetail({ call: { input, verdict, result } }: { call: CallView }): R
   );
 }
 
-function explain({ effect, rule, reason = "" }: Verdict): string {
+function explain({ effect, rule, remembered, reason = "" }: Verdict): string {
   if (!rule) return `${effect === "ask" ? "Held for approval." : "Denied because no rule allows this call."} ${reason}`;
-  const named = `the rule “${rule.name}”, version ${rule.version}`;
+  const named = `${remembered ? "a remembered answer to " : ""}the rule “${rule.name}”, version ${rule.version}`;
   return `${{ allow: "Allowed", ask: "Held for approval", deny: "Denied" }[effect]} by ${named}. ${reason}`;
 }
 
