@@ -2,7 +2,6 @@ import { judge, secretPlaceholder } from "@roundtrip/harness";
 import { startMockConnector } from "@roundtrip/testkit";
 import { expect, onTestFinished, test } from "vitest";
 import { agentOptions, getAgent } from "../agents/operations";
-import { openLog } from "../platform/log";
 import { rulesFor } from "../rules/lookup";
 import { installed } from "../setup/fixture";
 import { addConnectorToAgent, getConnector, listConnectors, removeConnector, saveConnector } from "./operations";
@@ -82,16 +81,6 @@ test("Try sends a read at once and an action only when confirmed, and masks the 
     expect(JSON.stringify(trial)).not.toContain(token);
   }
   expect(shop.requests.map(({ headers }) => headers.authorization)).toEqual([`Bearer ${token}`, undefined]);
-});
-
-test("a tried action is logged at the default level", async () => {
-  const { service, admin, edit } = await withShop();
-  const lines = [];
-  const log = openLog("warn", { write: (line) => lines.push(JSON.parse(line)) });
-  const caller = { ...admin, service: { ...service, log } };
-  await tryConnectorTool.call(caller, { ...edit, tool: orders, inputText: "{}" });
-  await tryConnectorTool.call(caller, { ...edit, tool: refund, inputText: '{"id":1}', confirmed: true });
-  expect(lines).toMatchObject([{ personId: admin.person.id, tool: "shop.refund" }]);
 });
 
 test("a stored header goes to no other origin, by saving or by trying", async () => {

@@ -5,7 +5,7 @@ import { limits } from "../limits";
 import { ServiceError } from "../platform/errors";
 import { type Caller, operation, type Person } from "../platform/operation";
 import { storable } from "../platform/packing";
-import { requireUsableAgent, subjectOf } from "../threads/lookup";
+import { requireStillIn, requireUsableAgent, subjectOf } from "../threads/lookup";
 import { admitRuns, Capacity, capacityFor } from "./admission";
 import { advance } from "./advance";
 import { RunRef, type VisibleRun, visibleRun } from "./lookup";
@@ -70,6 +70,7 @@ export const retryRun = operation({
     await service.queue.requireReachable();
 
     const runId = await postTo(service, threadId, async (tx, post) => {
+      await requireStillIn(tx, person, thread);
       const later = await tx.run.count({ where: { threadId, ordinal: { gt: ordinal } } });
       if (later > 0) throw new ServiceError("conflict", "The thread has already gone on since this run failed.");
       await tx.thread.updateMany({ where: { id: threadId }, data: { activeAt: new Date() } });

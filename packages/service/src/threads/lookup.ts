@@ -59,6 +59,13 @@ function whyNot({ owner, agent, shares }: VisibleThread, need: Level): string {
   return `You can only read this thread. Ask ${owner.email} to share it with you to join.`;
 }
 
+/** With the journal locked, as it is when shares change: no run may start behind the removal that should stop it. */
+export async function requireStillIn(tx: Db, person: Person, { id, ownerId }: Thread): Promise<void> {
+  if (ownerId === person.id) return;
+  if ((await tx.share.count({ where: { threadId: id, level: "join", ...sharesWith(person) } })) > 0) return;
+  throw new ServiceError("forbidden", "You can no longer write in this thread.");
+}
+
 export async function enter(caller: Caller, thread: VisibleThread): Promise<VisibleThread> {
   await auditDisclosure(caller, thread, "thread.read");
   return thread;

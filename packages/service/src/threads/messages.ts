@@ -8,7 +8,7 @@ import { storable } from "../platform/packing";
 import { currentMask } from "../providers/mask";
 import { admitRuns } from "../runs/admission";
 import { joinOrQueueRun } from "../runs/transitions";
-import { findThread, requireLevel, requireUsableAgent, ThreadRef, visibleThread } from "./lookup";
+import { requireStillIn, requireUsableAgent, ThreadRef, visibleThread } from "./lookup";
 
 const Message = ThreadRef.extend({
   text: z
@@ -32,7 +32,8 @@ export const sendMessage = operation({
   async run(caller, input) {
     const { service, person } = caller;
     refuseIfTooLong(input.text);
-    const { id: threadId, ownerId, agent } = await visibleThread(caller, input.threadId, "join");
+    const thread = await visibleThread(caller, input.threadId, "join");
+    const { id: threadId, agent } = thread;
     requireUsableAgent(person, agent);
     await service.queue.requireReachable();
     const { text, masked } = (await currentMask(service))(input.text);
@@ -40,8 +41,7 @@ export const sendMessage = operation({
     const textSha256 = createHash("sha256").update(text).digest();
 
     const runId = await postTo(service, threadId, async (tx, post) => {
-      // Shares change under the same lock, so no run starts behind the removal that should have stopped it.
-      if (ownerId !== person.id) requireLevel(await findThread(tx, person, threadId), "join");
+      await requireStillIn(tx, person, thread);
       const earlier = key && (await tx.messageKey.findUnique({ where: { threadId_personId_key: key } }));
       if (earlier && textSha256.equals(earlier.textSha256)) return earlier.runId;
       if (earlier) throw new ServiceError("conflict", "This Idempotency-Key was already used for another message.");

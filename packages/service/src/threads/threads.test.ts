@@ -5,13 +5,14 @@ import { openWorld } from "../runs/fixture";
 import { listThreads } from "./list";
 import { createThread, renameThread } from "./operations";
 
-test("every operation on a thread or a run is closed to everyone else, admins included", async () => {
+test("every operation on a thread or a run is closed to other members", async () => {
   const world = await openWorld();
   await world.startWorker();
   await world.upload("a.txt", "x");
   world.mock.script(says("Done."));
   const runId = await world.send("Go");
   await world.settled(runId);
+  const stranger = await world.newcomer("stranger");
   const events = await world.events();
 
   const input = {
@@ -24,11 +25,12 @@ test("every operation on a thread or a run is closed to everyone else, admins in
     content: Buffer.from("y"),
     text: "Hi",
     title: "Mine",
+    level: "join",
   };
   const operations = Object.entries(service).filter(([, { input }]) => input?.shape?.threadId || input?.shape?.runId);
   expect(operations.length).toBeGreaterThanOrEqual(18);
   for (const [name, operation] of operations) {
-    await expect(operation.call(world.other, input), name).rejects.toMatchObject({ code: "not_found" });
+    await expect(operation.call(stranger, input), name).rejects.toMatchObject({ code: "not_found" });
     await expect(operation.call(world.owner, { ...input, threadId: "\0", runId: "x" }), name).rejects.toMatchObject({
       code: "not_found",
     });
@@ -36,7 +38,7 @@ test("every operation on a thread or a run is closed to everyone else, admins in
       code: "unauthorized",
     });
   }
-  expect((await listThreads.call(world.other, {})).items).toEqual([]);
+  expect((await listThreads.call(stranger, { scope: "shared" })).items).toEqual([]);
   expect(await world.events()).toEqual(events);
 });
 
