@@ -14,6 +14,9 @@ export const limits = {
   factTextCharsMax: 500,
   factValuesMax: 200,
   factFilesMax: 60,
+  /** So few file rules are not worth narrowing down for a folder. */
+  fileRulesFew: 4,
+  hostCharsMax: 260,
 
   identicalFailuresForNote: 3,
   identicalFailuresForPause: 5,

@@ -23,7 +23,12 @@ export const Verdict = z.object({
 export type Verdict = z.infer<typeof Verdict>;
 
 /** What a call does to a file. `list` looks through a folder, and sees only the files in it that may be read. */
-export const FileAccess = z.object({ kind: z.enum(["read", "write", "list"]), path: z.string() });
+export const FileAccess = z.object({
+  kind: z.enum(["read", "write", "list"]),
+  path: z.string(),
+  /** The argument that leads to the file, where that may name a folder above it. */
+  argument: z.string().optional(),
+});
 export type FileAccess = z.infer<typeof FileAccess>;
 
 /** All that rules can know of a call. */
@@ -166,6 +171,8 @@ export const Draft = z.discriminatedUnion("type", [
     /** The arguments that the approval is bound to, as raw text. */
     input: z.string(),
     expiresAt: Count,
+    /** Stands for the files that the call would touch, to which the approval is bound too. */
+    filesSha256: z.string().optional(),
     /** Only these groups decide, and never the run's own person. Without them, that person alone does. */
     approvers: z.array(z.string()).optional(),
     /** The rule that lets the answer be remembered. */

@@ -1,6 +1,6 @@
 import type { DraftOf } from "../journal/events";
 import { limits } from "../limits";
-import { bearsOnFiles, judgeReading } from "../policy/judge";
+import { FileRules } from "../policy/file-rules";
 import type { Rule } from "../policy/rule";
 import { needsRepeatNote, nextInput, type RunState, type ThreadState } from "./state";
 
@@ -54,8 +54,8 @@ function goOnNote(thread: ThreadState, run: RunState): Note | null {
 
 /** Like a listing, it names only the files that the run's person may read. */
 export function uploadsNote({ uploads, untrusted }: ThreadState, rules: readonly Rule[]): Note {
-  const fileRules = rules.filter(bearsOnFiles);
-  const readable = [...uploads].filter(([path]) => judgeReading(fileRules, path, untrusted).effect !== "deny");
+  const fileRules = new FileRules(rules, untrusted);
+  const readable = [...uploads].filter(([path]) => fileRules.reading(path) !== "deny");
   if (readable.length === 0) return note("uploads", "The person changed files that are not open to you.");
   const named = readable
     .slice(0, limits.uploadsNamedMax)

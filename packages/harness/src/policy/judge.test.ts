@@ -1,10 +1,13 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { abridge } from "./abridge";
-import { ban, judge, judgeReading, strictness } from "./judge";
+import { FileRules } from "./file-rules";
+import { ban, judge } from "./judge";
+import { strictness } from "./rule";
 
 const named = (drafts) => drafts.map((draft, index) => ({ name: `r${index}`, version: 1, ...draft }));
 const effectOf = (drafts, facts) => judge(named(drafts), { tool: "t", input: {}, ...facts }).effect;
+const judgeReading = (rules, path) => ({ effect: new FileRules(rules).reading(path) });
 const onPath = (tool, effect, path) => ({ tool, effect, when: path && { path } });
 const touching = (tool, ...files) => ({ tool, files: files.map(([kind, path]) => ({ kind, path })) });
 
@@ -89,6 +92,11 @@ describe("file rules", () => {
     expect(effectOf(rules, touching("list_dir", ["list", folder]))).toBe(effect);
   });
 
+  test("where only an ask lets a file be read, moving it asks too", () => {
+    const rules = [onPath("move_file", "allow"), onPath("read_file", "ask")];
+    expect([effectOf(rules, move("x", "y")), judgeReading(named(rules), "x").effect]).toEqual(["ask", "ask"]);
+  });
+
   test("a rule against one tool hides no file", () => {
     expect(judgeReading(named([...open, onPath("read_file", "deny")]), "x").effect).toBe("allow");
   });
@@ -145,6 +153,30 @@ describe("properties", () => {
         for (const verdictOf of [(all) => judge(all, call), (all) => judgeReading(all, call.input.path)]) {
           expect(strictness[verdictOf(after).effect]).toBeGreaterThanOrEqual(strictness[verdictOf(before).effect]);
         }
+      }),
+    );
+  });
+
+  test("adding an ask never allows what was not allowed", () => {
+    holds(
+      fc.property(rules, rule, facts, (before, added, call) => {
+        const after = [...before, { ...added, name: "added", version: 1, effect: "ask" }];
+        for (const verdictOf of [(all) => judge(all, call), (all) => judgeReading(all, call.input.path)]) {
+          expect(verdictOf(after).effect !== "allow" || verdictOf(before).effect === "allow").toBe(true);
+        }
+      }),
+    );
+  });
+
+  test("judging many files together gives what judging each alone does", () => {
+    const onFiles = fc
+      .array(rule, { minLength: 6 })
+      .map((all) => named(all.map((one) => ({ ...one, tool: "files:read" }))));
+    holds(
+      fc.property(onFiles, fc.array(path), (all, paths) => {
+        const together = new FileRules(all);
+        const alone = paths.map((one) => new FileRules(all).matchesToRead(one));
+        expect(paths.map((one) => together.matchesToRead(one))).toEqual(alone);
       }),
     );
   });

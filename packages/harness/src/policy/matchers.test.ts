@@ -47,6 +47,9 @@ test.each([
   [{ glob: ["*.csv"] }, "B.CSV", untold],
   [{ glob: ["drafts/*"] }, "drafts/../x", untold],
   [{ glob: ["https://example.com/*"] }, "https://example.com/a", true],
+  [{ glob: ["https://example.com/*"] }, "https://example.com/", true],
+  [{ glob: ["/public/*"] }, "/public/%2e%2e/admin", untold],
+  [{ glob: ["*/../*"] }, "hello", false],
 
   [{ host: ["example.com"] }, "https://EXAMPLE.com.:8443/a?b#c", true],
   [{ host: ["example.com"] }, "example.com", true],
@@ -54,7 +57,11 @@ test.each([
   [{ host: ["example.com"] }, "https://example.com.test/", false],
   [{ host: ["example.com"] }, "https://notexample.com/", false],
   [{ host: ["example.com"] }, "https://other.test/example.com", false],
-  [{ host: ["example.com"] }, "https://other.test/@example.com", false],
+  [{ host: ["example.com"] }, "https://other.test/@example.com", untold],
+  [{ host: ["example.com"] }, "https://example.com/@name/post", true],
+  [{ host: ["example.com"] }, "https://example.com/,b@other.test", untold],
+  [{ host: ["example.com"] }, "x://example.com/<b@other.test>", untold],
+  [{ host: ["example.com"] }, `${"a".repeat(300)}.test`, untold],
   [{ host: ["example.com"] }, "https://a.example.com/", false],
   [{ host: ["*.example.com"] }, "https://a.b.example.com/", true],
   [{ host: ["xn--bcher-kva.example"] }, "https://bücher.example", true],
@@ -83,6 +90,8 @@ test.each([
   [{ "order.total": 5 }, true],
   [{ "order.total": 0, order: { total: 5 } }, untold],
   [{ order: 5 }, untold],
+  [{ order: { total: 0, Total: 5 } }, untold],
+  [{ Order: { total: 0 } }, untold],
 ])("a nested argument of %j is above 1: %s", (input, truth) => {
   expect(meets(input, { "order.total": { above: 1 } })).toBe(truth);
 });
@@ -90,6 +99,16 @@ test.each([
 test("one condition that fails settles it, whatever else cannot be told", () => {
   expect(meets({ a: 5 }, { a: { above: 1, below: 3 }, missing: { equals: 1 } })).toBe(false);
   expect(meets({ a: 2 }, { a: { above: 1, below: 3 }, missing: { equals: 1 } })).toBe(untold);
+});
+
+test.each([
+  [{}, false],
+  [{ force: false }, false],
+  [{ force: true }, true],
+  [{ force: null }, untold],
+  [{ Force: true }, untold],
+])("with `present`, an optional argument of %j is true: %s", (input, truth) => {
+  expect(meets(input, { force: { present: true, equals: true } })).toBe(truth);
 });
 
 test("neither an inherited property nor an unknown matcher can be evaluated", () => {

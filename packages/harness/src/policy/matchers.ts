@@ -1,4 +1,5 @@
 import { matchesGlob } from "./glob";
+import { roughly } from "./spelling";
 import { agreed, allOf, anyOf, not, type Test, type Truth } from "./truth";
 import { AnyPathIn, Arguments, Text } from "./values";
 
@@ -17,7 +18,10 @@ interface Operands {
 }
 
 /** What one argument must be. Each matcher has a negation, such as `notUnder`. */
-export type Matchers = Partial<Operands & { [Name in keyof Operands as `not${Capitalize<Name>}`]: Operands[Name] }>;
+export type Matchers = Partial<Operands & { [Name in keyof Operands as `not${Capitalize<Name>}`]: Operands[Name] }> & {
+  /** Unlike the others, it can be evaluated for an argument that was left out. */
+  present?: boolean;
+};
 export type MatcherName = keyof Matchers;
 
 /** By argument. Dots lead into nested ones, as in `customer.country`. */
@@ -40,7 +44,7 @@ const negations = new Map(
   Object.keys(testFor).map((name) => [`not${name.charAt(0).toUpperCase()}${name.slice(1)}`, name]),
 );
 
-export const matcherNames = [...Object.keys(testFor), ...negations.keys()] as MatcherName[];
+export const matcherNames = [...Object.keys(testFor), ...negations.keys(), "present"] as MatcherName[];
 
 /** Whether the arguments meet all the conditions. */
 export function meets(input: Record<string, unknown>, conditions: Conditions): Truth {
@@ -65,6 +69,7 @@ export function compile(conditions: Conditions): Test<Arguments> | null {
 }
 
 function testOf(name: string, operand: unknown): Test<unknown> {
+  if (name === "present") return (value) => (value === null ? null : (value !== undefined) === operand);
   const positive = negations.get(name) ?? name;
   if (!Object.hasOwn(testFor, positive)) return () => null;
   const test = testFor[positive as keyof Operands](operand as never);
@@ -78,7 +83,8 @@ function equals(expected: Scalar): Test<unknown> {
 
 /** Other systems may ignore letter case or resolve `..`. Where that would change the answer, there is none. */
 function comparing(operand: string, compare: (value: string, operand: string) => boolean): Test<unknown> {
-  const { readings } = new Text(operand);
+  // A pattern may be looking for `..` itself.
+  const readings = operand.includes("..") ? [operand, roughly(operand), roughly(operand)] : new Text(operand).readings;
   return (value) => (value instanceof Text ? inEveryReading(value.readings, readings, compare) : null);
 }
 

@@ -3,6 +3,8 @@ import type { Conditions } from "./matchers";
 
 export type Effect = Verdict["effect"];
 
+export const strictness: Readonly<Record<Effect, number>> = { allow: 0, ask: 1, deny: 2 };
+
 /** One permission statement, in the policy of a person that it applies to. */
 export interface Rule {
   name: string;

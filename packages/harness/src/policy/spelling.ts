@@ -1,3 +1,5 @@
+import { limits } from "../limits";
+
 /** One spelling for each place: forward slashes, no `.` or empty segment, and `..` only at the start. */
 export function normalPath(text: string): string {
   const slashed = text.normalize("NFC").replaceAll("\\", "/");
@@ -9,6 +11,12 @@ export function normalPath(text: string): string {
     else if (segment !== ".." || !isAbsolute) segments.push(segment);
   }
   return (isAbsolute ? "/" : "") + segments.join("/") || ".";
+}
+
+/** Like `normalPath`, but a slash at the end stays, as a pattern may ask for one. */
+export function resolved(text: string): string {
+  const path = normalPath(text);
+  return text.endsWith("/") && path !== "/" ? `${path}/` : path;
 }
 
 /** The text as a lenient system reads it. */
@@ -27,12 +35,16 @@ export function unescaped(text: string): string {
 const hostPart = String.raw`(?:[\p{L}\p{N}\p{M}._-]+|\[[\da-f:.]+\])(?::\d+)?`;
 const address = new RegExp(String.raw`^(?:[a-z][a-z\d+.-]*://)?(${hostPart})(?:[/?#]\S*)?$`, "iu");
 const mailbox = new RegExp(String.raw`^[\p{L}\p{N}.'+=_-]+@(${hostPart})$`, "iu");
+// Mail programs find an address in `https://a.example/,b@c.example`. Only the `/@name` of a profile page is no such thing.
+const hiddenMailbox = /[^/]@|@(?![\w-]+(?:[/?#]|$))/;
 
 /**
  * The host of a web address, of one email address, or of a host's own name, in lower case and ASCII. Null for anything
  * that two programs might read differently, such as `https://a.example@b.example`, or several addresses in one text.
  */
 export function hostOf(text: string): string | null {
-  const host = (mailbox.exec(text) ?? (text.includes("://") || !text.includes("@") ? address.exec(text) : null))?.[1];
-  return host && URL.canParse(`http://${host}`) ? new URL(`http://${host}`).hostname.replace(/\.$/, "") : null;
+  const host = mailbox.exec(text)?.[1] ?? (hiddenMailbox.test(text) ? undefined : address.exec(text)?.[1]);
+  // Converting a long name to ASCII can take seconds.
+  if (!host || host.length > limits.hostCharsMax || !URL.canParse(`http://${host}`)) return null;
+  return new URL(`http://${host}`).hostname.replace(/\.$/, "");
 }

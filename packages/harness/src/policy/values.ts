@@ -1,4 +1,4 @@
-import { hostOf, normalPath, roughly, unescaped } from "./spelling";
+import { hostOf, normalPath, resolved, roughly, unescaped } from "./spelling";
 
 /** A text with the ways in which other systems may read it, each worked out once, however many rules look at it. */
 export class Text {
@@ -8,9 +8,9 @@ export class Text {
 
   constructor(private readonly written: string) {}
 
-  /** As it is written, with letter case ignored, and with `..` resolved too. */
+  /** As it is written, with letter case ignored, and with percent escapes and `..` resolved too. */
   get readings(): string[] {
-    this.#readings ??= [this.written, roughly(this.written), normalPath(roughly(this.written))];
+    this.#readings ??= [this.written, roughly(this.written), resolved(roughly(unescaped(this.written)))];
     return this.#readings;
   }
 
@@ -58,8 +58,18 @@ export function valuesAt(holder: unknown, argument: string): unknown[] {
     return holder.length > 0 ? holder.flatMap((item) => valuesAt(item, argument)) : [undefined];
   if (argument === "") return [holder];
   if (typeof holder !== "object" || holder === null) return [undefined];
-  const values = Object.entries(holder)
-    .filter(([key]) => argument === key || argument.startsWith(`${key}.`))
-    .flatMap(([key, value]) => valuesAt(value, argument.slice(key.length + 1)));
-  return values.length > 0 ? values : [undefined];
+  const values: unknown[] = [];
+  let isFound = false;
+  for (const [key, value] of Object.entries(holder)) {
+    const rest = restAfter(key, argument);
+    // Some systems take `Amount` for `amount`, and others pass it over. So it counts, but not as the argument itself.
+    const inner = rest ?? restAfter(roughly(key), roughly(argument));
+    if (inner !== null) for (const found of valuesAt(value, inner)) values.push(found);
+    isFound ||= rest !== null;
+  }
+  return isFound ? values : [...values, undefined];
+}
+
+function restAfter(key: string, argument: string): string | null {
+  return argument === key || argument.startsWith(`${key}.`) ? argument.slice(key.length + 1) : null;
 }

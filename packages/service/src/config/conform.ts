@@ -48,6 +48,13 @@ export function conform(
 function read(reading: Reading, value: unknown, schema: z.core.$ZodType, path: Path): unknown {
   if (schema instanceof z.ZodOptional || schema instanceof z.ZodDefault || schema instanceof z.ZodPrefault) {
     // A section may be left blank. A blank elsewhere is more likely a slip, such as a password that starts with #.
+    if (value === null && path[0] === "rules" && path.length > 1) {
+      return report(
+        reading,
+        path,
+        `${subject(path)} has no value, which could widen the rule. Give one, or remove it.`,
+      );
+    }
     const isOmitted = value === null || (value === "" && path.length <= 1);
     return isOmitted ? undefined : read(reading, value, schema.unwrap(), path);
   }
@@ -55,6 +62,13 @@ function read(reading: Reading, value: unknown, schema: z.core.$ZodType, path: P
   if (schema instanceof z.ZodPipe && schema.in instanceof z.ZodTransform) {
     const { out } = schema;
     const isSingle = hint === "singleOrList" && out instanceof z.ZodArray && !Array.isArray(value);
+    if (isSingle && typeof value === "string" && value.includes(",")) {
+      return report(
+        reading,
+        path,
+        `${subject(path)} holds a comma. Write [one, two], or ["one, whole"] for one value.`,
+      );
+    }
     return read(reading, value, isSingle ? out.element : out, path);
   }
   if (schema instanceof z.ZodObject) return readMap(reading, value, schema.shape, path);

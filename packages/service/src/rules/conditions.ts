@@ -22,6 +22,14 @@ const Folder = Text.trim()
   .transform(normalPath)
   .refine((path) => !/^\.\.(\/|$)/.test(path), "A folder cannot start with two dots.");
 
+const Glob = Text.refine((glob) => !/\{.*,.*\}/.test(glob), {
+  error: 'Braces have no meaning in a pattern. Give a list, as in ["*.pem", "*.key"].',
+  abort: true,
+}).refine(
+  (glob) => glob.includes("*"),
+  'A pattern needs a *. Use "equals" for one value, "under" for a folder, and **/NAME for a name in any folder.',
+);
+
 const Host = Text.trim().transform((pattern, context) => {
   const [, wildcard = "", name = ""] = /^(\*\.)?([^/@*\s]*)$/.exec(pattern) ?? [];
   const host = /:\d+$/.test(name) ? null : hostOf(name);
@@ -42,7 +50,7 @@ const operands = {
   scalars: alternatives(Scalar).optional(),
   bound: Bound.optional(),
   folders: alternatives(Folder).optional(),
-  globs: alternatives(Text.min(1, "Give a pattern, such as *.csv.")).optional(),
+  globs: alternatives(Glob).optional(),
   hosts: alternatives(Host).optional(),
 };
 
@@ -51,6 +59,7 @@ const shape = {
   ...{ above: operands.bound, notAbove: operands.bound, below: operands.bound, notBelow: operands.bound },
   ...{ under: operands.folders, notUnder: operands.folders, glob: operands.globs, notGlob: operands.globs },
   ...{ host: operands.hosts, notHost: operands.hosts },
+  present: z.boolean('"present" must be true or false.').optional(),
 } satisfies Record<keyof Matchers, z.ZodType>;
 
 // Strict, because a matcher that was dropped would leave a rule wider than its author meant.

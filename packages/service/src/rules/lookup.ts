@@ -5,7 +5,7 @@ import type { Db } from "../platform/service";
 import { RuleEntry } from "./schema";
 
 export type Audience = Pick<Person, "email" | "groups">;
-export type StoredRule = RuleEntry & { version: number };
+export type StoredRule = RuleEntry & { version: number; isUnreadable?: true };
 
 /** In order of name. */
 export async function allRules(db: Db): Promise<StoredRule[]> {
@@ -17,9 +17,9 @@ export async function allRules(db: Db): Promise<StoredRule[]> {
 }
 
 /** Passing over a rule that cannot be read might allow too much. */
-function unreadable(name: string): RuleEntry {
+function unreadable(name: string): Omit<StoredRule, "version"> {
   const reason = "This rule is stored in a form that cannot be read. An admin must save it again or remove it.";
-  return RuleEntry.parse({ name, tool: "*", effect: "deny", reason });
+  return { ...RuleEntry.parse({ name, tool: "*", effect: "deny", reason }), isUnreadable: true };
 }
 
 /** The rules that apply to a person with an agent or, without one, with every agent. Their role plays no part. */

@@ -100,6 +100,41 @@ test("a move is judged by where each file really lands, after what the calls bef
   expect(await world.paths()).toEqual(["b.csv", "new/c.csv", "out/a.md"]);
 });
 
+test("naming a folder does not get round a rule on a tool", async () => {
+  const world = await worldWith(`
+    { name: a, tool: delete_file, effect: deny, when: { path: { under: hr/payroll } } },
+    { name: b, tool: search_files, effect: deny, when: { path: { under: hr/payroll } } },
+    { name: c, tool: move_file, effect: deny, when: { to: { under: payroll } } }`);
+  const run = await world.attempt(
+    call("search_files", { query: "salary" }),
+    call("delete_file", { path: "hr" }),
+    call("move_file", { from: "hr", to: "." }),
+  );
+  expect(run.statuses).toEqual(["ok", "denied", "denied"]);
+  expect((await world.results()).join()).toContain("No salary talk.");
+  expect((await world.results()).join()).not.toContain("9000");
+});
+
+test("a file that may not be read cannot be replaced, though others can be put beside it", async () => {
+  const world = await worldWith(onPayroll("files:read", "deny"));
+  const run = await world.attempt(
+    call("write_file", { path: "hr/payroll/march.csv", content: "" }),
+    call("move_file", { from: "notes.md", to: "hr/payroll/march.csv", overwrite: true }),
+    call("write_file", { path: "hr/payroll/april.csv", content: "" }),
+  );
+  expect(run.statuses).toEqual(["error", "error", "ok"]);
+});
+
+test("an approval does not cover files that arrive in its folder afterwards", async () => {
+  const world = await worldWith("{ name: r, tool: delete_file, effect: ask }");
+  const run = await world.attempt(call("delete_file", { path: "hr" }));
+  await world.upload("hr/new.md", "");
+  const { items } = await listApprovals.call(world.owner, {});
+  await decideApproval.call(world.owner, { approvalId: items[0].id, decision: "approve" });
+  expect(await world.settled(run.id)).toMatchObject({ status: "waiting", calls: [{ status: "asking" }] });
+  expect(await world.paths()).toContain("hr/new.md");
+});
+
 test("a search passes over files that need an approval, unless it was approved for their folder", async () => {
   const world = await worldWith(onPayroll("files:read", "ask"));
   const search = (path) => call("search_files", { query: "salary", path });
@@ -213,4 +248,5 @@ test("a stored rule that cannot be read denies everything, instead of being pass
   const run = await world.attempt(call("read_file", { path: "hr/payroll/march.csv" }));
   expect(run).toMatchObject({ statuses: ["denied"] });
   expect(await world.results()).toEqual([expect.stringContaining("cannot be read")]);
+  expect((await listFiles.call(world.owner, { threadId: world.threadId })).items).toEqual([]);
 });

@@ -1,4 +1,4 @@
-import { bearsOnFiles, judgeReading, type Rule } from "@roundtrip/harness";
+import { FileRules, type Rule } from "@roundtrip/harness";
 import { isSavedResult } from "@roundtrip/tools";
 import type { Service } from "../platform/service";
 import { type Audience, allRules, policyOf, type StoredRule } from "./lookup";
@@ -38,8 +38,10 @@ export async function currentPolicy(
 /** Which of a workspace's files a person may see and open. An ask holds back only their agents. */
 export async function mayRead(service: Service, person: Audience, agent: string): Promise<(path: string) => boolean> {
   const [latest] = (await service.pool.query<{ revision: number }>(`SELECT ${revisionSql} AS revision`)).rows;
-  const rules = policyOf(person, await rulesAt(service, latest?.revision ?? 0), agent).filter(bearsOnFiles);
-  return (path) => isSavedResult(path) || judgeReading(rules, path).effect !== "deny";
+  const rules = policyOf(person, await rulesAt(service, latest?.revision ?? 0), agent);
+  if (rules.some(({ isUnreadable }) => isUnreadable)) return () => false;
+  const fileRules = new FileRules(rules);
+  return (path) => isSavedResult(path) || fileRules.reading(path) !== "deny";
 }
 
 const lastRead = new WeakMap<Service, { revision: number; rules: StoredRule[] }>();

@@ -44,9 +44,16 @@ export const RuleEntry = RuleFields.superRefine((rule, context) => {
       refuse([field, argument], `A file rule has only the argument "path", and not "${argument}".`);
     }
     for (const [matcher, operand] of Object.entries(rule[field].path ?? {})) {
-      if (![operand].flat().some((path) => typeof path === "string" && path.startsWith("/"))) continue;
-      refuse([field, "path", matcher], "Paths are relative to the workspace. Remove the slash at the start.");
+      const problem = [operand].flat().flatMap((path) => pathProblem(matcher, `${path}`) ?? [])[0];
+      if (problem) refuse([field, "path", matcher], problem);
     }
   }
 });
 export type RuleEntry = z.output<typeof RuleEntry>;
+
+function pathProblem(matcher: string, path: string): string | undefined {
+  if (path.startsWith("/")) return "Paths are relative to the workspace. Remove the slash at the start.";
+  if (!/glob$/i.test(matcher)) return undefined;
+  if (path.endsWith("/")) return "No file's path ends with a slash. Add a * after it.";
+  return /\?|\[.+\]/.test(path) ? "The only wildcard is *. Use it in place of ? and of square brackets." : undefined;
+}

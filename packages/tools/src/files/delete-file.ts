@@ -10,7 +10,8 @@ export const deleteFile = fileTool({
   description: "Delete a file from the workspace, or a folder with everything in it.",
   fileKinds: ["read", "write"],
   input: z.strictObject({ path: pathInput("The file or folder, relative to the workspace. No wildcards.") }),
-  touches: async ({ path }, workspace) => pathsAt(await workspace.list(), path).flatMap(readAndWrite),
+  touches: async ({ path }, workspace) =>
+    pathsAt(await workspace.list(), path).flatMap((file) => readAndWrite(file, "path")),
   async run({ path }, { workspace }) {
     // An empty path also means the root, and a slip like that must not cost every file.
     if (path === rootPath) {

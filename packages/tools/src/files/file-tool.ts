@@ -68,10 +68,10 @@ function problemsOf({ issues }: z.ZodError): string {
 }
 
 /** Taking a file away, or changing part of it, needs leave to read it too. */
-export function readAndWrite(path: string): FileAccess[] {
+export function readAndWrite(path: string, argument?: string): FileAccess[] {
   return [
     { kind: "read", path },
-    { kind: "write", path },
+    { kind: "write", path, argument },
   ];
 }
 

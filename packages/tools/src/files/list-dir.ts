@@ -11,7 +11,7 @@ export const listDir = fileTool({
     "The workspace holds the files that people uploaded to this conversation and the ones you wrote.",
   fileKinds: ["list"],
   input: z.strictObject({ path: folderInput('The folder, relative to the workspace. "." lists everything.') }),
-  touches: ({ path }) => [{ kind: "list", path }],
+  touches: ({ path }) => [{ kind: "list", path, argument: "path" }],
   async run({ path }, { workspace }) {
     const all = await workspace.list();
     const files = filesAt(all, path);

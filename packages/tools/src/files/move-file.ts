@@ -6,7 +6,7 @@ import { isInside, rootPath } from "../workspace/path";
 import { fileDeletion, type WorkspaceFile } from "../workspace/workspace";
 import { fileTool, normalizePath, pathInput, readAndWrite, refusal } from "./file-tool";
 import { filesAt, nameSome, notFound, pathsAt } from "./find";
-import { refuseClash } from "./room";
+import { refuseClash, refuseUnseen } from "./room";
 
 export const moveFile = fileTool({
   name: "move_file",
@@ -26,10 +26,12 @@ export const moveFile = fileTool({
     const files = await workspace.list();
     const target = targetOf(files, from, to);
     const sources = pathsAt(files, from);
-    const arrivals = sources.map((path): FileAccess => ({ kind: "write", path: rebased(path, from, target) }));
-    return [...sources.flatMap(readAndWrite), ...arrivals];
+    const arrivals = sources.map(
+      (path): FileAccess => ({ kind: "write", path: rebased(path, from, target), argument: "to" }),
+    );
+    return [...sources.flatMap((path) => readAndWrite(path, "from")), ...arrivals];
   },
-  async run({ from, to, overwrite = false }, { workspace, everything }) {
+  async run({ from, to, overwrite = false }, { workspace, everything, reading }) {
     if (from === rootPath) return refusal("Cannot move the root", "The root cannot move. Name a file or folder in it.");
     const [readable, files] = await Promise.all([workspace.list(), everything()]);
     const sources = filesAt(readable, from);
@@ -45,6 +47,8 @@ export const moveFile = fileTool({
     const clash = refuseClash(staying, [...targets]);
     if (clash) return clash;
     const replaced = staying.map(({ path }) => path).filter((path) => targets.has(path));
+    const unseen = refuseUnseen(replaced, reading);
+    if (unseen) return unseen;
     if (replaced.length > 0 && !overwrite) {
       const advice = `Nothing was moved, because it would replace ${nameSome(replaced)}. Choose another path, or set overwrite to true.`;
       return refusal("Already exists", advice);

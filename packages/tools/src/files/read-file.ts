@@ -19,7 +19,7 @@ export const readFile = fileTool({
     offset: z.int().min(0).optional().describe("How many characters of the file to skip. Overrides line."),
     line: z.int().min(1).optional().describe("The line to start at, counted from 1 as search_files does."),
   }),
-  // Paging through a long result needs only leave to read at all.
+  // Paging through a long result needs leave to read some files, whichever they are.
   touches: ({ path }) => [isSavedResult(path) ? { kind: "list", path: rootPath } : { kind: "read", path }],
   async run({ path, offset = 0, line = 1 }, context) {
     const file = await context.workspace.find(path);

@@ -1,4 +1,4 @@
-import type { ToolOutput } from "@roundtrip/harness";
+import type { ToolContext, ToolOutput } from "@roundtrip/harness";
 import { limits } from "../limits";
 import { foldersOf, parsePath, rootPath } from "../workspace/path";
 import type { WorkspaceFile } from "../workspace/workspace";
@@ -32,4 +32,13 @@ export function refuseClash(existing: readonly WorkspaceFile[], paths: readonly 
 export function refuseSize(bytes: number): ToolOutput | undefined {
   if (bytes <= limits.fileBytesMax) return undefined;
   return refusal("Too large", `The file would be over the limit of ${limits.fileBytesMax} bytes. Split it up.`);
+}
+
+/** Nobody could tell what would be lost with a file that they may not read. */
+export function refuseUnseen(replaced: readonly string[], reading: ToolContext["reading"]): ToolOutput | undefined {
+  if (!replaced.some((path) => reading(path) === "deny")) return undefined;
+  return refusal(
+    "Path is taken",
+    "Nothing was changed: it would replace a file that is not open to you. Choose another path.",
+  );
 }

@@ -29,7 +29,7 @@ export const searchFiles = fileTool({
     query: z.string().min(1).max(limits.queryCharsMax).describe("The exact text to look for."),
     path: folderInput("A folder or file to search in. By default, the whole workspace."),
   }),
-  touches: ({ path }) => [{ kind: "list", path }],
+  touches: ({ path }) => [{ kind: "list", path, argument: "path" }],
   async run({ query, path }, context) {
     const { workspace, texts, signal } = context;
     if (lineEnd.test(query)) return refusal("Invalid query", "A match cannot span lines. Search for one of the lines.");

@@ -3,7 +3,7 @@ import { limits } from "../limits";
 import { counted, countLines, withLf } from "../text/strings";
 import { fileWrite } from "../workspace/workspace";
 import { fileTool, pathInput, refusal, refusePlaceholder } from "./file-tool";
-import { refuseClash, refuseSize } from "./room";
+import { refuseClash, refuseSize, refuseUnseen } from "./room";
 
 export const writeFile = fileTool({
   name: "write_file",
@@ -16,13 +16,15 @@ export const writeFile = fileTool({
     content: z.string().describe("The whole text of the file. It is saved as UTF-8."),
   }),
   touches: ({ path }) => [{ kind: "write", path }],
-  async run({ path, content }, { everything }) {
+  async run({ path, content }, { everything, reading }) {
     const files = await everything();
     const bytes = new TextEncoder().encode(content);
     const refused = refusePlaceholder(content) ?? refuseSize(bytes.byteLength) ?? refuseClash(files, [path]);
     if (refused) return refused;
 
     const exists = files.some((file) => file.path === path);
+    const unseen = refuseUnseen(exists ? [path] : [], reading);
+    if (unseen) return unseen;
     if (!exists && files.length >= limits.filesMax) {
       return refusal("Too many files", `The workspace is at its limit of ${limits.filesMax} files. Delete some first.`);
     }

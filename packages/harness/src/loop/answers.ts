@@ -1,0 +1,68 @@
+import { createHash } from "node:crypto";
+import { toolOf } from "../journal/blocks";
+import type { DraftOf, Facts, Verdict } from "../journal/events";
+import { type Judgement, verdictOf } from "../policy/judge";
+import type { Rule } from "../policy/rule";
+import type { CallState, Doubt, Grant, ThreadState } from "./state";
+
+export type Ask = Pick<DraftOf<"call.asked">, "approvers" | "rememberable" | "unknownCallId" | "filesSha256">;
+
+/** Sets a call's asks against the answers that it has. Every ask needs one, and the strictest is put first. */
+export function weighAnswers(
+  thread: ThreadState,
+  call: CallState,
+  { tool, files }: Facts,
+  { verdict, matches }: Judgement,
+): { verdict: Verdict; ask?: Ask } {
+  const doubt = latestDoubt(thread, call);
+  if (verdict.effect === "deny" || (verdict.effect === "allow" && !doubt)) return { verdict };
+
+  const filesSha256 = files && createHash("sha256").update(JSON.stringify(files)).digest("hex");
+  const grants = call.grants.filter((grant) => stillHolds(grant, { input: call.input, filesSha256, doubt }));
+  const question = { unknownCallId: doubt?.block.id, filesSha256 };
+  if (verdict.effect === "allow") return { verdict: doubted, ask: grants.length > 0 ? undefined : question };
+
+  const unmet = matches.map(({ rule }) => rule).filter((rule) => rule.effect === "ask" && !grants.some(meets(rule)));
+  const declined = unmet.map((rule) => recall(rule, tool)).find((answer) => answer?.effect === "deny");
+  if (declined) return { verdict: declined };
+
+  // Nobody meant a remembered approval for the repeat of an action that may already have happened.
+  const open = unmet.find((rule) => doubt || !recall(rule, tool));
+  if (open) {
+    const { name, version, approvers = [], remember } = open;
+    const rememberable = remember && !doubt ? { name, version } : undefined;
+    const ask = { ...question, rememberable, approvers: approvers.length > 0 ? [...approvers] : undefined };
+    return { verdict: verdictOf(open), ask };
+  }
+  const recalled = grants.length === 0 && unmet[0] && recall(unmet[0], tool);
+  return { verdict: recalled || verdict };
+}
+
+/** An approval covers what its approver could see: those arguments and files, and no action that was lost since. */
+function stillHolds({ asked, input }: Grant, now: { input: string; filesSha256?: string; doubt?: Doubt }): boolean {
+  const isEdited = input !== asked.input;
+  const hasSameFiles = isEdited || asked.filesSha256 === now.filesSha256;
+  return input === now.input && hasSameFiles && asked.seq > (now.doubt?.seq ?? 0);
+}
+
+/** The verdict of the answer that was remembered for this rule and tool, if there is one. */
+function recall(rule: Rule, tool: string): Verdict | undefined {
+  const answer = rule.remember ? rule.remembered?.find((remembered) => remembered.tool === tool) : undefined;
+  return answer && { ...verdictOf(rule), effect: answer.approved ? "allow" : "deny", remembered: answer.id };
+}
+
+const doubted: Verdict = {
+  effect: "ask",
+  rule: null,
+  reason: "An earlier call of this tool may or may not have taken effect.",
+};
+
+/** Any approval will do for a rule without approvers. Otherwise everyone who was asked must be among them. */
+function meets({ approvers = [] }: Rule): (grant: Grant) => boolean {
+  return ({ asked }) => approvers.length === 0 || asked.approvers?.every((group) => approvers.includes(group)) === true;
+}
+
+/** One that did happen still counts, because the model made this call before it could know that. */
+function latestDoubt({ doubts }: ThreadState, call: CallState): Doubt | undefined {
+  return doubts.findLast(({ block, happened }) => happened !== false && toolOf(block) === toolOf(call.block));
+}
