@@ -1,9 +1,11 @@
 "use client";
 
+import Link from "next/link";
 import type { ReactNode } from "react";
 import { Badge, type Tone } from "@/ui/badge";
 import { Button } from "@/ui/button";
 import { Select } from "@/ui/field";
+import { rulePath } from "@/ui/paths";
 import { type Connector, chosenRule, proposedRule, RuleChoice, replaceRow, type ToolValues } from "./connector-values";
 import { Remark, Section } from "./form-parts";
 import type { ToolRules } from "./use-review";
@@ -80,18 +82,25 @@ export function RuleFields({ connector, tools, storedTools, rulesOf, onChange }:
 function isNewlyUnasked(tool: ToolValues, storedTools: Connector["tools"], existing: ToolRules | undefined): boolean {
   const wasAction = storedTools.some(({ name, method }) => name === tool.name.trim() && method !== "GET");
   const rules = existing?.rules ?? [];
-  const isHeld = rules.some(({ effect, groups, users }) => effect !== "allow" && groups.length + users.length === 0);
+  const isHeld = rules.some(
+    ({ effect, groups, users, isPartial }) => effect !== "allow" && groups.length + users.length === 0 && !isPartial,
+  );
   return tool.method !== "GET" && !wasAction && !isHeld && rules.some(({ effect }) => effect === "allow");
 }
 
 function ExistingRules({ rules }: Pick<ToolRules, "rules">): ReactNode {
   return (
     <ul className="flex w-full min-w-0 flex-col gap-1 py-1 sm:w-80">
-      {rules.map(({ name, effect, groups, users }) => (
+      {rules.map(({ name, effect, groups, users, isPartial }) => (
         <li key={name} className="flex items-baseline gap-2 wrap-anywhere">
           <Badge tone={effects[effect].tone}>{effects[effect].label}</Badge>
-          <span className="text-text-2">{[...groups, ...users].join(", ") || "everyone"}</span>
-          <span className="ml-auto text-meta text-text-3">{name}</span>
+          <span className="text-text-2">
+            {[...groups, ...users].join(", ") || "everyone"}
+            {isPartial && ", in some cases"}
+          </span>
+          <Link href={rulePath(name)} prefetch={false} className="ml-auto text-meta text-text-3 hover:underline">
+            {name}
+          </Link>
         </li>
       ))}
     </ul>

@@ -48,5 +48,9 @@ export const routes: Route[] = [
   { method: "get", path: "/audit", id: "listAudit", operation: op.listAudit, summary: "List the audit log, newest first" },
   { method: "get", path: "/audit/export", id: "exportAudit", operation: op.exportAudit, reply: "export", summary: "Export the audit log as CSV or JSON Lines" },
 
+  { method: "get", path: "/rules", id: "listRules", operation: op.listRules, summary: "List the rules, with their warnings" },
+  { method: "put", path: "/rules/{name}", id: "saveRule", operation: op.saveRule, body: "json", summary: "Create a rule, or replace the version that baseVersion names" },
+  { method: "delete", path: "/rules/{name}", id: "removeRule", operation: op.removeRule, summary: "Remove a rule" },
+
   { method: "get", path: "/capacity", id: "getCapacity", operation: op.getCapacity, summary: "See how many workers are alive, and how many runs you may have going" },
 ];

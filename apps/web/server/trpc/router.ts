@@ -73,6 +73,18 @@ export const appRouter = router({
     deliveries: query(op.listDeliveries),
     retry: mutation(op.retryDelivery),
   },
+  rules: {
+    overview: query(op.rulesOverview),
+    grid: query(op.getGrid),
+    versions: query(op.listRuleVersions),
+    tool: query(op.describeRuleTool),
+    save: mutation(op.saveRule),
+    remove: mutation(op.removeRule),
+    // These three change nothing, but their input is too long for an address.
+    review: mutation(op.reviewRule),
+    replay: mutation(op.replayRule),
+    try: mutation(op.tryCall),
+  },
   demo: {
     tasks: query(op.listDemoTasks),
     start: mutation(op.startDemoTask),

@@ -1,15 +1,16 @@
-import { ban, isFileRule, leastHoldMicroUsd, matchesGlob } from "@roundtrip/harness";
+import { ban, leastHoldMicroUsd, matchesGlob } from "@roundtrip/harness";
 import { fileKindsOf, isRead, ruleNameOf, selectToolNames, type ToolSet } from "@roundtrip/tools";
-import { currentAgents, type DefinedAgent, mayUse } from "../agents/lookup";
+import { type DefinedAgent, mayUse } from "../agents/lookup";
 import { type AgentEntry, nameKeyOf } from "../agents/schema";
-import { allConnectors, allToolSets, type DefinedConnector } from "../connectors/lookup";
+import { allConnectors, type DefinedConnector } from "../connectors/lookup";
 import { connectorWarnings } from "../connectors/warnings";
 import { limits } from "../limits";
 import type { Provider, User } from "../platform/generated/client";
 import type { Db } from "../platform/service";
 import { modelsOf, splitModelRef } from "../providers/models";
-import { type Audience, allRules, policyOf, type StoredRule } from "../rules/lookup";
-import type { RuleEntry } from "../rules/schema";
+import { type Audience, policyOf, type StoredRule } from "../rules/lookup";
+import { readScene } from "../rules/scene";
+import { type RuleChecker, ruleChecker } from "../rules/warnings";
 import type { Path } from "./fields";
 import type { Config } from "./read";
 import { type Remark, within } from "./remarks";
@@ -23,16 +24,19 @@ export interface Applied {
   rules: StoredRule[];
   connectors: DefinedConnector[];
   toolSets: ToolSet[];
+  checkRule: RuleChecker;
 }
 
 export async function readApplied(tx: Db): Promise<Applied> {
+  const scene = await readScene(tx);
   return {
     providers: await tx.provider.findMany(),
     users: await tx.user.findMany(),
-    agents: await currentAgents(tx),
-    rules: await allRules(tx),
+    agents: scene.agents,
+    rules: scene.rules,
     connectors: await allConnectors(tx),
-    toolSets: await allToolSets(tx),
+    toolSets: scene.catalog.toolSets,
+    checkRule: ruleChecker(scene),
   };
 }
 
@@ -42,7 +46,7 @@ function toolNamesIn(toolSets: readonly ToolSet[]): string[] {
 
 /** What the file says that is valid, but will not do what its author expects. */
 export function warningsFor(config: Config, applied: Applied): Remark[] {
-  if (Object.values(config).every((section) => section.length === 0)) {
+  if (Object.values(config).every((section) => Object.keys(section ?? {}).length === 0)) {
     return [{ path: [], message: "The file names no providers, users, connectors, agents or rules." }];
   }
   return [
@@ -53,7 +57,9 @@ export function warningsFor(config: Config, applied: Applied): Remark[] {
     ...config.agents.flatMap((agent, index) => smallLimitWarnings(agent, ["agents", index, "limits", "usd"], applied)),
     ...deniedToolWarnings(config, applied),
     ...unaskedActionWarnings(config, applied),
-    ...config.rules.flatMap((rule, index) => ruleWarnings(rule, ["rules", index], applied)),
+    ...config.rules.flatMap((rule, index) =>
+      within(["rules", index], applied.checkRule(rule, `The rule "${rule.name}"`)),
+    ),
   ];
 }
 
@@ -120,7 +126,7 @@ function deniedToolWarnings(config: Config, { agents, rules, users, toolSets }: 
 
 /** A pattern that was meant for other tools, such as `*_file`, also matches a connector's `drive.delete_file`. */
 function unaskedActionWarnings(config: Config, { connectors, rules }: Applied): Remark[] {
-  const forEveryone = rules.filter(({ groups, users }) => groups.length + users.length === 0);
+  const forEveryone = policyOf({ email: "", groups: [] }, rules);
   const isHeld = (tool: string): boolean =>
     forEveryone.some((rule) => rule.effect !== "allow" && matchesGlob(rule.tool, tool));
 
@@ -137,26 +143,4 @@ function unaskedActionWarnings(config: Config, { connectors, rules }: Applied): 
       return [{ path: ruleIndex < 0 ? ["connectors", connectorIndex] : ["rules", ruleIndex, "tool"], message }];
     });
   });
-}
-
-function ruleWarnings(rule: RuleEntry, path: Path, { users, toolSets }: Applied): Remark[] {
-  const toolNames = toolNamesIn(toolSets);
-  const remarks: Remark[] = [];
-  const warn = (field: string, text: string): number =>
-    remarks.push({ path: [...path, field], message: `The rule "${rule.name}" ${text}` });
-
-  if (!isFileRule(rule) && !toolNames.some((tool) => matchesGlob(rule.tool, tool))) {
-    const patterns = toolSets.map((set) => set.name).filter((name) => name.endsWith("*") && name !== rule.tool);
-    const set = toolSets.find(({ name }) => name === rule.tool && !name.endsWith("*"));
-    const ofSet = `matches no tool: "${rule.tool}" is a set, and rules name single tools: ${set?.tools.join(", ")}.`;
-    warn("tool", set ? ofSet : withSuggestion("matches no tool.", rule.tool, [...toolNames, ...patterns]));
-  }
-  for (const email of rule.users) {
-    if (!users.some((user) => user.email === email)) warn("users", `names ${email}, who is not a user.`);
-  }
-  for (const group of rule.groups) {
-    if (!users.some((user) => user.groups.includes(group)))
-      warn("groups", `names "${group}", a group with no members.`);
-  }
-  return remarks;
 }

@@ -1,4 +1,4 @@
-import { matchesGlob } from "@roundtrip/harness";
+import { isConditional, rulesOn } from "@roundtrip/harness";
 import { providerNameOf, ruleNameOf } from "@roundtrip/tools";
 import { z } from "zod";
 import type { Actor } from "../audit/record";
@@ -12,17 +12,26 @@ export const AcceptedRule = z.object({ tool: ToolName, effect: z.enum(["allow", 
 export type AcceptedRule = z.output<typeof AcceptedRule>;
 
 export interface ToolRules {
-  rules: Pick<StoredRule, "name" | "effect" | "groups" | "users">[];
+  /** A partial rule has conditions or exceptions, or is for some agents only. */
+  rules: (Pick<StoredRule, "name" | "effect" | "groups" | "users"> & { isPartial: boolean })[];
   /** Someone has said who may use the tool. A further rule for everyone could widen or narrow that, so none is added. */
   isDecided: boolean;
 }
 
 export function rulesOfTool(all: readonly StoredRule[], ruleName: string): ToolRules {
-  const rules = all
-    .filter((rule) => matchesGlob(rule.tool, ruleName))
-    .map(({ name, effect, groups, users }) => ({ name, effect, groups, users }));
-  const isDecided = rules.some(({ effect, groups, users }) => effect !== "deny" || groups.length + users.length === 0);
+  const named = rulesOn(all, ruleName);
+  const rules = named.map((rule) => {
+    const { name, effect, groups, users } = rule;
+    return { name, effect, groups, users, isPartial: isPartial(rule) };
+  });
+  const isDecided = rules.some(
+    ({ effect, groups, users, isPartial }) => effect !== "deny" || (groups.length + users.length === 0 && !isPartial),
+  );
   return { rules, isDecided };
+}
+
+function isPartial(rule: StoredRule): boolean {
+  return isConditional(rule) || rule.agents.length + rule.except.groups.length + rule.except.users.length > 0;
 }
 
 /** Adds a rule for everyone to each of these tools that is still undecided. It changes no rule, and says how many it added. */
