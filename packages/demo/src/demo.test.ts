@@ -1,30 +1,48 @@
 import { anthropicModel, drive, memoryJournal } from "@roundtrip/harness";
 import { builtInTools, fileWrite, memoryWorkspace, overflowToWorkspace } from "@roundtrip/tools";
 import { expect, test } from "vitest";
-import { createDemoFetch, demoAgent, demoModel, demoTasks } from "./index";
+import { createDemoFetch, demoAgent, demoModel, demoRules, demoTasks, demoTools } from "./index";
 
-const [findTheNote, addUpInvoices] = demoTasks;
+const [findTheNote, addUpInvoices, publishAndTell, refundDuplicate] = demoTasks;
 const filesOf = (task) => Object.fromEntries(task.files.map(({ path, text }) => [path, text]));
 const allowAll = { name: "all", version: 1, tool: "*", effect: "allow" };
 const sales = { "sales.csv": "item,qty,amount\nRye,2,7.50\nOat,1,3.25\n", "plan.md": "The deadline is *Friday*.\n" };
 
-/** The real loop and the real file tools, with the script as their model. */
-function openThread(files, { rules = [allowAll], chunkDelayMs = 0, onDelta = () => {} } = {}) {
+/** The real loop and the real tools, with the script as their model. */
+function openThread(files, { rules = [allowAll], chunkDelayMs = 0, onDelta = () => {}, loses = null } = {}) {
   const workspace = memoryWorkspace(files);
   const journal = memoryJournal((saved) => saved.kind === "files" && workspace.apply(saved.writes));
   const fetch = createDemoFetch({ chunkDelayMs });
+  const received = [];
+  const receipts = {
+    list: async () => received,
+    async add(receipt) {
+      if (loses !== "the action") received.push(receipt);
+      if (loses) throw new Error("The connection broke.");
+    },
+  };
   const ports = {
     journal,
     model: anthropicModel({ id: demoModel.id, baseUrl: "http://demo.invalid", apiKey: "", fetch }),
     agent: { ...demoAgent, version: 1, limits: { requests: 50, minutes: 10 } },
-    tools: builtInTools(demoAgent.tools, { workspace }),
-    rules: async () => rules,
+    tools: [...builtInTools(demoAgent.tools, { workspace }), ...demoTools(receipts)],
+    rules: async () => (Array.isArray(rules) ? rules : rules()),
     overflow: overflowToWorkspace,
     onDelta,
   };
   const events = (type) => journal.events.filter((event) => event.type === type);
   let runs = 0;
+  async function goOn() {
+    const outcome = await drive(ports);
+    return outcome === "done" ? events("request.replied").at(-1).blocks[0].text : outcome;
+  }
   return {
+    received,
+    decide(answer) {
+      const { runId, callId, approvalId } = events("call.asked").at(-1);
+      journal.post({ type: "call.decided", runId, callId, approvalId, ...answer });
+      return goOn();
+    },
     events,
     journal,
     bodies: () => journal.bodies.map((body) => JSON.parse(body)),
@@ -32,8 +50,7 @@ function openThread(files, { rules = [allowAll], chunkDelayMs = 0, onDelta = () 
     async ask(text) {
       const run = { runId: `run${++runs}`, person: "ada" };
       journal.post({ type: "run.queued", ...run }, { type: "message.added", ...run, text });
-      const outcome = await drive(ports);
-      return outcome === "done" ? events("request.replied").at(-1).blocks[0].text : outcome;
+      return goOn();
     },
   };
 }
@@ -102,7 +119,11 @@ test.each([
 ])("with %s denied, %j reports the refusal", async (tool, prompt, admission) => {
   const rules = [allowAll, { name: "no", version: 1, tool, effect: "deny", reason: "Closed for the audit" }];
   const files = { ...filesOf(findTheNote), ...filesOf(addUpInvoices), ...sales };
-  const answer = await openThread(files, { rules }).ask(prompt);
+  const thread = openThread(files, {
+    // Files that may not be read are not listed either, so that rule arrives only after the first call.
+    rules: () => (tool === "read_file" && thread.events("call.ended").length === 0 ? [allowAll] : rules),
+  });
+  const answer = await thread.ask(prompt);
   expect(answer).toContain(admission);
   expect(answer).toContain("Closed for the audit");
 });
@@ -193,4 +214,88 @@ test.each([
 ])("%s with the body %s gets a %i in the API's error format", async (path, body, status) => {
   const response = await createDemoFetch()(`http://demo.invalid${path}`, { method: body ? "POST" : "GET", body });
   expect([response.status, (await response.json()).type]).toEqual([status, "error"]);
+});
+
+const bundledRules = [allowAll, ...demoRules.map((rule) => ({ ...rule, version: 1 }))];
+const edited = (input) => ({ decision: "approve", input: JSON.stringify(input) });
+
+test.each([
+  ["approved", { decision: "approve", note: "Fine" }, [240], /refunded \*\*\$240\.00.*> Fine.*paid exactly once/s],
+  [
+    "denied",
+    { decision: "deny", note: 'Call *them* "first"\nplease' },
+    [],
+    /Nothing was.*> Call \\\*them\\\* "first" please.*overpaid by \$240/s,
+  ],
+  ["left to expire", { decision: "expire" }, [], /Nothing was refunded.*nobody gave one in time/s],
+  [
+    "lowered",
+    edited({ order_id: "1047", amount: 200.1 }),
+    [200.1],
+    /\$200\.10.*changed my arguments.*overpaid by \$39\.90/s,
+  ],
+  ["raised", edited({ order_id: "1047", amount: 300 }), [300], /\$300\.00.*\$60\.00 short/s],
+  ["raised too far", edited({ order_id: "1047", amount: 500 }), [], /Nothing was refunded.*At most \$480\.00/s],
+  ["given a part of a cent", edited({ order_id: "1047", amount: 1.005 }), [], /Nothing was refunded.*whole cents/s],
+  ["moved to another order", edited({ order_id: "1052", amount: 18 }), [18], /on order 1052.*1047 is still overpaid/s],
+])("the answer follows from the result when the refund is %s", async (_name, answer, amounts, words) => {
+  const thread = openThread({}, { rules: bundledRules });
+  expect(await thread.ask(refundDuplicate.prompt)).toBe("waiting");
+  expect(await thread.decide(answer)).toMatch(words);
+  expect(thread.received.map(({ input }) => input.amount)).toEqual(amounts);
+});
+
+test.each([
+  ["the answer", 1, "the order shows that **$240.00** was refunded"],
+  ["the action", 0, "the order shows no new refund"],
+])("when %s of a refund is lost, the script looks at the order and sends no other", async (loses, count, words) => {
+  const thread = openThread({}, { loses });
+  expect(await thread.ask(refundDuplicate.prompt)).toContain(words);
+  expect(thread.events("call.ended").map(({ status }) => status)).toEqual(["ok", "unknown", "ok"]);
+  expect(thread.received).toHaveLength(count);
+});
+
+test.each([
+  ["Please refund the duplicate on order 1052", 1, "I refunded **$18.00** on order 1052."],
+  ["Refund order 9999", 0, "There is no such order."],
+  ["Refund $240 to the customer", 0, "I need the order's number."],
+  ["Do not refund order 1047", 0, "a script, not a language model"],
+  ["Search for refund", 0, "refund"],
+])("“%s” makes %i refunds, with no approval", async (request, count, words) => {
+  const thread = openThread(sales, { rules: bundledRules });
+  expect(await thread.ask(request)).toContain(words);
+  expect(thread.received).toHaveLength(count);
+});
+
+test("a message that was declined can be tried again, without moving the draft twice", async () => {
+  const thread = openThread(filesOf(publishAndTell), { rules: bundledRules });
+  await thread.ask(publishAndTell.prompt);
+  await thread.decide({ decision: "deny" });
+  await thread.ask("Try again");
+  expect(await thread.decide({ decision: "approve" })).toMatch(/published already.*> Just published: spring menu/s);
+  expect(thread.received).toHaveLength(1);
+});
+
+test.each([
+  ["no answer comes", { loses: "the action" }, publishAndTell.prompt, "I cannot tell whether the message arrived"],
+  [
+    "a rule forbids it",
+    { rules: [allowAll, { ...allowAll, name: "quiet", tool: "demo-messages.*", effect: "deny" }] },
+    publishAndTell.prompt,
+    'the rule "quiet" forbids',
+  ],
+  [
+    "the move is denied",
+    { rules: [allowAll, { ...allowAll, name: "stay", tool: "move_file", effect: "deny" }] },
+    publishAndTell.prompt,
+    "I could not move the file",
+  ],
+  ["no draft is named", {}, "Publish it and tell the team", "I cannot tell which draft"],
+  ["none is asked for", {}, "Publish the rye story", "`published/rye-loaf-story.md`"],
+])("the script claims no message when %s", async (_name, options, request, words) => {
+  const thread = openThread(filesOf(publishAndTell), options);
+  const answer = await thread.ask(request);
+  expect(answer).toContain(words);
+  expect(answer).not.toContain("I posted");
+  expect(thread.received).toEqual([]);
 });

@@ -6,7 +6,7 @@ import { totalIn } from "./total";
 
 function answer(csv, request = "Total the amount column") {
   const read = keyOf({ name: "read_file", input: { path: "sales.csv" } });
-  return play(totalIn(["sales.csv"], [request]), new Map([[read, { text: csv, isError: false }]])).text;
+  return play(totalIn(["sales.csv"], [request]), new Map([[read, [{ text: csv, isError: false }]]])).text;
 }
 
 test.each([
