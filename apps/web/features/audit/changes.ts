@@ -21,7 +21,7 @@ export function differs({ before, after }: FieldChange): boolean {
 }
 
 function leavesOf(value: unknown, path: string[]): [field: string, text: string][] {
-  if (value === null) return [];
+  if (value === null || value === "") return [];
   const field = path.join(" › ");
   if (!isNested(value)) return [[field, String(value)]];
   if (!Array.isArray(value)) return Object.entries(value).flatMap(([key, item]) => leavesOf(item, [...path, key]));

@@ -8,8 +8,8 @@ import { differs, type FieldChange } from "./changes";
 const cell = "px-3 py-1.5 text-left align-top";
 const value = "max-h-80 overflow-y-auto whitespace-pre-wrap wrap-anywhere";
 const marks = {
-  before: "rounded-xs bg-wrong-soft text-wrong",
-  after: "rounded-xs bg-environment-soft text-environment",
+  before: "rounded-xs bg-wrong-soft font-medium text-wrong no-underline",
+  after: "rounded-xs bg-environment-soft font-medium text-environment no-underline",
 };
 
 /** With `isChange`, the fields that differ, side by side. Otherwise the one state that the entry holds. */

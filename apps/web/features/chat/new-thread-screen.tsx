@@ -65,7 +65,7 @@ function Choices({ agents }: { agents: Agent[] }): ReactNode {
         {asked && asked !== agent.name && <Notice tone="waiting">No agent named “{asked}” is open to you.</Notice>}
         <FirstMessage agent={agent} />
         <p className="px-1 text-meta text-text-3">
-          Other members see a thread only if you share it. Reviewers and admins can read every thread.
+          Other members can open a thread only if you share it. Reviewers and admins can read every thread.
         </p>
       </div>
       {agents.some(({ isDemo }) => isDemo) && <DemoTasks />}

@@ -34,7 +34,7 @@ export function ThreadHeader({ thread, run }: ThreadHeaderProps): ReactNode {
       {look && (
         <Badge tone={look.tone}>
           {look.icon}
-          {look.word}
+          <span className="@max-md:sr-only">{look.word}</span>
         </Badge>
       )}
       {thread && (

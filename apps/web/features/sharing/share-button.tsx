@@ -3,7 +3,6 @@ import { type ReactNode, useState } from "react";
 import { limits } from "@/features/chat/limits";
 import type { Thread } from "@/features/chat/thread-context";
 import { Button } from "@/ui/button";
-import { Tooltip } from "@/ui/tooltip";
 import { ShareDialog } from "./share-dialog";
 
 export function ShareButton({ thread }: { thread: Thread }): ReactNode {
@@ -13,17 +12,17 @@ export function ShareButton({ thread }: { thread: Thread }): ReactNode {
   const unshared = standing.level === "own" ? "Share" : "Private";
   return (
     <>
-      <Tooltip content={summarize(shares)}>
-        <Button
-          aria-label={isShared ? summarize(shares) : unshared}
-          onClick={() => setIsOpen(true)}
-          className="max-sm:px-1.5"
-        >
-          {isShared ? <Users /> : <Lock />}
-          <span className="max-sm:hidden">{isShared ? "Shared" : unshared}</span>
-          {isShared && <span className="text-text-3 tabular-nums">{shares.length}</span>}
-        </Button>
-      </Tooltip>
+      <Button
+        aria-label={isShared ? summarize(shares) : unshared}
+        title={summarize(shares)}
+        onClick={() => setIsOpen(true)}
+        className="max-sm:px-1.5"
+      >
+        {isShared ? <Users /> : <Lock />}
+        <span className="max-sm:hidden">{isShared ? "Shared" : unshared}</span>
+        {isShared && <span className="text-text-3 tabular-nums">{shares.length}</span>}
+      </Button>
+
       {isOpen && <ShareDialog threadId={thread.id} onClose={() => setIsOpen(false)} />}
     </>
   );

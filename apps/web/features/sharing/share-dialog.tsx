@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { type LucideIcon, ShieldCheck, User, Users, X } from "lucide-react";
+import { Hand, type LucideIcon, ShieldCheck, User, Users, X } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Thread } from "@/features/chat/thread-context";
 import { Button, IconButton } from "@/ui/button";
@@ -34,7 +34,7 @@ export function ShareDialog({ threadId, onClose }: { threadId: string; onClose()
           <Access thread={thread} />
           <div className="flex items-center gap-2 border-t pt-4">
             <CopyButton text={window.location.origin + threadPath(threadId)} label="Copy link" />
-            <p className="flex-1 text-meta text-text-3">The link opens only for those listed here.</p>
+            <p className="flex-1 text-meta text-text-3">Copy the link. It gives nobody access by itself.</p>
             <Button onClick={onClose}>Done</Button>
           </div>
         </div>
@@ -82,6 +82,9 @@ function Access({ thread }: { thread: Thread }): ReactNode {
         ))}
         <Row icon={ShieldCheck} name="Reviewers and admins">
           Can read every thread
+        </Row>
+        <Row icon={Hand} name="Approvers">
+          See what led to a call they decide
         </Row>
       </ul>
       {isOwner && thread.shares.some(({ level }) => level === "join") && (

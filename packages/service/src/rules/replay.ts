@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { bearsOnFiles, type Facts, isFileRule, rulesOn, subjectOf, valuesAt } from "@roundtrip/harness";
+import { type Facts, isFileRule, rulesOn, type Subject, subjectOf, valuesAt } from "@roundtrip/harness";
 import { z } from "zod";
+import { auditRead } from "../audit/reads";
 import { wholeNumber } from "../config/fields";
 import { limits } from "../limits";
 import { operation } from "../platform/operation";
@@ -25,6 +26,7 @@ export const replayRule = operation({
     days: wholeNumber("The number of days", limits.replayDaysMax),
   }),
   async run({ service, person }, { name, draft, days }): Promise<Replay> {
+    await auditRead({ service, person }, { action: "rule.replayed", subject: "everyone's calls" });
     const drafted = draft ? [{ ...draft, version: 0 }] : [];
     const rules = await allRules(service.db);
     const replaced = rules.filter((rule) => rule.name === name);
@@ -43,8 +45,9 @@ async function replay(service: Service, edit: Edit, since: Date): Promise<Replay
   let restedAt = startedAt;
 
   for (const tool of await calledTools(service)) {
-    if (rulesDeciding(edited, subjects.find((known) => known.tool === tool) ?? { tool }).length === 0) continue;
-    const policiesFor = policiesOn(tool, edit, cast);
+    const subject = subjects.find((known) => known.tool === tool) ?? { tool };
+    if (rulesDeciding(edited, subject).length === 0) continue;
+    const policiesFor = policiesOn(subject, edit, cast);
     for await (const batch of pastCalls(service, tool, since)) {
       for (const call of batch) {
         tally.add(call, compare(policiesFor(call), call.facts));
@@ -74,8 +77,8 @@ async function readCast({ db }: Service): Promise<Cast> {
 }
 
 /** Narrows the rules once for the tool and once for each person and agent, so that a call meets only a few. */
-function policiesOn(tool: string, edit: Edit, cast: Cast): (call: PastCall) => Policies {
-  const kept = [...new Set([...rulesOn(edit.kept, tool), ...edit.kept.filter(bearsOnFiles)])];
+function policiesOn(subject: Subject, edit: Edit, cast: Cast): (call: PastCall) => Policies {
+  const kept = rulesDeciding(edit.kept, subject);
   const known = new Map<string, Policies>();
   return (call) => {
     const key = call.personId + call.agentId;

@@ -23,7 +23,7 @@ export function Line({ view: { runs, inLine } }: { view: ThreadView }): ReactNod
             Waits for {whose(ahead)} run, then runs with {isMe(run.person) ? "your" : "its author's"} permissions.
           </p>
           <StopRun run={run} size="sm">
-            Withdraw
+            {isMe(run.person) ? "Withdraw" : "Take out of line"}
           </StopRun>
         </div>
       </section>
