@@ -18,6 +18,9 @@ export function conditionWarnings(rule: RuleEntry, subjects: readonly KnownSubje
     Object.entries(conditions).flatMap(([name, matchers]) => {
       const argument = known.find((candidate) => candidate.name === name);
       const consequence = field === "when" ? "can never apply" : "has an exception that can never apply";
+      // Unlike the other matchers, `present` can be asked of a whole object.
+      const isOfObject = known.some((inner) => inner.name.startsWith(`${name}.`));
+      if (isOfObject && Object.keys(matchers).join() === "present") return [];
       const message =
         absence(rule, name, subjects, known) ??
         (argument && (misfit(rule, argument, matchers) ?? strayValue(argument, matchers))) ??

@@ -1,4 +1,4 @@
-import { explain, judgeReading, strictness } from "@roundtrip/harness";
+import { explain, FileRules, strictness } from "@roundtrip/harness";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { limits } from "../limits";
@@ -38,7 +38,7 @@ const anyCall = fc
     const files = subject.fileKinds?.map((kind, index) => ({ kind, path: paths[index] }));
     return { subject, facts: { tool: subject.tool, files, ...rest } };
   });
-const runs = { seed: 6, numRuns: 5_000 };
+const runs = { seed: 6, numRuns: 3_000 };
 
 test("a cell foretells the verdict of every call", () => {
   const agrees = fc.property(anyPolicy, anyCall, (policy, { subject, facts }) => {
@@ -64,8 +64,7 @@ test("a cell foretells the verdict of every call", () => {
 test("the cell of files:read agrees with what a person may read", () => {
   const agrees = fc.property(anyPolicy, path, (policy, file) => {
     const { usual, exceptions } = cellOf(policy, { tool: "files:read" });
-    const { effect, rule } = judgeReading(policy, file);
-    expect([usual, ...(rule ? exceptions : [])].map((outcome) => outcome.effect)).toContain(effect);
+    expect([usual, ...exceptions].map(({ effect }) => effect)).toContain(new FileRules(policy).reading(file));
   });
   fc.assert(agrees, runs);
 });

@@ -43,6 +43,8 @@ const sound = [
   when("amount", { below: 9 }, { tool: "shop.*", effect: "allow" }),
   when("amount", { above: 50 }, { unless: { amount: { above: 100 } } }),
   when("lines.count", { above: 3 }),
+  when("customer", { present: false }),
+  when("note", { present: true }),
   when("extra.anything.at.all", { equals: true }),
   when("path", { under: "payroll", notUnder: "payroll/public" }, { tool: "files:read" }),
   when("path", { glob: "*.csv" }, { tool: "write_file", effect: "ask" }),
