@@ -16,7 +16,6 @@ export interface PickerProps {
 }
 
 interface NamesInputProps extends PickerProps {
-  /** In lower case. */
   suggestions?: Suggestion[];
   /** Marks a chip that is not among the suggestions, since it may be a slip. */
   unknownNote?: string;
@@ -34,7 +33,8 @@ export function NamesInput(props: NamesInputProps): ReactNode {
   const chips = typed ? value.slice(0, -1) : value;
   const unused = isSuggesting ? suggestions?.filter(({ name }) => !chips.includes(name)) : undefined;
   const options = matching(unused ?? [], typed);
-  const isUnknown = (chip: string): boolean => suggestions?.every(({ name }) => name !== chip.toLowerCase()) ?? false;
+  const isUnknown = (chip: string): boolean =>
+    suggestions?.every(({ name }) => name.toLowerCase() !== chip.toLowerCase()) ?? false;
 
   function update(names: string[], text: string): void {
     setSuggesting(text !== "");

@@ -12,9 +12,9 @@ export interface Suggestion {
 /** The first few that hold `text`, with those that start with it on top. */
 export function matching(suggestions: Suggestion[], text: string): Suggestion[] {
   const sought = text.trim().toLowerCase();
-  const starts = ({ name }: Suggestion): number => Number(name.startsWith(sought));
+  const starts = ({ name }: Suggestion): number => Number(name.toLowerCase().startsWith(sought));
   return suggestions
-    .filter(({ name }) => name.includes(sought))
+    .filter(({ name }) => name.toLowerCase().includes(sought))
     .sort((a, b) => starts(b) - starts(a))
     .slice(0, limits.suggestionsMax);
 }

@@ -6,12 +6,11 @@ import { type FormEvent, type ReactNode, useState } from "react";
 import { Button } from "@/ui/button";
 import { Dialog } from "@/ui/dialog";
 import { isOutage, messageOf } from "@/ui/errors";
-import { Field, Select } from "@/ui/field";
 import { Notice } from "@/ui/notice";
 import { useTRPC } from "@/ui/trpc";
+import { ArgumentField } from "./argument-field";
 import { type ConnectorValues, type ToolValues, toHeaders, toToolEntry } from "./connector-values";
-import { CodeInput } from "./form-parts";
-import { fieldsOf, type TrialField, toInputText } from "./trial-arguments";
+import { fieldsOf, toInputText } from "./trial-arguments";
 import { TrialRequest, TrialResult } from "./trial-view";
 
 interface TrialDialogProps {
@@ -109,35 +108,5 @@ function Trial({ values: { name, baseUrl, headers }, tool }: { values: Connector
         </Notice>
       )}
     </form>
-  );
-}
-
-interface ArgumentFieldProps {
-  field: TrialField;
-  value: string;
-  onChange(text: string): void;
-}
-
-function ArgumentField({ field, value, onChange }: ArgumentFieldProps): ReactNode {
-  return (
-    <Field
-      label={field.name}
-      optional={!field.isRequired}
-      hint={field.description}
-      className="wrap-anywhere [&_label]:font-mono"
-    >
-      {field.choices.length > 0 ? (
-        <Select value={value} onChange={(event) => onChange(event.target.value)}>
-          <option value="">Left out</option>
-          {field.choices.map((choice) => (
-            <option key={choice} value={choice}>
-              {choice}
-            </option>
-          ))}
-        </Select>
-      ) : (
-        <CodeInput placeholder={field.placeholder} value={value} onChange={(event) => onChange(event.target.value)} />
-      )}
-    </Field>
   );
 }

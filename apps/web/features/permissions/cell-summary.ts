@@ -1,0 +1,31 @@
+import { type Effect, strictness } from "@roundtrip/harness/policy";
+import type { Cell, RulesByName } from "./types";
+import { describeWhen } from "./words";
+
+export interface CellSummary {
+  effect: Effect;
+  /** Empty if every call gets the effect. */
+  condition: string;
+  rule: string | null;
+  isSelfApproved: boolean;
+}
+
+/** Leads with what lets a call through at all, or with the ask that an allowed call may meet. */
+export function summarise({ usual, exceptions }: Cell, rules: RulesByName): CellSummary {
+  const isSelfApproved = [usual, ...exceptions].some(({ approvers }) =>
+    approvers.some((groups) => groups.length === 0),
+  );
+  const conditionOf = (name: string): string => {
+    const rule = rules.get(name);
+    return rule ? describeWhen(rule, true) : "in some cases";
+  };
+  const mildest = exceptions.toSorted((a, b) => strictness[a.effect] - strictness[b.effect])[0];
+  if (!mildest) return { effect: usual.effect, condition: "", rule: usual.rule, isSelfApproved };
+
+  const more = exceptions.length > 1 ? `, +${exceptions.length - 1}` : "";
+  const condition = conditionOf(mildest.rule) + more;
+  const leads = usual.rule === null || (usual.effect === "allow" && mildest.effect === "ask");
+  if (leads) return { effect: mildest.effect, condition, rule: mildest.rule, isSelfApproved };
+  const twist = mildest.effect === "deny" ? "but deny" : "more approval";
+  return { effect: usual.effect, condition: `${twist} ${condition}`, rule: mildest.rule, isSelfApproved };
+}
