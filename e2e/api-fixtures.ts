@@ -1,6 +1,7 @@
 import { request as httpRequest } from "node:http";
 import { text as readText } from "node:stream/consumers";
 import { type MockAnthropic, startMockAnthropic } from "@roundtrip/testkit";
+import type { IdentityProvider } from "@roundtrip/testkit/oidc";
 import { type Product, startProduct, type Variables } from "@roundtrip/testkit/product";
 import { afterAll, beforeAll, expect } from "vitest";
 
@@ -94,17 +95,25 @@ export function clientOf(url: string, headers: Record<string, string> = {}) {
   };
 }
 
+const cookiesOf = (response: Response) => response.headers.getSetCookie().map((cookie) => cookie.split(";")[0]);
+
 /** Does what next-auth's client does, and returns where it would go and the cookies that it would hold. */
-export async function signInAt(site: string, fields: Record<string, string>) {
-  const cookiesOf = (response: Response) => response.headers.getSetCookie().map((cookie) => cookie.split(";")[0]);
+export async function signInAt(site: string, fields: Record<string, string>, action = "callback/credentials") {
   const csrf = await fetch(`${site}/api/auth/csrf`);
-  const response = await fetch(`${site}/api/auth/callback/credentials`, {
+  const response = await fetch(`${site}/api/auth/${action}`, {
     method: "POST",
     headers: { cookie: cookiesOf(csrf).join("; ") },
     body: new URLSearchParams({ ...(await csrf.json()), ...fields, json: "true" }),
   });
   const { status, headers } = response;
   return { url: (await response.json()).url, cookie: cookiesOf(response).join("; "), status, headers };
+}
+
+/** Goes to the identity provider and back, as whoever it answers as. */
+export async function singleSignOnAt(site: string, provider: IdentityProvider): Promise<void> {
+  const { url, cookie } = await signInAt(site, {}, "signin/oidc");
+  const response = await fetch(await provider.authorize(url), { headers: { cookie }, redirect: "manual" });
+  expect(response.headers.get("location")).toBe(`${site}/`);
 }
 
 /** Checks the shape that every error has, and gives its status, code and message as one line. */

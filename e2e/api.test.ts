@@ -4,17 +4,6 @@ import { absentId, clientOf, eventsOf, failure, useWorld } from "./api-fixtures"
 
 const world = useWorld({ ROUNDTRIP_LOG_LEVEL: "debug" });
 
-async function documentedRoutes() {
-  const { paths } = await clientOf(world.product.url).json("GET", "/openapi.json");
-  return Object.entries(paths).flatMap(([path, methods]) =>
-    Object.keys(methods).map((method) => ({ method: method.toUpperCase(), path: path.replace("/api/v1", "") })),
-  );
-}
-
-function fill(path, values) {
-  return path.replace(/\{(\w+)\}/g, (_, field) => values[field]);
-}
-
 describe("without a token", () => {
   test("health answers", async () => {
     const response = await fetch(`${world.product.url}/api/health`);
@@ -38,25 +27,6 @@ describe("without a token", () => {
       expect.objectContaining({ name: "limit", in: "query" }),
     );
   });
-
-  test.each([{}, { authorization: "Bearer rt_wrong" }, { authorization: "Bearer" }])(
-    "every route refuses %j",
-    async (headers) => {
-      const routes = await documentedRoutes();
-      expect(routes).toHaveLength(21);
-      for (const { method, path } of routes) {
-        const address = fill(path, {
-          threadId: absentId,
-          runId: absentId,
-          approvalId: absentId,
-          callId: "c",
-          path: "a",
-          n: 1,
-        });
-        expect(await failure(clientOf(world.product.url, headers).send(method, address))).toMatch(/^401 unauthorized/);
-      }
-    },
-  );
 });
 
 describe("threads", () => {
@@ -73,34 +43,6 @@ describe("threads", () => {
 
     await member.json("DELETE", `/threads/${ids[0]}`);
     expect(await failure(member.send("GET", `/threads/${ids[0]}`))).toMatch(/^404 not_found/);
-  });
-
-  test("of another person look exactly like ones that do not exist, on every route and even to an admin", async () => {
-    const { admin, member, mock } = world;
-    const threadId = await member.newThread();
-    await member.send("PUT", `/threads/${threadId}/files/a`, { body: "private" });
-    await world.product.apply("rules: [{ name: careful, tool: move_file, effect: ask }]");
-    mock.script(calls("move_file", { from: "a", to: "b" }));
-    const runId = await member.say(threadId, "Hello");
-    await member.runOnce("waiting", runId);
-    const [{ id: approvalId, callId }] = (await member.json("GET", "/approvals")).items;
-    const everyId = (id) => ({ threadId: id, runId: id, approvalId: id });
-
-    for (const { method, path } of (await documentedRoutes()).filter((route) => route.path.includes("{"))) {
-      const fields = path.startsWith("/approvals")
-        ? { decision: "approve" }
-        : { title: "Mine", text: "Hello", happened: true };
-      const body = method === "GET" ? undefined : JSON.stringify(fields);
-      const ask = (ids) => failure(admin.send(method, fill(path, { ...ids, callId, path: "a", n: 1 }), { body }));
-      const refusal = await ask({ threadId, runId, approvalId });
-      expect(refusal, `${method} ${path}`).toMatch(/^404 not_found/);
-      expect(await ask(everyId(absentId))).toBe(refusal);
-      expect(await ask(everyId("no-such-id"))).toMatch(/^404 not_found/);
-      expect(await ask(everyId("%00"))).toMatch(/^40[04] /);
-    }
-    expect(JSON.stringify(await admin.json("GET", "/threads"))).not.toContain(threadId);
-    expect((await admin.json("GET", "/approvals")).items).toEqual([]);
-    expect(await (await member.send("GET", `/threads/${threadId}/files/a`)).text()).toBe("private");
   });
 });
 

@@ -19,7 +19,7 @@ const Bytes = z.instanceof(Uint8Array);
 const File = z.object({ path: z.string(), content: Bytes });
 const Exported = z.object({ name: z.string(), mediaType: z.string(), text: z.custom<Export["text"]>() });
 
-const app = new Hono<Env>();
+export const app = new Hono<Env>();
 
 app.use(async ({ req }, next) => {
   // Hono would keep a broken escape as it is, and a file would be saved under a name that nobody meant.

@@ -1,0 +1,230 @@
+import { randomBytes } from "node:crypto";
+import { password } from "../api-fixtures";
+import { emailOf, model, type Scene, type Someone, toolNamed } from "./scene";
+
+export type Statuses = Record<Someone | "nobody", number>;
+
+export interface Row {
+  /** A tRPC procedure, a REST route below /api/v1, or both. */
+  routes: string[];
+  /** Says which, where a route has several rows. */
+  of?: string;
+  statuses: Statuses;
+  /** A write must be out of reach of GET and of other origins. */
+  writes: boolean;
+  /** Valid input, about things that exist. A write gets new input after each success. */
+  input(scene: Scene): object | undefined | Promise<object | undefined>;
+}
+
+function statuses(...[admin, reviewer, owner, watcher, joiner, approver, stranger, nobody]: number[]): Statuses {
+  return { admin, reviewer, owner, watcher, joiner, approver, stranger, nobody };
+}
+
+// biome-ignore format: a table reads best in columns
+const may = {
+  //                       admin reviewer owner watcher joiner approver stranger nobody
+  anyone:         statuses(200,  200,     200,  200,    200,   200,     200,     200),
+  noLonger:       statuses(409,  409,     409,  409,    409,   409,     409,     409),
+  signedIn:       statuses(200,  200,     200,  200,    200,   200,     200,     401),
+  admins:         statuses(200,  403,     403,  403,    403,   403,     403,     401),
+  overseers:      statuses(200,  200,     403,  403,    403,   403,     403,     401),
+  team:           statuses(404,  404,     404,  404,    200,   404,     404,     401),
+  teamOrAdmin:    statuses(200,  404,     404,  404,    200,   404,     404,     401),
+  readers:        statuses(200,  200,     200,  200,    200,   404,     404,     401),
+  writers:        statuses(403,  403,     200,  403,    200,   404,     404,     401),
+  owner:          statuses(403,  403,     200,  403,    403,   404,     404,     401),
+  ownerOrAdmin:   statuses(200,  403,     200,  403,    403,   404,     404,     401),
+  concerned:      statuses(200,  200,     200,  200,    200,   200,     404,     401),
+  approver:       statuses(403,  403,     403,  403,    403,   200,     404,     401),
+  requester:      statuses(403,  403,     200,  403,    403,   403,     404,     401),
+  answerParties:  statuses(200,  404,     200,  404,    404,   200,     404,     401),
+  listTheTokens:  statuses(200,  403,     200,  403,    403,   403,     403,     401),
+  revokeTheToken: statuses(200,  404,     200,  404,    404,   404,     404,     401),
+};
+
+function row(writes: boolean) {
+  return (routes: string, allowed: Statuses, input: Row["input"] | object = () => undefined, of?: string): Row => ({
+    routes: routes.split(", "),
+    of,
+    statuses: allowed,
+    writes,
+    input: typeof input === "function" ? (input as Row["input"]) : () => input,
+  });
+}
+const [read, write] = [row(false), row(true)];
+
+/** Adds fields to what `make` arranges. */
+const plus = (make: (scene: Scene) => Promise<object>, more: object) => async (scene: Scene) => ({
+  ...(await make(scene)),
+  ...more,
+});
+const thread = (scene: Scene) => scene.thread();
+const file = (scene: Scene) => scene.file();
+const askingFinance = (scene: Scene) => scene.approval("ask-finance");
+const askingOwner = (scene: Scene) => scene.approval("ask-me");
+const invited = async (scene: Scene) => ({ email: (await scene.invitation()).email });
+const link = async (scene: Scene) => ({ secret: (await scene.invitation()).secret });
+
+function run(...how: Parameters<Scene["run"]>) {
+  return async (scene: Scene) => ({ runId: (await scene.run(...how)).runId });
+}
+const request = plus(run("done", "Hello"), { n: 1 });
+
+async function unknownCall(scene: Scene) {
+  const { runId, callId } = await scene.run("done", "lose-the-answer");
+  return { runId, callId, happened: true };
+}
+
+async function rememberedAnswer(scene: Scene) {
+  const approval = await scene.approval("ask-once");
+  await scene.act("approver", "approvals.decide", { ...approval, decision: "deny", remember: "thread" });
+  return { answerId: (await scene.look("approvals.remembered", {})).items[0].id };
+}
+
+const agent = ({ newName }: Scene) => ({ name: newName(), model });
+const rule = ({ newName }: Scene) => ({ name: newName(), tool: "delete_file", effect: "deny", groups: ["others"] });
+const connector = ({ newName, shop }: Scene) => ({
+  name: newName(),
+  kind: "http",
+  baseUrl: shop.url,
+  tools: [toolNamed("find")],
+});
+const webhook = ({ shop }: Scene) => ({
+  enabled: false,
+  url: `${shop.url}/hook`,
+  secret: `whsec_${randomBytes(32).toString("base64")}`,
+});
+const credentials = ({ mock }: Scene) => ({ baseUrl: mock.url, apiKey: mock.apiKey });
+
+/** Has the admin save what `make` describes, and refers to it by name. */
+function saved(path: string, make: (scene: Scene) => { name: string }) {
+  return async (scene: Scene) => {
+    const entry = make(scene);
+    await scene.act("admin", path, entry);
+    return { name: entry.name };
+  };
+}
+
+async function channel(scene: Scene) {
+  await scene.act("admin", "notifications.saveWebhook", webhook(scene));
+  return { channel: "webhook" };
+}
+
+const aThread = "/threads/{threadId}";
+const aFile = `${aThread}/files/{path}`;
+const aRun = "/runs/{runId}";
+
+// biome-ignore format: a table reads best with one row a line
+export const table: Row[] = [
+  read("GET /api/health", may.anyone),
+  read("GET /openapi.json", may.anyone),
+  read("setup.state", may.anyone),
+  write("setup.createAdmin", may.noLonger, { token: "spent", email: emailOf("usurper"), password }),
+
+  read("me", may.signedIn),
+  read("account.get", may.signedIn),
+  write("account.changePassword", may.signedIn, { current: password, password }),
+  read("tokens.list, GET /tokens", may.signedIn, {}, "one's own"),
+  read("tokens.list, GET /tokens", may.listTheTokens, { email: emailOf("owner") }, "the owner's"),
+  write("tokens.create", may.signedIn, ({ newName }) => ({ name: newName() })),
+  write("tokens.revoke, DELETE /tokens/{tokenId}", may.revokeTheToken, async ({ act, newName }) => ({ tokenId: (await act("owner", "tokens.create", { name: newName() })).id })),
+  read("links.inspect", may.anyone, link),
+  write("links.redeem", may.anyone, plus(link, { password })),
+
+  read("people.directory", may.signedIn),
+  read("people.list, GET /people", may.admins, {}),
+  read("people.get, GET /people/{email}", may.admins, { email: emailOf("owner") }),
+  write("people.update, PATCH /people/{email}", may.admins, plus(invited, { role: "reviewer" })),
+  write("people.invite, POST /invitations", may.admins, ({ newName }) => ({ list: emailOf(newName()) })),
+  write("people.withdraw", may.admins, invited),
+  write("links.create, POST /people/{email}/link", may.admins, invited),
+  read("groups.list", may.admins),
+  write("groups.change, PATCH /groups/{name}", may.admins, async (scene) => ({ name: "others", add: [(await invited(scene)).email] })),
+
+  read("signIn.get", may.admins),
+  write("signIn.save", may.admins, async ({ oidc, newName, look }) => ({ oidc: { ...oidc, label: newName() }, baseRevision: (await look("signIn.get")).revision })),
+  write("signIn.check", may.admins, ({ oidc }) => oidc),
+  write("signIn.unlink", may.admins, (scene) => scene.linkedPerson()),
+
+  read("providers.list", may.admins),
+  write("providers.discover", may.admins, credentials),
+  write("providers.connect", may.admins, (scene) => ({ ...credentials(scene), name: scene.newName(), model: "claude-sonnet-5-6" })),
+
+  read("agents.list", may.signedIn),
+  read("agents.get", may.signedIn, { name: "helper" }, "an open agent"),
+  read("agents.get", may.teamOrAdmin, { name: "team-only" }, "a group's agent"),
+  read("agents.options", may.admins),
+  write("agents.save", may.admins, agent),
+  write("agents.remove", may.admins, saved("agents.save", agent)),
+
+  read("connectors.list", may.admins),
+  read("connectors.get", may.admins, { name: "shop" }),
+  write("connectors.save", may.admins, connector),
+  write("connectors.remove", may.admins, saved("connectors.save", connector)),
+  write("connectors.addToAgent", may.admins, async (scene) => ({ name: "shop", agent: (await saved("agents.save", agent)(scene)).name })),
+  read("connectors.review", may.admins, ({ shop }) => ({ name: "shop", baseUrl: shop.url, headers: {}, toolNames: ["find"] })),
+  read("connectors.reviewTool", may.admins, toolNamed("find")),
+  write("connectors.try", may.admins, ({ shop }) => ({ name: "shop", baseUrl: shop.url, tool: toolNamed("find"), inputText: "{}", confirmed: true })),
+
+  read("rules.overview, GET /rules", may.admins),
+  read("rules.grid", may.admins, { by: "person" }),
+  read("rules.versions", may.admins, { name: "refunds" }),
+  read("rules.tool", may.admins, { pattern: "shop.refund" }),
+  read("rules.review", may.admins, (scene) => ({ draft: rule(scene), isNew: true })),
+  read("rules.replay", may.admins, (scene) => ({ draft: rule(scene), days: 1 })),
+  read("rules.try", may.admins, { email: emailOf("owner"), tool: "shop.refund", inputText: "{}" }),
+  write("rules.save, PUT /rules/{name}", may.admins, rule),
+  write("rules.remove, DELETE /rules/{name}", may.admins, saved("rules.save", rule)),
+
+  read("notifications.channels", may.admins),
+  read("notifications.deliveries", may.admins, {}),
+  write("notifications.saveMail", may.admins, ({ shop }) => ({ enabled: false, host: "127.0.0.1", port: Number(new URL(shop.url).port), from: emailOf("roundtrip") })),
+  write("notifications.saveWebhook", may.admins, webhook),
+  write("notifications.test", may.admins, channel),
+  write("notifications.retry", may.admins, async (scene) => ({ deliveryId: (await scene.act("admin", "notifications.test", await channel(scene))).id })),
+  write("notifications.remove", may.admins, channel),
+
+  read("audit.list, GET /audit", may.admins, {}),
+  read("audit.actions", may.admins),
+  read("GET /audit/export", may.admins, { format: "csv" }),
+
+  read("demo.tasks", may.signedIn),
+  write("demo.start", may.signedIn, { task: "find-the-note" }),
+  read("demo.receipts", may.readers, thread),
+  write("demo.playFinance", may.requester, plus((scene) => scene.demoApproval(), { decision: "approve" })),
+
+  read("threads.list, GET /threads", may.signedIn, {}, "one's own"),
+  read("threads.list, GET /threads", may.overseers, { scope: "all" }, "everyone's"),
+  write("threads.create, POST /threads", may.signedIn, { agent: "helper" }, "an open agent"),
+  write("threads.create, POST /threads", may.team, { agent: "team-only" }, "a group's agent"),
+  read(`threads.get, GET ${aThread}`, may.readers, thread),
+  read(`threads.events, GET ${aThread}/events`, may.readers, file),
+  write(`threads.rename, PATCH ${aThread}`, may.owner, plus(thread, { title: "Mine" })),
+  write(`threads.delete, DELETE ${aThread}`, may.owner, thread),
+  write(`threads.share, POST ${aThread}/shares`, may.owner, plus(thread, { people: [emailOf("stranger")], level: "join" })),
+  write(`threads.unshare, DELETE ${aThread}/shares`, may.owner, plus(thread, { group: "team" })),
+  write(`threads.send, POST ${aThread}/messages`, may.writers, plus(thread, { text: "Hello" })),
+
+  read(`files.list, GET ${aThread}/files`, may.readers, thread),
+  read(`files.preview, GET ${aFile}`, may.readers, file),
+  write(`PUT ${aFile}`, may.writers, file),
+  write(`files.delete, DELETE ${aFile}`, may.writers, file),
+
+  read("runs.capacity, GET /capacity", may.signedIn),
+  read(`runs.get, GET ${aRun}`, may.readers, run("done", "Hello")),
+  read(`requests.get, GET ${aRun}/requests/{n}/body, GET ${aRun}/requests/{n}/reply`, may.readers, request),
+  write(`runs.stop, POST ${aRun}/stop`, may.ownerOrAdmin, run("waiting", "ask-me")),
+  write(`runs.resume, POST ${aRun}/resume`, may.owner, run("paused", "look-around", "brief")),
+  write(`runs.retry, POST ${aRun}/retry`, may.owner, run("failed", "fail-at-once")),
+  write(`runs.settle, POST ${aRun}/calls/{callId}/settle`, may.owner, unknownCall),
+
+  read("approvals.list, GET /approvals", may.signedIn, {}),
+  read("approvals.inbox, approvals.news", may.signedIn),
+  read("approvals.get", may.concerned, askingFinance),
+  read("approvals.background", may.approver, askingFinance),
+  read("approvals.changes", may.readers, askingOwner),
+  write("approvals.decide, POST /approvals/{approvalId}", may.approver, plus(askingFinance, { decision: "approve" }), "a group's call"),
+  write("approvals.decide, POST /approvals/{approvalId}", may.owner, plus(askingOwner, { decision: "approve" }), "the requester's call"),
+  read("approvals.remembered, GET /remembered-answers", may.signedIn, {}),
+  write("approvals.revoke, DELETE /remembered-answers/{answerId}", may.answerParties, rememberedAnswer),
+];
