@@ -19,7 +19,7 @@ test.describe("the content security policy", () => {
     await expect(admin.first()).toBeVisible();
     const sections = await admin.evaluateAll((links) => links.map((link) => link.getAttribute("href")));
     for (const path of ["/agents?agent=helper", "/approvals", "/account", ...sections]) {
-      await page.goto(site.url + path);
+      expect((await page.goto(site.url + path)).status(), path).toBe(200);
       await expect(page.getByRole("status", { name: /^Loading/ })).toHaveCount(0);
       await expect(async () => {
         await page.getByRole("button", { name: /^Account/ }).click();

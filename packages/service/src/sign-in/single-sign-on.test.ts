@@ -164,7 +164,7 @@ test("the client secret is sealed, masked, kept when omitted, and sent to no oth
     await audited("settings.updated"),
   ];
   expect(JSON.stringify(everything)).not.toContain(clientSecret);
-  expect((await currentMask(service))(clientSecret)).not.toContain(clientSecret);
+  expect((await currentMask(service))(clientSecret).text).not.toContain(clientSecret);
 
   const moved = { ...visible, issuer: `${oidc.issuer}/other` };
   await expect(apply(JSON.stringify({ signIn: { oidc: moved } }))).rejects.toThrow(/line 1: Give the client secret/);

@@ -20,7 +20,7 @@ export function AdmissionFields({ values, change }: FieldsProps): ReactNode {
       />
       <Checkbox
         label="Trust addresses when the provider does not say whether they are verified"
-        hint="Only if people cannot choose their own address there. Whoever can, could take over an account here."
+        hint="Safe only if people cannot choose their own address there."
         checked={values.trustEmails}
         onChange={(trustEmails) => change({ trustEmails })}
       />

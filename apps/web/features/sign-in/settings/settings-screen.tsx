@@ -61,7 +61,7 @@ function SettingsEditor({ settings }: { settings: Settings }): ReactNode {
       <div className="relative min-h-0 flex-1 overflow-y-auto">
         <fieldset
           disabled={save.isPending}
-          className="mx-auto flex min-w-0 max-w-reading flex-col gap-6 px-4 py-6 [&>section+section]:border-t [&>section+section]:pt-6"
+          className="mx-auto flex min-w-0 max-w-reading flex-col gap-6 px-4 py-6 [&>section+section]:border-t [&>section+section]:pt-6 [&_h3]:font-semibold [&_h3]:text-heading"
         >
           <h1 className="font-semibold text-title tracking-tight">Sign-in</h1>
           {settings.oidc && <ProviderStatus settings={settings} isDirty={isDirty} />}
@@ -114,8 +114,8 @@ function MethodFields({ values, change, isProven }: FieldsProps & { isProven: bo
           label="Email and password"
           hint={
             isOn && isProven
-              ? "If these are off and the provider fails, “roundtrip admin recover” turns them on again."
-              : "These can be turned off once an admin has signed in through a provider."
+              ? "If this is off and the provider fails, “roundtrip admin recover” turns it on again."
+              : "This can be turned off once an admin has signed in through a provider."
           }
           checked={passwords}
           onChange={(checked) => change({ passwords: checked })}
