@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Field, Select } from "@/ui/field";
-import { CodeInput } from "./form-parts";
+import { CodeInput } from "@/ui/form-parts";
 import type { TrialField } from "./trial-arguments";
 
 interface ArgumentFieldProps {

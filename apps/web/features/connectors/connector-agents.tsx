@@ -8,11 +8,11 @@ import { toast } from "sonner";
 import { Button } from "@/ui/button";
 import { messageOf } from "@/ui/errors";
 import { Select } from "@/ui/field";
+import { Remark, Section } from "@/ui/form-parts";
 import { formatCount } from "@/ui/format";
 import { agentPath } from "@/ui/paths";
 import { useTRPC } from "@/ui/trpc";
 import type { Connector } from "./connector-values";
-import { Remark, Section } from "./form-parts";
 
 export function ConnectorAgents({ connector }: { connector: Connector }): ReactNode {
   const total = connector.tools.length;

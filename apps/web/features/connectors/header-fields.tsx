@@ -3,9 +3,9 @@
 import { Lock, Plus, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button, IconButton } from "@/ui/button";
+import { CodeInput, Remark, Section } from "@/ui/form-parts";
 import { SecretInput } from "@/ui/secret-input";
 import { type HeaderValues, repeatedHeader, replaceRow } from "./connector-values";
-import { CodeInput, Remark, Section } from "./form-parts";
 import { newRowId } from "./parameters";
 import type { Review } from "./use-review";
 

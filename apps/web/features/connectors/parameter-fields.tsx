@@ -5,9 +5,9 @@ import { Braces, List, Plus, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button, IconButton } from "@/ui/button";
 import { Input, Select, Textarea } from "@/ui/field";
+import { Checkbox, CodeInput, Remark } from "@/ui/form-parts";
 import { NamesInput } from "@/ui/names-input";
 import { replaceRow, type ToolValues } from "./connector-values";
-import { Checkbox, CodeInput, Remark } from "./form-parts";
 import {
   asJson,
   blankParameter,

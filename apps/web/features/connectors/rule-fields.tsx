@@ -5,9 +5,9 @@ import type { ReactNode } from "react";
 import { Badge, type Tone } from "@/ui/badge";
 import { Button } from "@/ui/button";
 import { Select } from "@/ui/field";
+import { Remark, Section } from "@/ui/form-parts";
 import { rulePath } from "@/ui/paths";
 import { type Connector, chosenRule, proposedRule, RuleChoice, replaceRow, type ToolValues } from "./connector-values";
-import { Remark, Section } from "./form-parts";
 import type { ToolRules } from "./use-review";
 
 interface RuleFieldsProps {

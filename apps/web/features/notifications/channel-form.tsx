@@ -1,7 +1,7 @@
 import type { FormEvent, ReactNode } from "react";
-import { Checkbox } from "@/features/connectors/form-parts";
 import { Button } from "@/ui/button";
 import { messageOf } from "@/ui/errors";
+import { Checkbox } from "@/ui/form-parts";
 import { Notice } from "@/ui/notice";
 import { setSearchParams } from "@/ui/search-params";
 

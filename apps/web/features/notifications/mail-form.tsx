@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { type ChangeEvent, type ReactNode, useState } from "react";
-import { CodeInput } from "@/features/connectors/form-parts";
 import { Field, Input, Select } from "@/ui/field";
+import { CodeInput } from "@/ui/form-parts";
 import { SecretInput } from "@/ui/secret-input";
 import { type Outputs, useTRPC } from "@/ui/trpc";
 import { ChannelForm, closeForm } from "./channel-form";

@@ -1,9 +1,9 @@
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { CodeInput } from "@/features/connectors/form-parts";
 import { Button } from "@/ui/button";
 import { CopyButton } from "@/ui/copy-button";
 import { Field } from "@/ui/field";
+import { CodeInput } from "@/ui/form-parts";
 import { limits } from "@/ui/limits";
 import { type Outputs, useTRPC } from "@/ui/trpc";
 import { ChannelForm, closeForm } from "./channel-form";

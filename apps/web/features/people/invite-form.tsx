@@ -2,10 +2,10 @@
 
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import type { FormEvent, ReactNode } from "react";
-import { Checkbox } from "@/features/connectors/form-parts";
 import { Button } from "@/ui/button";
 import { messageOf } from "@/ui/errors";
 import { Field, Textarea } from "@/ui/field";
+import { Checkbox } from "@/ui/form-parts";
 import { formatCount } from "@/ui/format";
 import { GroupsInput } from "@/ui/groups-input";
 import { limits } from "@/ui/limits";

@@ -1,10 +1,10 @@
 import type { MatcherName } from "@roundtrip/harness/policy";
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
-import { CodeInput, Remark } from "@/features/connectors/form-parts";
 import { IconButton } from "@/ui/button";
 import { cn } from "@/ui/cn";
 import { Select } from "@/ui/field";
+import { CodeInput, Remark } from "@/ui/form-parts";
 import { NamesInput } from "@/ui/names-input";
 import { AddButton, Row, SuggestInput } from "./form-row";
 import { type ConditionRow, isRepeat, matchersFor, retyped, takesList } from "./rule-values";

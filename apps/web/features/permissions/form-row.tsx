@@ -1,7 +1,7 @@
 import { Plus } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useId, useState } from "react";
-import { CodeInput } from "@/features/connectors/form-parts";
 import { Button } from "@/ui/button";
+import { CodeInput } from "@/ui/form-parts";
 import { matching, type Suggestion, Suggestions } from "@/ui/suggestions";
 
 /** The label is for the eye. Each control in the row has a name of its own. */

@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { Checkbox, Remark } from "@/features/connectors/form-parts";
 import { Input, Select } from "@/ui/field";
+import { Checkbox, Remark } from "@/ui/form-parts";
 import { formatCount } from "@/ui/format";
 import { GroupsInput } from "@/ui/groups-input";
 import { limits } from "@/ui/limits";

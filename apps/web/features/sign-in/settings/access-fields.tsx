@@ -1,8 +1,8 @@
 import { ArrowRight, Plus, X } from "lucide-react";
 import type { ReactNode } from "react";
-import { Checkbox, CodeInput, Section } from "@/features/connectors/form-parts";
 import { Button, IconButton } from "@/ui/button";
 import { Field, Input } from "@/ui/field";
+import { Checkbox, CodeInput, Section } from "@/ui/form-parts";
 import { NamesInput } from "@/ui/names-input";
 import type { FieldsProps, Values } from "./values";
 

@@ -1,10 +1,10 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { Section } from "@/features/connectors/form-parts";
 import { Button } from "@/ui/button";
 import { ConfirmDialog } from "@/ui/dialog";
 import { messageOf } from "@/ui/errors";
 import { Input } from "@/ui/field";
+import { Section } from "@/ui/form-parts";
 import { formatCount, formatRelativeTime } from "@/ui/format";
 import { limits } from "@/ui/limits";
 import { useTRPC } from "@/ui/trpc";

@@ -1,10 +1,10 @@
 import { useMutation } from "@tanstack/react-query";
 import type { ChangeEvent, ReactNode } from "react";
-import { CodeInput, Section } from "@/features/connectors/form-parts";
 import { Button } from "@/ui/button";
 import { CopyButton } from "@/ui/copy-button";
 import { messageOf } from "@/ui/errors";
 import { Field, Input } from "@/ui/field";
+import { CodeInput, Section } from "@/ui/form-parts";
 import { Notice } from "@/ui/notice";
 import { SecretInput } from "@/ui/secret-input";
 import { useTRPC } from "@/ui/trpc";

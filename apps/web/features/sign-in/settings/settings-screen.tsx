@@ -3,9 +3,9 @@
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import type { FormEvent, ReactNode } from "react";
 import { toast } from "sonner";
-import { Checkbox, Section } from "@/features/connectors/form-parts";
 import { Button } from "@/ui/button";
 import { messageOf } from "@/ui/errors";
+import { Checkbox, Section } from "@/ui/form-parts";
 import { Notice } from "@/ui/notice";
 import { ErrorState, ListSkeleton } from "@/ui/states";
 import { useTRPC } from "@/ui/trpc";

@@ -1,7 +1,7 @@
 import { CircleAlert, TriangleAlert } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
-import { cn } from "@/ui/cn";
-import { Input } from "@/ui/field";
+import { cn } from "./cn";
+import { Input } from "./field";
 
 interface SectionProps {
   title: string;
