@@ -26,6 +26,6 @@ export function summarise({ usual, exceptions }: Cell, rules: RulesByName): Cell
   const condition = conditionOf(mildest.rule) + more;
   const leads = usual.rule === null || (usual.effect === "allow" && mildest.effect === "ask");
   if (leads) return { effect: mildest.effect, condition, rule: mildest.rule, isSelfApproved };
-  const twist = mildest.effect === "deny" ? "but deny" : "more approval";
+  const twist = mildest.effect === usual.effect ? "other approvers" : `but ${mildest.effect}`;
   return { effect: usual.effect, condition: `${twist} ${condition}`, rule: mildest.rule, isSelfApproved };
 }

@@ -111,7 +111,7 @@ function GridBody({ grid, rules }: { grid: Grid; rules: RulesByName }): ReactNod
           )}
         </p>
         {cell && (
-          <Button size="sm" onClick={() => openNewRule("cell")}>
+          <Button size="sm" onClick={() => openNewRule(`${row?.tool} ${column?.name}`)}>
             Add a rule here
           </Button>
         )}

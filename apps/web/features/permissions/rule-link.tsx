@@ -9,8 +9,8 @@ export function openRule(rule: string): void {
   setSearchParams({ ...panelClosed, try: null, rule });
 }
 
-/** `cell` starts the rule from the grid's selection. */
-export function openNewRule(from: "blank" | "cell"): void {
+/** Any other `from` names the selected cell, which the rule then starts from. */
+export function openNewRule(from = "blank"): void {
   setSearchParams({ ...panelClosed, new: from });
 }
 

@@ -49,7 +49,7 @@ export function RuleList({ rules, selected }: { rules: ListedRule[]; selected: s
           </Button>
         )}
         <Filter label="Filter rules" param="q" offsetParam="from" />
-        <Button className="h-8" onClick={() => openNewRule("blank")}>
+        <Button className="h-8" onClick={() => openNewRule()}>
           <Plus />
           New rule
           <DraftMark drafts={drafts} name="" />

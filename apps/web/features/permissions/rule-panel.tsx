@@ -77,7 +77,7 @@ export function RulePanel({ name, overview }: { name: string | undefined; overvi
 }
 
 function startOf(params: URLSearchParams): RuleValues {
-  if (params.get("new") !== "cell") return blankValues;
+  if (params.get("new") === "blank") return blankValues;
   const listed = (param: string): string[] => [params.get(param) ?? ""].filter(Boolean);
   const who = params.get("by") === "person" ? "users" : "groups";
   return { ...blankValues, tool: params.get("tool") ?? "", agents: listed("agent"), [who]: listed("of") };

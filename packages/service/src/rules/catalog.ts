@@ -1,14 +1,5 @@
 import { demoAgent } from "@roundtrip/demo";
-import {
-  fileSubjects,
-  isFileRule,
-  type Rule,
-  ruleNameOf,
-  rulesOn,
-  type Subject,
-  subjectOf,
-  type Tool,
-} from "@roundtrip/harness";
+import { fileSubjects, isFileRule, ruleNameOf, rulesOn, type Subject, subjectOf, type Tool } from "@roundtrip/harness";
 import { builtInTools, httpTool, memoryWorkspace, type ToolSet, toolSets } from "@roundtrip/tools";
 import { allConnectors, byName, toolSetOf } from "../connectors/lookup";
 import { network } from "../connectors/tools";
@@ -77,14 +68,14 @@ export function rulesBearingOn<Some extends { tool: string }>(rules: readonly So
   return [...new Set(names.flatMap((name) => rulesOn(rules, name)))];
 }
 
-/** These and the rules that give leave to read, as one that does not deny `read_file` does for every tool. */
-export function rulesDeciding<Some extends Pick<Rule, "tool" | "effect">>(
-  rules: readonly Some[],
-  subject: Subject,
-): Some[] {
-  const reads = subject.tool === "files:read" || subject.fileKinds?.includes("read");
-  const grants = reads ? rulesOn(rules, "read_file").filter(({ effect }) => effect !== "deny") : [];
-  return [...new Set([...rulesBearingOn(rules, subject), ...grants])];
+/** These, and the rules on `read_file`, which stand in where no file rule speaks of reading. */
+export function rulesDeciding<Some extends { tool: string }>(rules: readonly Some[], subject: Subject): Some[] {
+  const standIns = fileKindsIn(subject)?.includes("read") ? rulesOn(rules, "read_file") : [];
+  return [...new Set([...rulesBearingOn(rules, subject), ...standIns])];
+}
+
+export function fileKindsIn({ tool, fileKinds }: Subject): Subject["fileKinds"] {
+  return tool === "files:read" ? ["read"] : fileKinds;
 }
 
 /** Whether an agent with these tools can make a call that the subject is about. */

@@ -3,14 +3,13 @@ import {
   type Effect,
   explain,
   isConditional,
-  isFileRule,
   type Judgement,
   type Rule,
   type Subject,
   strictness,
 } from "@roundtrip/harness";
 import { type Approvers, answers, approversOf } from "./approvers";
-import { rulesDeciding } from "./catalog";
+import { fileKindsIn, rulesDeciding } from "./catalog";
 
 export interface Outcome {
   effect: Effect;
@@ -29,28 +28,26 @@ export interface Cell {
 
 /** Every verdict in it comes from the engine, which is shown the conditional rules one at a time, as if they matched. */
 export function cellOf(policy: readonly Rule[], subject: Subject): Cell {
-  const rules = rulesDeciding(policy, subject).map((rule): Rule => {
-    const isLeaveToRead = subject.tool === "files:read" && !isFileRule(rule);
-    return isLeaveToRead ? { ...rule, tool: subject.tool, effect: "allow" } : rule;
-  });
+  const rules = rulesDeciding(policy, subject);
+  const fileKinds = fileKindsIn(subject);
   const always = rules.filter((rule) => !isConditional(rule));
-  const call = { tool: subject.tool, input: {}, files: subject.fileKinds?.map((kind) => ({ kind, path: "." })) };
-  const judgement = explain(always, call);
-  const usual = outcomeOf(judgement);
-  if (ban(rules, subject)) return { usual, exceptions: [] };
+  const call = { tool: subject.tool, input: {}, files: fileKinds?.map((kind) => ({ kind, path: "." })) };
+  const usual = outcomeOf(explain(always, call));
+  if (ban(rules, { tool: subject.tool, fileKinds })) return { usual, exceptions: [] };
 
-  // A move may need two conditional rules at once. This stands for the other one.
-  const cover: Rule = { name: "", version: 0, tool: subject.fileKinds ? "files:*" : subject.tool, effect: "allow" };
-  const standing = [cover, ...judgement.matches.map(({ rule }) => rule)];
-  const exceptions = rules
-    .filter(isConditional)
-    .map(({ when: _when, unless: _unless, afterUntrusted: _after, ...rule }) => ({
-      ...outcomeOf(explain([...standing, rule], call)),
-      rule: rule.name,
-    }))
-    .filter((outcome) => differs(outcome, usual))
-    .sort((a, b) => strictness[b.effect] - strictness[a.effect]);
-  return { usual, exceptions };
+  const exceptions = rules.filter(isConditional).flatMap(({ when: _w, unless: _u, afterUntrusted: _a, ...rule }) => {
+    const judgement = explain([...always, rule], call);
+    const isMatch = judgement.matches.some((match) => match.rule === rule);
+    const outcome = outcomeOf(isMatch ? asIfCovered(judgement) : judgement);
+    return (isMatch && usual.rule === null) || differs(outcome, usual) ? [{ ...outcome, rule: rule.name }] : [];
+  });
+  return { usual, exceptions: exceptions.sort((a, b) => strictness[b.effect] - strictness[a.effect]) };
+}
+
+/** A move may need two conditional rules at once, one to read and one to write. Each is told as if the other held. */
+function asIfCovered({ verdict, matches }: Judgement): Judgement {
+  const winner = matches[0]?.rule;
+  return { verdict: winner ? { effect: winner.effect, rule: winner } : verdict, matches };
 }
 
 function outcomeOf(judgement: Judgement): Outcome {
@@ -58,7 +55,8 @@ function outcomeOf(judgement: Judgement): Outcome {
   return { effect, rule: rule?.name ?? null, approvers: approversOf(judgement) };
 }
 
-function differs({ effect, approvers }: Outcome, usual: Outcome): boolean {
-  if (usual.rule === null || effect !== usual.effect) return true;
-  return approvers.some((wanted) => !usual.approvers.some((asked) => answers(asked, wanted)));
+function differs(outcome: Outcome, usual: Outcome): boolean {
+  const needsMore = (a: Outcome, b: Outcome): boolean =>
+    a.approvers.some((wanted) => !b.approvers.some((asked) => answers(asked, wanted)));
+  return outcome.effect !== usual.effect || needsMore(outcome, usual) || needsMore(usual, outcome);
 }
