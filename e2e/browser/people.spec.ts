@@ -69,9 +69,15 @@ test("a recovered admin invites a list; one person joins, makes a token, is edit
   await field(ada, "Name").fill("Nightly report");
   await button(ada, "Create token").click();
   const token = await field(ada, "Your new token").inputValue();
-  expect((await api(token, "GET", "/threads")).status).toBe(200);
+  const thread = await (await api(token, "POST", "/threads", { agent: "demo" })).json();
+  const stream = await api(token, "GET", `/threads/${thread.id}/events`);
+  expect(stream.status).toBe(200);
 
-  const adminToken = await product.token("admin@example.com");
+  const made = await product.cli("token", "create", "--user", "admin@example.com", "--name", "Sync", "--days", "2");
+  const adminToken = made.stdout.trim();
+  const [{ name, createdAt, expiresAt }] = (await (await api(adminToken, "GET", "/tokens")).json()).items;
+  expect([name, Math.round((Date.parse(expiresAt) - Date.parse(createdAt)) / 86_400_000)]).toEqual(["Sync", 2]);
+
   await button(admin, "ada@example.com").click();
   await expect(button(admin, "Revoke Nightly report")).toBeVisible();
   await field(admin, "Role").selectOption("reviewer");
@@ -92,6 +98,8 @@ test("a recovered admin invites a list; one person joins, makes a token, is edit
   await admin.getByRole("alertdialog").getByRole("button", { name: "Deactivate" }).click();
   await expect(button(admin, "Reactivate")).toBeVisible();
   expect((await api(token, "GET", "/threads")).status).toBe(401);
+  // The body of a stream is complete only once the server has closed it.
+  await stream.text();
   await ada.reload();
   await expect(ada).toHaveURL(/\/sign-in/);
 });

@@ -60,5 +60,5 @@ function noteOn({ outcome, person, problem, ignored }: Row): string | undefined 
   if (outcome === "deactivated") return "Reactivate them from the list of people.";
   const access = `${roles[person.role].label}${person.groups.length > 0 ? ` in ${person.groups.join(", ")}` : ""}`;
   if (outcome !== "new") return `Stays as is: ${access}`;
-  return ignored ? `${access} · Not used: ${ignored}` : access;
+  return ignored ? `${access} · Ignored: ${ignored}` : access;
 }

@@ -30,6 +30,7 @@ function Content({ email, onRemoved }: { email: string; onRemoved(): void }): Re
     <>
       <p className="flex items-center gap-2 pb-4 text-text-3">
         <Status person={person} />
+        <span aria-hidden>·</span>
         <span>
           {person.lastSignInAt ? (
             <>

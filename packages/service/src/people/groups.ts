@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { asSet, GroupName, list } from "../config/fields";
-import { configure } from "../config/transaction";
 import { operation } from "../platform/operation";
 import { allRules, type StoredRule } from "../rules/lookup";
+import { administer } from "./administer";
 import { enforceAccess } from "./enforce";
 import { userByEmail } from "./lookup";
 import { Email } from "./schema";
@@ -58,7 +58,7 @@ export const changeGroup = operation({
   input: z.strictObject({ name: GroupName, add: list(Email), remove: list(Email) }),
   output: z.object({ name: z.string() }),
   async run({ service, person }, { name, add, remove }) {
-    await configure(service, async (tx) => {
+    await administer({ service, person }, async (tx) => {
       for (const email of asSet([...add, ...remove])) {
         const { role, groups } = await userByEmail(tx, email);
         const changed = remove.includes(email) ? groups.filter((other) => other !== name) : [...groups, name];

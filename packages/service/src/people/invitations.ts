@@ -2,12 +2,12 @@ import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { audit } from "../audit/record";
 import { asSet, figure, flag, Groups } from "../config/fields";
-import { configure } from "../config/transaction";
 import { limits } from "../limits";
 import { ServiceError } from "../platform/errors";
 import { type Caller, operation } from "../platform/operation";
 import type { Db } from "../platform/service";
 import { passwordsAllowed } from "../sign-in/passwords";
+import { administer } from "./administer";
 import { issueLink, Link } from "./links";
 import { userByEmail } from "./lookup";
 import { type ListEntry, readPastedList } from "./pasted-list";
@@ -52,7 +52,7 @@ export const invitePeople = operation({
     const { service } = caller;
     const passwords = await passwordsAllowed(service.db);
     if (request.dryRun) return { rows: await plan(service.db, entries, request, passwords), passwords };
-    return configure(service, async (tx) => {
+    return administer(caller, async (tx) => {
       const rows: Row[] = [];
       for (const row of await plan(tx, entries, request, passwords))
         rows.push(await carryOut(caller, tx, row, passwords));
@@ -106,7 +106,7 @@ export const withdrawInvitation = operation({
   input: PersonRef,
   output: PersonRef,
   run: ({ service, person }, { email }) =>
-    configure(service, async (tx) => {
+    administer({ service, person }, async (tx) => {
       const { id, role, groups } = await userByEmail(tx, email);
       const unused = { tokens: { none: {} }, threads: { none: {} }, runs: { none: {} }, remembering: { none: {} } };
       const { count } = await tx.user.deleteMany({ where: { id, invited: true, ...unused } });

@@ -10,6 +10,7 @@ import type { User } from "../platform/generated/client";
 import { operation, type Person } from "../platform/operation";
 import type { Db, Service } from "../platform/service";
 import { passwordsAllowed } from "../sign-in/passwords";
+import { administer } from "./administer";
 import { daysFromNow } from "./days";
 import { deactivated, notDeactivated, userByEmail } from "./lookup";
 import { hashPassword } from "./passwords";
@@ -49,7 +50,7 @@ export const createLink = operation({
     if (email === person.email && !person.signInId) {
       throw new ServiceError("forbidden", "A token cannot reset its own person's password. Sign in first.");
     }
-    return configure(service, async (tx) => {
+    return administer({ service, person }, async (tx) => {
       await requirePasswords(tx);
       const user = await userByEmail(tx, email);
       if (user.deactivatedAt) throw deactivated(email);

@@ -72,6 +72,20 @@ test("admins who remove each other at once, in every way, leave one", async () =
   expect(await service.db.user.count({ where: { role: "admin", deactivatedAt: null } })).toBe(1);
 });
 
+test.each([{ role: "member" }, { active: false }])(
+  "a request under way cannot undo its sender's %o",
+  async (change) => {
+    const { ada, apply } = await team();
+    await apply(`users: [{ email: ${email}, role: admin }]`);
+    await updatePerson.call(ada, { email: "ada@example.com", ...change });
+    const undo = updatePerson.call(ada, { email: "ada@example.com", role: "admin", active: true });
+    await expect(undo).rejects.toThrow("no longer an admin");
+    await expect(invitePeople.call(ada, { list: "alias@example.com", role: "admin" })).rejects.toThrow(
+      "no longer an admin",
+    );
+  },
+);
+
 test("a group shows its members and where it is used, even with nobody in it", async () => {
   const { ada, apply } = await team();
   await apply("rules: [{ name: check, tool: delete_file, effect: ask, groups: [support], approvers: [finance] }]");

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { GroupName, Groups, prose } from "../config/fields";
-import { configure } from "../config/transaction";
 import { limits } from "../limits";
 import { ServiceError } from "../platform/errors";
 import type { Prisma } from "../platform/generated/client";
@@ -8,6 +7,7 @@ import { operation } from "../platform/operation";
 import { PageInput, pageOf, readCursor, toPage } from "../platform/paging";
 import type { Db } from "../platform/service";
 import { passwordsAllowed } from "../sign-in/passwords";
+import { administer } from "./administer";
 import { enforceAccess } from "./enforce";
 import { notDeactivated, userByEmail } from "./lookup";
 import { Active, Email, PersonRef, RoleName } from "./schema";
@@ -111,7 +111,7 @@ export const updatePerson = operation({
   }),
   output: PersonDetail,
   async run({ service, person }, { email, version, ...change }) {
-    const detail = await configure(service, async (tx) => {
+    const detail = await administer({ service, person }, async (tx) => {
       const stored = await userByEmail(tx, email);
       if (version !== undefined && version !== stored.version) {
         throw new ServiceError(
