@@ -13,10 +13,10 @@ export interface Suggestion {
 export function matching(suggestions: Suggestion[], text: string): Suggestion[] {
   const sought = text.trim().toLowerCase();
   const starts = ({ name }: Suggestion): number => Number(name.toLowerCase().startsWith(sought));
-  return suggestions
-    .filter(({ name }) => name.toLowerCase().includes(sought))
-    .sort((a, b) => starts(b) - starts(a))
-    .slice(0, limits.suggestionsMax);
+  const found = suggestions.filter(({ name }) => name.toLowerCase().includes(sought));
+  // With nothing left to complete, the list would only cover the button below.
+  if (found.length === 1 && found[0]?.name === text) return [];
+  return found.sort((a, b) => starts(b) - starts(a)).slice(0, limits.suggestionsMax);
 }
 
 interface SuggestionsProps {
