@@ -85,7 +85,7 @@ test("the webhook is signed with the secret that the form showed, and a failure 
 test("the demo card “Publish and tell” sends nothing once it is declined", async ({ chat, page }) => {
   await page.getByRole("button", { name: /^Publish and tell/ }).click();
   await chat.log.getByRole("button", { name: /^Deny/ }).click();
-  await expect(chat.log).toContainText(/The team has not been told.*4 requests/);
+  await expect(chat.log).toContainText(/The team has not been told.*4 requests/s);
   await expect(page.getByRole("complementary", { name: "Demo" })).toHaveText(/has received no message\.$/);
 });
 
@@ -99,5 +99,5 @@ test("the demo card “Refund a duplicate charge” waits for the stand-in, and 
   await expect(chat.log.getByRole("button", { name: /^Approve/ })).toHaveText(["Approve as finance"]);
   await chat.button("Approve as finance").click();
   await expect(bench).toHaveText(/has received 1 refund\.\$240\.00 on order 1047$/);
-  await expect(chat.log).toContainText(/Finance \(demo stand-in\).*I refunded \$240\.00/);
+  await expect(chat.log).toContainText(/Finance \(demo stand-in\).*I refunded \$240\.00/s);
 });

@@ -91,7 +91,7 @@ Total due: $211.25
 const publishAndTell: DemoTask = {
   id: "publish-and-tell",
   title: "Publish and tell",
-  description: "Moving a draft is allowed. Telling the team needs your approval: decline it, and nothing is sent.",
+  description: "Moving a draft is allowed. Telling the team needs your approval: deny it, and nothing is sent.",
   comesWith: "3 drafts and a messaging system",
   prompt: "Publish the spring menu draft, and tell the team.",
   files: [

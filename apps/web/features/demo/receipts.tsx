@@ -1,12 +1,12 @@
 import type { CallView } from "@roundtrip/harness/views";
-import { useQuery, useQueryClient } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { MessageSquare, Store } from "lucide-react";
 import { useParams } from "next/navigation";
-import { type ReactNode, useEffect } from "react";
+import type { ReactNode } from "react";
 import { Button } from "@/ui/button";
 import { formatCount } from "@/ui/format";
 import { Skeleton } from "@/ui/states";
-import { useTRPC } from "@/ui/trpc";
+import { useTRPCClient } from "@/ui/trpc";
 
 const systems = [
   { connector: "demo-shop.", name: "The demo's shop", icon: Store, holds: "refunds", noun: "refund" },
@@ -21,18 +21,13 @@ const systems = [
 
 /** Read from the systems' own record, not from the journal, so that it can bear out what the chat says. */
 export function Receipts({ actions }: { actions: readonly CallView[] }): ReactNode {
-  const trpc = useTRPC();
-  const queryClient = useQueryClient();
+  const client = useTRPCClient();
   const { id: threadId } = useParams<{ id: string }>();
-  const { data, isError, refetch } = useQuery(trpc.demo.receipts.queryOptions({ threadId }));
-
-  const endedCount = actions.filter(({ result }) => result).length;
-  useEffect(() => {
-    if (endedCount === 0) return;
-    // An answer that is still on its way may be from before the action.
-    const filter = trpc.demo.receipts.queryFilter({ threadId });
-    void queryClient.cancelQueries(filter).then(() => queryClient.invalidateQueries(filter));
-  }, [endedCount, threadId, trpc, queryClient]);
+  const { data, isError, refetch } = useQuery({
+    // Keyed by the actions that have ended, so that "no refund" never stands under a refund that has gone out.
+    queryKey: ["demo receipts", threadId, actions.filter(({ result }) => result).length],
+    queryFn: () => client.demo.receipts.query({ threadId }),
+  });
 
   if (isError) {
     return (

@@ -43,7 +43,7 @@ export function MailForm({ stored }: { stored: Stored }): ReactNode {
         <Field label="SMTP server" className="col-span-full">
           <CodeInput placeholder="smtp.example.com" {...text("host")} />
         </Field>
-        <Field label="Security" hint={values.security === "none" && "Only for a relay that is nearby."}>
+        <Field label="Security" hint={values.security === "none" && "Only within a network that you trust."}>
           <Select {...text("security")}>
             {Object.entries(securityLabels).map(([value, label]) => (
               <option key={value} value={value}>

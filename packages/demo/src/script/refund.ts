@@ -17,7 +17,7 @@ export function* refundDuplicate(request: string): Script {
 
   const charged = `Order ${plain(order.order_id)} costs ${dollars(order.total)}, and ${dollars(paidOn(order))} was paid`;
   const [result] = yield {
-    text: `${charged} in ${count(order.charges.length, "charge")}. I'll refund the ${dollars(excess)} too much.`,
+    text: `${charged} in ${count(order.charges.length, "charge")}. I'll refund the difference, ${dollars(excess)}.`,
     calls: [{ name: refund.spec.name, input: { order_id: order.order_id, amount: excess.toNumber() } }],
   };
   const answer = readAnswer(result, Refund);
@@ -60,5 +60,5 @@ function balanceOf(order: Order): string {
   const subject = `Order ${plain(order.order_id)}`;
   if (excess.gt(0)) return `${subject} is still overpaid by ${dollars(excess)}.`;
   if (excess.lt(0)) return `${subject} is now ${dollars(excess.abs())} short of its total.`;
-  return `${subject} is paid exactly once, with ${dollars(order.total)}.`;
+  return `${subject} is paid exactly once.`;
 }
