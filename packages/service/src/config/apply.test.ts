@@ -83,7 +83,8 @@ test("entries are replaced whole, but an omitted password or key is kept and the
   expect((await currentMask(service))(env.KEY).text).toBe(secretPlaceholder);
   expect(await getAgent.call(admin, { name: "support" })).toMatchObject({ version: 2, tools: [] });
   const rule = await service.db.rule.findUnique({ where: { name: "keep-files" } });
-  expect(rule).toMatchObject({ version: 2, groups: [], reason: null });
+  expect(rule).toMatchObject({ version: 2, definition: { groups: [] } });
+  expect(rule.definition).not.toHaveProperty("reason");
   expect(await service.db.user.count()).toBe(2);
 });
 
