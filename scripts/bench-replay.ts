@@ -14,7 +14,6 @@ import { startTemporaryPostgres } from "./database/temporary";
 import { migrationsDir } from "./paths";
 
 const [ruleCount, callCount, peopleCount, groupCount, toolCount, runCount] = [1_000, 100_000, 200, 10, 47, 5_000];
-const samples = 3;
 
 const times = <Item>(length: number, make: (n: number) => Item): Item[] => Array.from({ length }, (_, n) => make(n));
 
@@ -57,16 +56,16 @@ async function recordCalls({ pool }: Service): Promise<void> {
 
 async function report<Result>(what: string, work: () => Promise<Result>): Promise<Result> {
   const delays = monitorEventLoopDelay();
-  const timesMs: number[] = [];
+  const [startedAt, usedBefore] = [performance.now(), process.cpuUsage()];
   delays.enable();
-  for (;;) {
-    const startedAt = performance.now();
-    const result = await work();
-    if (timesMs.push(Math.round(performance.now() - startedAt)) < samples) continue;
-    delays.disable();
-    console.log(`${what}: ${timesMs.join(", ")} ms; the event loop waited at most ${Math.round(delays.max / 1e6)} ms`);
-    return result;
-  }
+  const result = await work();
+  delays.disable();
+  const { user, system } = process.cpuUsage(usedBefore);
+  const [wall, cpu, stall] = [performance.now() - startedAt, (user + system) / 1e3, delays.max / 1e6].map(Math.round);
+  console.log(
+    `${what}: ${wall} ms, with ${cpu} ms of this process's CPU; the event loop stalled for ${stall} ms at most`,
+  );
+  return result;
 }
 
 async function measure(service: Service): Promise<void> {

@@ -21,6 +21,8 @@ export function resolved(text: string): string {
 
 /** The text as a lenient system reads it. */
 export function roughly(text: string): string {
+  // Every key of every call comes through here, and plain ASCII needs none of the rest.
+  if (/^[ -~]*$/.test(text)) return text.trim().toLowerCase();
   return text
     .normalize("NFKC")
     .replace(/\p{Default_Ignorable_Code_Point}/gu, "")

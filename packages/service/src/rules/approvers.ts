@@ -1,7 +1,13 @@
-import type { Judgement } from "@roundtrip/harness";
+import type { Judgement, Match } from "@roundtrip/harness";
 
 /** The groups of which one member must approve. With none, the person who made the call does. */
 export type Approvers = readonly string[];
+
+/** What these matches, the strictest first, come to if the call's files need no further leave. */
+export function judgementOf(matches: Match[]): Judgement {
+  const winner = matches[0]?.rule;
+  return { verdict: { effect: winner?.effect ?? "deny", rule: winner ?? null }, matches };
+}
 
 /** Who the gate would ask, in turn. One approval also answers each later ask that its approvers could have answered. */
 export function approversOf({ verdict, matches }: Judgement): Approvers[] {

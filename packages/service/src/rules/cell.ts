@@ -8,7 +8,7 @@ import {
   type Subject,
   strictness,
 } from "@roundtrip/harness";
-import { type Approvers, answers, approversOf } from "./approvers";
+import { type Approvers, answers, approversOf, judgementOf } from "./approvers";
 import { fileKindsIn, rulesDeciding } from "./catalog";
 
 export interface Outcome {
@@ -38,16 +38,11 @@ export function cellOf(policy: readonly Rule[], subject: Subject): Cell {
   const exceptions = rules.filter(isConditional).flatMap(({ when: _w, unless: _u, afterUntrusted: _a, ...rule }) => {
     const judgement = explain([...always, rule], call);
     const isMatch = judgement.matches.some((match) => match.rule === rule);
-    const outcome = outcomeOf(isMatch ? asIfCovered(judgement) : judgement);
+    // A move may need two conditional rules at once, one to read and one to write. Each is told as if the other held.
+    const outcome = outcomeOf(isMatch ? judgementOf(judgement.matches) : judgement);
     return (isMatch && usual.rule === null) || differs(outcome, usual) ? [{ ...outcome, rule: rule.name }] : [];
   });
   return { usual, exceptions: exceptions.sort((a, b) => strictness[b.effect] - strictness[a.effect]) };
-}
-
-/** A move may need two conditional rules at once, one to read and one to write. Each is told as if the other held. */
-function asIfCovered({ verdict, matches }: Judgement): Judgement {
-  const winner = matches[0]?.rule;
-  return { verdict: winner ? { effect: winner.effect, rule: winner } : verdict, matches };
 }
 
 function outcomeOf(judgement: Judgement): Outcome {

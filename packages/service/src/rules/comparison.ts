@@ -10,7 +10,7 @@ import {
   type Rule,
   strictness,
 } from "@roundtrip/harness";
-import { type Approvers, answers, approversOf } from "./approvers";
+import { type Approvers, answers, approversOf, judgementOf } from "./approvers";
 
 /** One person's rules on one tool. */
 export interface Policies {
@@ -36,16 +36,21 @@ export interface Comparison {
   isInexact: boolean;
 }
 
-export function compare({ kept, replaced, drafted }: Policies, facts: Facts): Comparison {
-  const today = explain([...kept, ...replaced], facts);
-  // A rule that did not match today needs no second look, unless it may still give leave to read a file.
-  const others = facts.files ? kept : today.matches.map(({ rule }) => rule).filter((rule) => !replaced.includes(rule));
-  const draft = explain([...others, ...drafted], facts);
-
+export function compare(policies: Policies, facts: Facts): Comparison {
+  const { kept, replaced, drafted } = policies;
+  const [today, draft] = judgeBoth(policies, facts);
   const [before, after] = [treatmentOf(today), treatmentOf(draft)];
   const isEasier = eases(before, after) || (before.effect === "ask" && isRemembered(draft) && !isRemembered(today));
   const isInexact = facts.abridged === true && [...kept, ...replaced, ...drafted].some((rule) => lacks(facts, rule));
   return { before, after, isEasier, isChanged: isEasier || eases(after, before), isInexact };
+}
+
+/** Without files, rules match independently of each other, so one pass serves both policies. */
+function judgeBoth({ kept, replaced, drafted }: Policies, facts: Facts): [Judgement, Judgement] {
+  if (facts.files) return [explain(kept.concat(replaced), facts), explain(kept.concat(drafted), facts)];
+  const { matches } = explain(kept.concat(replaced, drafted), facts);
+  const without = (absent: Rule[]): Judgement => judgementOf(matches.filter(({ rule }) => !absent.includes(rule)));
+  return [without(drafted), without(replaced)];
 }
 
 function treatmentOf(judgement: Judgement): Treatment {
