@@ -53,6 +53,7 @@ async function expectUnavailable(part, replies) {
   for (const reply of await Promise.all(replies)) {
     expect([reply.url, reply.status, reply.headers.get("retry-after")]).toEqual([reply.url, 503, "3"]);
     expect(reply.headers.getSetCookie()).toEqual([]);
+    expect(reply.headers.get("content-security-policy")).toContain("default-src 'none'");
     expect(await reply.text()).toContain(`Roundtrip cannot reach its ${part}`);
   }
 }
