@@ -112,7 +112,8 @@ inboxTest(
       /remembered for this thread.*desk-edits v1.*Approved by a remembered answer.*Written\./,
     );
 
-    await approver.goto(new URL("/approvals?remembered", approver.url()).href);
+    const served = await approver.goto(new URL("/approvals?remembered", approver.url()).href);
+    expect(served?.status()).toBe(200);
     await button(approver, "Revoke").click();
     await expect(approver.getByText("No answers are remembered")).toBeVisible();
     await chat.send("Now close it");

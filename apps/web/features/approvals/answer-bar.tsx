@@ -88,6 +88,7 @@ interface RememberProps {
 
 function Remember({ approval: { tool, requester }, scope, onChange }: RememberProps): ReactNode {
   const whose = usePerson().id === requester.id ? "you" : requester.name;
+  const where = `for ${whose} in ${scope === "thread" ? "this" : "any"} thread`;
   return (
     <div className="flex flex-wrap items-center gap-x-3 gap-y-1.5">
       <Select
@@ -102,7 +103,7 @@ function Remember({ approval: { tool, requester }, scope, onChange }: RememberPr
       </Select>
       <p aria-live="polite" className="min-w-0 grow basis-64 text-meta text-text-3 wrap-anywhere empty:hidden">
         {scope &&
-          `Covers every later ${tool} call for ${whose} that this rule asks about, whatever its arguments, until it is revoked.`}
+          `Covers every later ${tool} call ${where} that this rule asks about, whatever its arguments, until it is revoked.`}
       </p>
     </div>
   );

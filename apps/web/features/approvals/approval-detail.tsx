@@ -98,14 +98,14 @@ function Loaded({ approval, next }: { approval: Approval; next: string | undefin
         ref={footer}
         tabIndex={-1}
         aria-label="Decision"
-        className="max-h-3/5 shrink-0 overflow-y-auto border-t bg-subtle outline-none"
+        className="flex max-h-3/5 shrink-0 flex-col items-center border-t bg-subtle outline-none *:w-full *:max-w-reading"
       >
-        <div className="@container mx-auto max-w-reading">
+        <div className="@container min-h-0 overflow-y-auto">
           {!isOpen && <Closed approval={approval} status={status} next={next} />}
           {isOpen &&
             (mayDecide ? <AnswerBar approval={approval} decision={decision} /> : <WaitingBar approval={approval} />)}
-          <AnswerError error={decision.error} isOpen={isOpen} />
         </div>
+        <AnswerError error={decision.error} isOpen={isOpen} />
       </section>
     </>
   );

@@ -2,7 +2,7 @@ export const limits = {
   /** A poll and not a stream: over HTTP/1.1, all of a browser's tabs share six connections. */
   pollMs: 5_000,
   hiddenPollMs: 30_000,
-  /** For a diff and for related calls, which cost more to work out. */
+  /** For what costs more to work out and seldom changes: a diff, related calls, and who may decide. */
   evidencePollMs: 20_000,
   clockTickMs: 30_000,
   badgeCountMax: 99,

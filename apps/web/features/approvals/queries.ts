@@ -1,4 +1,5 @@
 import {
+  focusManager,
   type UseMutationResult,
   type UseQueryResult,
   useMutation,
@@ -16,7 +17,7 @@ export type News = Outputs["approvals"]["news"];
 export type Decision = UseMutationResult<Outputs["approvals"]["decide"], unknown, Inputs["approvals"]["decide"]>;
 
 export function useNews(): News | undefined {
-  const refetchInterval = (): number => (document.visibilityState === "hidden" ? limits.hiddenPollMs : limits.pollMs);
+  const refetchInterval = (): number => (focusManager.isFocused() ? limits.pollMs : limits.hiddenPollMs);
   const options = { refetchInterval, refetchIntervalInBackground: true, staleTime: 0, retry: false };
   return useQuery(useTRPC().approvals.news.queryOptions(undefined, options)).data;
 }

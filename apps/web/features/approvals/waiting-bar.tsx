@@ -40,7 +40,7 @@ export function WaitingBar({ approval }: { approval: Approval }): ReactNode {
           {approvers.length > 0 ? `${who} can decide this.` : `Only ${requester.name} can decide this.`}
           {isOwn && (
             <span className="block text-meta text-text-3">
-              They see the messages, replies and calls of this run, but not the rest of the thread.
+              They see this run's messages, replies, calls and file changes, but not the rest of the thread.
             </span>
           )}
         </span>

@@ -28,7 +28,7 @@ export function TopBar(): ReactNode {
       >
         Skip to content
       </a>
-      <Link href="/" className="flex items-center gap-2 rounded-sm font-semibold text-heading sm:mr-3">
+      <Link href="/" className="mr-1 flex items-center gap-2 rounded-sm font-semibold text-heading sm:mr-3">
         <Logo />
         <span className="max-sm:sr-only">Roundtrip</span>
       </Link>

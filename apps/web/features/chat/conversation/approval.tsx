@@ -3,6 +3,7 @@ import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useEffect } from "react";
 import { AnswerBar } from "@/features/approvals/answer-bar";
 import { FileChanges } from "@/features/approvals/file-changes";
+import { limits } from "@/features/approvals/limits";
 import { LoadFailure } from "@/features/approvals/load-failure";
 import { Outcome } from "@/features/approvals/outcome";
 import {
@@ -47,7 +48,9 @@ export function Approval({ call, ask }: ApprovalProps): ReactNode {
 /** The journal has the question. Who may answer it, and how, is the server's to say. */
 function Card({ call, ask, decision }: ApprovalProps & { decision: Decision }): ReactNode {
   const { approvalId, approvers = [], expiresAt, input, unknownCallId } = ask.asked;
-  const query = useQuery(useTRPC().approvals.get.queryOptions({ approvalId }));
+  const query = useQuery(
+    useTRPC().approvals.get.queryOptions({ approvalId }, { refetchInterval: limits.evidencePollMs }),
+  );
   const approval = query.data;
   const refreshInbox = useRefreshInbox();
   useEffect(() => {
