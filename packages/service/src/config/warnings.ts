@@ -4,6 +4,7 @@ import { type DefinedAgent, mayUse } from "../agents/lookup";
 import { type AgentEntry, nameKeyOf } from "../agents/schema";
 import { allConnectors, type DefinedConnector } from "../connectors/lookup";
 import { connectorWarnings } from "../connectors/warnings";
+import { demoToolSets, isDemoAgent } from "../demo/catalog";
 import { limits } from "../limits";
 import type { Provider, User } from "../platform/generated/client";
 import type { Db } from "../platform/service";
@@ -80,7 +81,8 @@ function signInWarnings(config: Config, { users }: Applied): Remark[] {
   return [{ path: ["users", index], message: "No admin has a password, so none can sign in with a browser." }];
 }
 
-function missingToolWarnings({ name, tools }: AgentEntry, path: Path, { toolSets }: Applied): Remark[] {
+function missingToolWarnings({ name, model, tools }: AgentEntry, path: Path, applied: Applied): Remark[] {
+  const toolSets = [...applied.toolSets, ...(isDemoAgent({ name, model }) ? demoToolSets : [])];
   const choices = [...toolSets.map((set) => set.name), ...toolNamesIn(toolSets)];
   return tools.flatMap((pattern, index) => {
     if (selectToolNames([pattern], toolSets).length > 0) return [];

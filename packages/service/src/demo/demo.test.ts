@@ -161,6 +161,15 @@ test.each(["helper", "demo"])(
   },
 );
 
+test("a file that restates the demo's agent and its rule gets no warning", async () => {
+  const { apply } = await openWorld();
+  const { warnings } = await apply(`
+    agents: [{ name: demo, model: demo/demo-script, tools: [files, demo-shop.*, demo-messages.*] }]
+    rules:
+      - { name: demo-large-refunds, tool: demo-shop.refund, agents: [demo], when: { amount: { above: 10 } }, effect: ask, approvers: [demo-finance] }`);
+  expect(warnings).toEqual([]);
+});
+
 test("no connector can take a name of the demo's", async () => {
   const { apply } = await openWorld();
   const file = "connectors: [{ name: Demo-Shop, kind: http, baseUrl: https://shop.example.com, tools: [] }]";
