@@ -23,6 +23,8 @@ test("each call is approved or denied by itself, by keyboard and at 390 px", asy
   await page.keyboard.press("Enter");
   await expect(cards.first()).toContainText("You approved this");
   await page.keyboard.press("Tab");
+  await expect(cards.last().getByRole("link", { name: "refunds, version 1" })).toBeFocused();
+  await page.keyboard.press("Tab");
   await page.keyboard.type("Wrong order");
   for (const key of ["Tab", "Tab", "Enter"]) await page.keyboard.press(key);
 
