@@ -17,15 +17,16 @@ export function summarise({ usual, exceptions }: Cell, rules: RulesByName): Cell
   );
   const conditionOf = (name: string): string => {
     const rule = rules.get(name);
-    return rule ? describeWhen(rule, true) : "in some cases";
+    return rule ? describeWhen(rule, "brief") : "in some cases";
   };
   const mildest = exceptions.toSorted((a, b) => strictness[a.effect] - strictness[b.effect])[0];
   if (!mildest) return { effect: usual.effect, condition: "", rule: usual.rule, isSelfApproved };
 
   const more = exceptions.length > 1 ? `, +${exceptions.length - 1}` : "";
   const condition = conditionOf(mildest.rule) + more;
-  const leads = usual.rule === null || (usual.effect === "allow" && mildest.effect === "ask");
+  const leads = usual.effect === "deny" || (usual.effect === "allow" && mildest.effect === "ask");
   if (leads) return { effect: mildest.effect, condition, rule: mildest.rule, isSelfApproved };
-  const twist = mildest.effect === usual.effect ? "other approvers" : `but ${mildest.effect}`;
+  const not = /^(under|above|below|after|before) /.test(condition) ? "not" : "not if";
+  const twist = { allow: "but allow", ask: "other approvers", deny: not }[mildest.effect];
   return { effect: usual.effect, condition: `${twist} ${condition}`, rule: mildest.rule, isSelfApproved };
 }

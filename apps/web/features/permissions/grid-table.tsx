@@ -36,7 +36,7 @@ interface GridTableProps {
 export function GridTable({ grid: { rows, columns }, rules, selected }: GridTableProps): ReactNode {
   const tabStop = selected ?? rows.items[0]?.cells[0];
   return (
-    <div className="relative max-h-[62dvh] scroll-pt-9 scroll-pl-(--tool) overflow-auto [--tool:9rem] @xl:[--tool:15rem]">
+    <div className="relative max-h-[max(50dvh,20rem)] scroll-pt-9 scroll-pl-(--tool) overflow-auto [--tool:9rem] @xl:[--tool:15rem]">
       <table
         aria-label="Verdicts by tool"
         className="w-full table-fixed border-separate border-spacing-0 text-left"
@@ -106,8 +106,14 @@ function CellFace({ cell, rules }: { cell: Cell; rules: RulesByName }): ReactNod
       {isSelfApproved && (
         <UserCheck role="img" aria-label="People approve their own calls" className="size-3.5 shrink-0 text-waiting" />
       )}
-      {condition && <span className="truncate text-meta text-text-2">{condition}</span>}
-      <span className="min-w-8 flex-1 truncate text-right text-meta text-text-3">{rule ?? "No rule"}</span>
+      {condition && (
+        <span title={condition} className="truncate text-meta text-text-2">
+          {condition}
+        </span>
+      )}
+      <span title={rule ?? undefined} className="min-w-0 flex-1 truncate text-right text-meta text-text-3">
+        {rule ?? "No rule"}
+      </span>
     </>
   );
 }

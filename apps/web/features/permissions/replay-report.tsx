@@ -122,7 +122,7 @@ function Examples({ examples, changed }: Pick<Replay, "examples" | "changed">): 
           >
             {email}
           </a>
-          <code title={`${tool} ${values}`} className="max-w-28 truncate">
+          <code title={`${tool} ${values}`} className="max-w-32 truncate">
             {values || tool}
           </code>
           <span title={describeApprovers(after.approvers)} className="flex items-center gap-1.5 text-meta">

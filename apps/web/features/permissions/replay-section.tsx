@@ -1,45 +1,33 @@
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import { cn } from "@/ui/cn";
 import { Select } from "@/ui/field";
+import { formatCount, formatTokens } from "@/ui/format";
 import { setSearchParams } from "@/ui/search-params";
 import { Spinner } from "@/ui/spinner";
 import { ErrorState, Skeleton } from "@/ui/states";
-import { useTRPCClient } from "@/ui/trpc";
 import { limits } from "./limits";
 import { ReplayReport } from "./replay-report";
-import type { Rule } from "./types";
+import type { Replay } from "./types";
+import type { Replaying } from "./use-replay";
 
 interface ReplaySectionProps {
-  /** The stored rule that the draft would replace. */
-  name: string | undefined;
-  /** Null stands for removing the rule. Undefined while there is nothing to replay. */
-  draft: Rule | null | undefined;
-  /** The form has moved on from `draft`. */
+  replaying: Replaying;
+  /** The form has moved on from the draft that was replayed. */
   isStale?: boolean;
   idleText?: string;
 }
 
-export function ReplaySection({ name, draft, isStale = false, idleText }: ReplaySectionProps): ReactNode {
-  const client = useTRPCClient();
-  const chosen = Number(useSearchParams().get("days"));
-  const days = limits.replayPeriodsDays.find((period) => period === chosen) ?? limits.replayDaysDefault;
-  // No verdict depends on these, so typing them starts no replay.
-  const judged = draft && { ...draft, name: name ?? "draft", reason: undefined };
-  const replay = useQuery({
-    queryKey: ["rule-replay", name, judged, days],
-    queryFn: () => client.rules.replay.mutate({ name, draft: judged ?? null, days }),
-    enabled: draft !== undefined,
-    placeholderData: keepPreviousData,
-    gcTime: 0,
-  });
-  const isBusy = draft !== undefined && (isStale || replay.isFetching);
+export function ReplaySection({
+  replaying: { days, query },
+  isStale = false,
+  idleText,
+}: ReplaySectionProps): ReactNode {
+  const isBusy = query !== undefined && (isStale || query.isFetching);
 
   function body(): ReactNode {
-    if (draft === undefined) return <p className="text-text-3">{idleText}</p>;
-    if (replay.error) return <ErrorState title="The replay failed" error={replay.error} onRetry={replay.refetch} />;
-    return replay.data ? <ReplayReport replay={replay.data} /> : <Skeleton className="h-16" />;
+    if (!query) return <p className="text-text-3">{idleText}</p>;
+    if (query.error) return <ErrorState title="The replay failed" error={query.error} onRetry={query.refetch} />;
+    return query.data ? <ReplayReport replay={query.data} /> : <Skeleton className="h-16" />;
   }
 
   return (
@@ -66,5 +54,16 @@ export function ReplaySection({ name, draft, isStale = false, idleText }: Replay
       </header>
       <div className={cn("transition-opacity", isBusy && "opacity-50")}>{body()}</div>
     </section>
+  );
+}
+
+/** Stands beside Save, since a long form pushes the report out of sight. */
+export function ReplayGist({ replay }: { replay: Replay | undefined }): ReactNode {
+  if (!replay?.changed) return null;
+  const { changed, easier } = replay;
+  return (
+    <span className={cn("block font-medium", easier > 0 ? "text-waiting" : "text-text")}>
+      {formatCount(changed, "past verdict")} would change{easier > 0 && `, ${formatTokens(easier)} to a laxer one`}.
+    </span>
   );
 }

@@ -7,12 +7,13 @@ import { limits } from "@/ui/limits";
 import { Notice } from "@/ui/notice";
 import { type Inputs, useTRPC, useTRPCClient } from "@/ui/trpc";
 import { useSettled } from "@/ui/use-settled";
-import { ReplaySection } from "./replay-section";
+import { ReplayGist, ReplaySection } from "./replay-section";
 import { RuleFields } from "./rule-fields";
 import { closePanel } from "./rule-link";
 import { RuleSummary } from "./rule-summary";
 import { isRepeat, suggestedName, toDraft } from "./rule-values";
 import type { ListedRule, Overview } from "./types";
+import { useReplay } from "./use-replay";
 import type { RuleForm } from "./use-rule-form";
 
 interface RuleEditorProps {
@@ -69,6 +70,8 @@ export function RuleEditor({ form, isNamed, stored, overview }: RuleEditorProps)
   }
 
   const isEdited = form.isDirty || !stored;
+  const isStale = typed !== settled || review.isFetching;
+  const replaying = useReplay(stored?.rule.name, (isEdited && review.data?.rule) || undefined);
   return (
     <form noValidate onSubmit={submit} className="flex min-h-0 flex-1 flex-col">
       <div className="relative flex min-h-0 flex-1 flex-col overflow-y-auto">
@@ -80,9 +83,8 @@ export function RuleEditor({ form, isNamed, stored, overview }: RuleEditorProps)
           fallbackName={isNamed ? undefined : fallbackName}
         />
         <ReplaySection
-          name={stored?.rule.name}
-          draft={(isEdited && review.data?.rule) || undefined}
-          isStale={typed !== settled || review.isFetching}
+          replaying={replaying}
+          isStale={isStale}
           idleText={
             review.error
               ? messageOf(review.error)
@@ -96,7 +98,10 @@ export function RuleEditor({ form, isNamed, stored, overview }: RuleEditorProps)
         )}
         {form.conflict && !save.isPending && <Conflict form={form} theirs={stored} onResolve={save.reset} />}
         <div className="flex items-center gap-2">
-          <p className="mr-auto text-meta text-text-3">Applies to the very next call, in live runs too.</p>
+          <p className="mr-auto text-meta text-text-3">
+            {!isStale && !replaying.query?.isFetching && <ReplayGist replay={replaying.query?.data} />}
+            Applies to the very next call, in live runs too.
+          </p>
           <Button onClick={leave}>{form.isDirty ? "Discard" : "Cancel"}</Button>
           <Button
             type="submit"

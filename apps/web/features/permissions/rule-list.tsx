@@ -17,9 +17,17 @@ import { drafts } from "./use-rule-form";
 import { describeApprovers, describeAudience, describeWhen } from "./words";
 
 function textOf({ rule }: ListedRule): string {
-  const { name, tool, effect, reason, groups, users, except, agents, approvers } = rule;
-  const names = [groups, users, except.groups, except.users, agents, approvers].flat();
-  return [name, tool, effect, reason, describeWhen(rule), ...names].join("\n").toLowerCase();
+  const { name, tool, effect, reason, approvers } = rule;
+  const parts = [
+    name,
+    tool,
+    effect,
+    reason,
+    describeWhen(rule, "whole"),
+    describeAudience(rule, "whole"),
+    ...approvers,
+  ];
+  return parts.join("\n").toLowerCase();
 }
 
 export function RuleList({ rules, selected }: { rules: ListedRule[]; selected: string | undefined }): ReactNode {
@@ -78,13 +86,13 @@ const wide = "@max-2xl:hidden";
 
 const head = (
   <>
-    <th scope="col" className="@2xl:w-[21%]">
+    <th scope="col" className="@2xl:w-[19%]">
       Rule
     </th>
     <th scope="col" className="w-20">
       Effect
     </th>
-    <th scope="col" className="@2xl:w-[18%]">
+    <th scope="col" className="@2xl:w-[20%]">
       Tool
     </th>
     <th scope="col" className={wide}>
@@ -126,7 +134,9 @@ function RuleRow({
         <td className={wide}>
           {describeWhen(rule) || <span className="text-text-3">Always</span>}
           {rule.effect === "ask" && (
-            <span className="block text-meta text-text-3">Approved by {describeApprovers([rule.approvers])}</span>
+            <span className="block text-meta text-text-3">
+              {rule.approvers.length > 0 ? `Approved by ${describeApprovers([rule.approvers])}` : "Self-approved"}
+            </span>
           )}
         </td>
         <td className={cn(wide, "text-text-2")}>{describeAudience(rule)}</td>

@@ -68,7 +68,7 @@ export function RulePanel({ name, overview }: { name: string | undefined; overvi
         </div>
       </header>
       {name && isHistory && <RuleHistory name={name} current={stored?.version} onRestore={restore} />}
-      {isRemoval && !isHistory && <RuleRemoval listed={stored} onCancel={() => show(null)} />}
+      {isRemoval && !isHistory && <RuleRemoval key={stored.version} listed={stored} onCancel={() => show(null)} />}
       {!isHistory && !isRemoval && (
         <RuleEditor form={form} isNamed={name !== undefined} stored={stored} overview={overview} />
       )}

@@ -9,6 +9,7 @@ import { ReplaySection } from "./replay-section";
 import { closePanel } from "./rule-link";
 import { RuleSummary } from "./rule-summary";
 import type { ListedRule } from "./types";
+import { useReplay } from "./use-replay";
 import { drafts } from "./use-rule-form";
 
 export function RuleRemoval({
@@ -19,6 +20,7 @@ export function RuleRemoval({
   onCancel(): void;
 }): ReactNode {
   const [trpc, queryClient] = [useTRPC(), useQueryClient()];
+  const replaying = useReplay(rule.name, null);
   const remove = useMutation(
     trpc.rules.remove.mutationOptions({
       onSuccess({ name }) {
@@ -36,7 +38,7 @@ export function RuleRemoval({
           <h3 className="font-medium">Remove this rule?</h3>
           <RuleSummary rule={rule} />
         </div>
-        <ReplaySection key={version} name={rule.name} draft={null} />
+        <ReplaySection replaying={replaying} />
       </div>
       <footer className="flex flex-wrap items-center gap-2 border-t px-4 py-3">
         {remove.error && (

@@ -8,8 +8,8 @@ function partsOf(rule: Rule): Record<string, string | undefined> {
   return {
     Effect: rule.effect,
     Tool: rule.tool,
-    When: describeWhen(rule) || "Always",
-    For: describeAudience(rule),
+    When: describeWhen(rule, "whole") || "Always",
+    For: describeAudience(rule, "whole"),
     Approvers: isAsk
       ? describeApprovers([rule.approvers]) + (rule.remember ? ", and the answer may be remembered" : "")
       : undefined,

@@ -33,5 +33,5 @@ test("a cell's few words never hide a condition or a self-approval", () => {
   const usual = { effect: "allow", rule: "all", approvers: [] };
   const of = (effect, approvers) => summarise({ usual, exceptions: [{ effect, rule: "large", approvers }] }, rules);
   expect(of("ask", [[]])).toEqual({ effect: "ask", condition: "above 100", rule: "large", isSelfApproved: true });
-  expect(of("deny", [])).toMatchObject({ effect: "allow", condition: "but deny above 100", isSelfApproved: false });
+  expect(of("deny", [])).toMatchObject({ effect: "allow", condition: "not above 100", isSelfApproved: false });
 });

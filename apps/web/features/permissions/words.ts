@@ -20,42 +20,44 @@ export const matcherWords: Record<MatcherName, string> = {
   present: "is given",
 };
 
-export function listOf(names: readonly string[], joint = ", "): string {
-  const rest = names.length - limits.namesShownMax;
-  return names.slice(0, limits.namesShownMax).join(joint) + (rest > 0 ? ` and ${rest} more` : "");
+/** `brief` is for a cell of the grid. Only `whole` cuts no list short. */
+type Length = "brief" | "usual" | "whole";
+
+export function listOf(names: readonly string[], joint = ", ", length: Length = "usual"): string {
+  const shown = length === "whole" ? names.length : limits.namesShownMax;
+  const rest = names.length - shown;
+  return names.slice(0, shown).join(joint) + (rest > 0 ? ` and ${rest} more` : "");
 }
 
-function describeConditions(conditions: Conditions, isBrief: boolean): string {
+function describeConditions(conditions: Conditions, length: Length): string {
   const phrases = Object.entries(conditions).map(([argument, matchers]) => {
     const tests = Object.entries(matchers).map(([matcher, operand]) => {
       if (matcher === "present") return operand ? "is given" : "is left out";
       const texts = [operand].flat().map((value) => (/under/i.test(matcher) ? `${value}/` : String(value) || '""'));
-      return `${matcherWords[matcher as MatcherName]} ${listOf(texts, /oneOf/i.test(matcher) ? ", " : " or ")}`;
+      return `${matcherWords[matcher as MatcherName]} ${listOf(texts, /oneOf/i.test(matcher) ? ", " : " or ", length)}`;
     });
     // A bound or a folder speaks for itself.
-    const isPlain = isBrief && Object.keys(matchers).every((matcher) => /above|below|under/i.test(matcher));
+    const isPlain = length === "brief" && Object.keys(matchers).every((matcher) => /above|below|under/i.test(matcher));
     return `${isPlain ? "" : `${argument} `}${tests.join(" and ")}`;
   });
   return phrases.join(" and ");
 }
 
 /** Such as "amount above 200, unless currency is EUR". Empty for a rule that always holds. */
-export function describeWhen({ when, unless, afterUntrusted }: Rule, isBrief = false): string {
-  const exception = describeConditions(unless, isBrief);
+export function describeWhen({ when, unless, afterUntrusted }: Rule, length: Length = "usual"): string {
+  const exception = describeConditions(unless, length);
   const thread = afterUntrusted === undefined ? "" : `${afterUntrusted ? "after" : "before"} untrusted content`;
-  return [describeConditions(when, isBrief), thread, exception && `unless ${exception}`].filter(Boolean).join(", ");
+  return [describeConditions(when, length), thread, exception && `unless ${exception}`].filter(Boolean).join(", ");
 }
 
-export function describeAudience({ groups, users, except, agents }: Rule): string {
-  const excepted = listOf([...except.groups, ...except.users]);
-  return [
-    listOf([...groups, ...users]) || "Everyone",
-    excepted && ` but ${excepted}`,
-    agents.length > 0 ? `, with ${listOf(agents)}` : "",
-  ].join("");
+export function describeAudience({ groups, users, except, agents }: Rule, length: Length = "usual"): string {
+  const [included, excepted, used] = [[...groups, ...users], [...except.groups, ...except.users], agents].map((names) =>
+    listOf(names, ", ", length),
+  );
+  return [included || "Everyone", excepted && ` but ${excepted}`, used && `, with ${used}`].join("");
 }
 
 /** Each round is a list of groups, of which one member must approve. An empty one is the person who asked. */
 export function describeApprovers(rounds: readonly (readonly string[])[]): string {
-  return rounds.map((groups) => listOf(groups, " or ") || "the person who asked").join(", then ");
+  return rounds.map((groups) => listOf(groups, " or ", "whole") || "the person who asked").join(", then ");
 }

@@ -37,7 +37,7 @@ export function conditionWarnings(rule: RuleEntry, subjects: readonly KnownSubje
 
 /** What becomes of a condition that cannot be evaluated. */
 function failure({ effect }: RuleEntry): string {
-  return effect === "allow" ? "so it allows no such call" : "so the condition counts against every such call";
+  return effect === "allow" ? "so it allows no such call" : "so every such call counts as a match";
 }
 
 function absence(

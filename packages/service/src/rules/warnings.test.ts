@@ -12,7 +12,7 @@ const when = (name, matchers, more = {}) => ({ when: { [name]: matchers }, ...mo
 
 const faults = [
   [{ tool: "shop.refnd" }, /matches no tool. Did you mean "shop.refund"/],
-  [when("amuont", { above: 1 }), /no argument of shop.refund, so the condition counts against.*mean "amount"/],
+  [when("amuont", { above: 1 }), /no argument of shop.refund, so every such call counts as a match.*mean "amount"/],
   [when("country", { equals: "DE" }), /Did you mean "customer.country"/],
   [when("customer", { equals: "DE" }), /is an object/],
   [when("amount", { above: 1 }, { tool: "shop.*" }), /no argument of shop.find,/],
