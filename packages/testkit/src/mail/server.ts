@@ -40,8 +40,8 @@ export async function startMailServer({ tls, login }: MailServerOptions = {}): P
     allowInsecureAuth: true,
     disableReverseLookup: true,
     closeTimeout: 1,
-    onAuth({ username, password = "" }, _session, done) {
-      passwords.push(password);
+    onAuth({ username, password }, _session, done) {
+      passwords.push(password ?? "");
       if (username === login?.user && password === login?.password) done(null, { user: username });
       // Careless servers do quote what they were sent.
       else done(new Error(`No such login: ${username} ${password}`));
