@@ -144,7 +144,7 @@ function RuleRow({
       </tr>
       {warnings.length > 0 && (
         <tr className="border-t-0!">
-          <td colSpan={3} className="pt-0! text-meta text-waiting wrap-anywhere">
+          <td colSpan={3} className={cn("text-meta text-waiting wrap-anywhere", !isSelected && "pt-0!")}>
             <span className="flex w-[calc(100cqw-4rem)] gap-1.5">
               <TriangleAlert role="img" aria-label="Warning" className="mt-0.5 size-3 shrink-0" />
               {warnings.slice(0, limits.namesShownMax).join(" ")}

@@ -89,7 +89,13 @@ function comparing(operand: string, compare: (value: string, operand: string) =>
 }
 
 function inEveryReading(values: string[], operands: string[], compare: (a: string, b: string) => Truth): Truth {
-  return agreed(values, (value, index) => compare(value, operands[index] ?? ""));
+  const first = compare(values[0] ?? "", operands[0] ?? "");
+  for (let index = 1; index < values.length; index += 1) {
+    // Most texts read the same in every way, and need no second look.
+    if (values[index] === values[0] && operands[index] === operands[0]) continue;
+    if (compare(values[index] ?? "", operands[index] ?? "") !== first) return null;
+  }
+  return first;
 }
 
 function fitsGlob(value: string, glob: string): boolean {

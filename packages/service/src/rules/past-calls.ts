@@ -24,8 +24,22 @@ export async function calledTools({ pool }: Service): Promise<string[]> {
   return rows.map(({ tool }) => tool);
 }
 
-/** A tool's judged calls, the latest first. No connection is held between two batches. */
-export async function* pastCalls({ pool }: Service, tool: string, since: Date): AsyncGenerator<PastCall[]> {
+/** The judged calls of one tool after another. The database finds the next batch while the caller works on this one. */
+export async function* pastCalls(service: Service, tools: readonly string[], since: Date): AsyncGenerator<PastCall[]> {
+  const batches = (async function* () {
+    for (const tool of tools) yield* callsOf(service, tool, since);
+  })();
+  for (let batch = await batches.next(); !batch.done; ) {
+    const next = batches.next();
+    // A failure is thrown where it is awaited, unless the caller has left by then.
+    next.catch(() => {});
+    yield batch.value;
+    batch = await next;
+  }
+}
+
+/** The latest first. No connection is held between two batches. */
+async function* callsOf({ pool }: Service, tool: string, since: Date): AsyncGenerator<PastCall[]> {
   let position: unknown[] = ["infinity", null, null];
   for (;;) {
     const { rows } = await pool.query<Row>(

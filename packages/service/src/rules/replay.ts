@@ -41,21 +41,23 @@ async function replay(service: Service, edit: Edit, since: Date): Promise<Replay
   const cast = await readCast(service);
   const tally = openTally((call) => ({ email: cast.personOf(call).email, values: valuesOf(call.facts, edited) }));
   const { subjects } = await readCatalog(service.db);
+  const policiesByTool = new Map(
+    (await calledTools(service))
+      .map((tool) => subjects.find((known) => known.tool === tool) ?? { tool })
+      .filter((subject) => rulesDeciding(edited, subject).length > 0)
+      .map((subject) => [subject.tool, policiesOn(subject, edit, cast)]),
+  );
   const startedAt = performance.now();
   let restedAt = startedAt;
 
-  for (const tool of await calledTools(service)) {
-    const subject = subjects.find((known) => known.tool === tool) ?? { tool };
-    if (rulesDeciding(edited, subject).length === 0) continue;
-    const policiesFor = policiesOn(subject, edit, cast);
-    for await (const batch of pastCalls(service, tool, since)) {
-      for (const call of batch) {
-        tally.add(call, compare(policiesFor(call), call.facts));
-        if (performance.now() - restedAt < limits.replaySliceMs) continue;
-        await nextTurn();
-        restedAt = performance.now();
-        if (restedAt - startedAt > limits.replayMsMax) return tally.report(true);
-      }
+  for await (const batch of pastCalls(service, [...policiesByTool.keys()], since)) {
+    for (const call of batch) {
+      const policies = policiesByTool.get(call.facts.tool)?.(call);
+      if (policies) tally.add(call, compare(policies, call.facts));
+      if (performance.now() - restedAt < limits.replaySliceMs) continue;
+      await nextTurn();
+      restedAt = performance.now();
+      if (restedAt - startedAt > limits.replayMsMax) return tally.report(true);
     }
   }
   return tally.report(false);
