@@ -40,6 +40,7 @@ CREATE TABLE "users" (
     "role" "role" NOT NULL,
     "groups" TEXT[] DEFAULT ARRAY[]::TEXT[],
     "password_hash" TEXT,
+    "applied_hash" TEXT,
     "deactivated_at" TIMESTAMPTZ(3),
     "invited" BOOLEAN NOT NULL DEFAULT false,
     "version" INTEGER NOT NULL DEFAULT 1,
@@ -441,6 +442,7 @@ CREATE TABLE "identities" (
     "subject" TEXT NOT NULL,
     "user_id" UUID NOT NULL,
     "signed_in_at" TIMESTAMPTZ(3) NOT NULL,
+    "proof" TEXT NOT NULL DEFAULT '',
 
     CONSTRAINT "identities_pkey" PRIMARY KEY ("issuer","subject")
 );
