@@ -202,7 +202,7 @@ export const table: Row[] = [
   write(`threads.rename, PATCH ${aThread}`, may.owner, plus(thread, { title: "Mine" })),
   write(`threads.delete, DELETE ${aThread}`, may.owner, thread),
   write(`threads.share, POST ${aThread}/shares`, may.owner, plus(thread, { people: [emailOf("stranger")], level: "join" })),
-  write(`threads.unshare, DELETE ${aThread}/shares`, may.owner, plus(thread, { group: "team" })),
+  write(`threads.unshare, DELETE ${aThread}/shares`, may.ownerOrAdmin, plus(thread, { group: "team" })),
   write(`threads.send, POST ${aThread}/messages`, may.writers, plus(thread, { text: "Hello" })),
 
   read(`files.list, GET ${aThread}/files`, may.readers, thread),

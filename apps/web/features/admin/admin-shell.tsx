@@ -21,6 +21,7 @@ export function AdminShell({ children }: { children: ReactNode }): ReactNode {
           <Link
             key={href}
             href={href}
+            ref={pathname.startsWith(href) ? reveal : undefined}
             aria-current={pathname.startsWith(href) ? "page" : undefined}
             className="flex items-center whitespace-nowrap border-transparent border-y-2 text-text-2 -outline-offset-2 hover:text-text aria-[current]:border-b-accent aria-[current]:font-medium aria-[current]:text-text"
           >
@@ -31,4 +32,9 @@ export function AdminShell({ children }: { children: ReactNode }): ReactNode {
       <div className="flex min-h-0 flex-1">{children}</div>
     </div>
   );
+}
+
+/** On a narrow screen the tabs scroll, and the current one may start out of sight. */
+function reveal(tab: HTMLElement | null): void {
+  tab?.scrollIntoView({ block: "nearest", inline: "center" });
 }

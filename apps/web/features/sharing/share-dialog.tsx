@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Hand, type LucideIcon, ShieldCheck, User, Users, X } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Thread } from "@/features/chat/thread-context";
+import { usePerson } from "@/features/shell/person";
 import { Button, IconButton } from "@/ui/button";
 import { CopyButton } from "@/ui/copy-button";
 import { Dialog } from "@/ui/dialog";
@@ -14,7 +15,7 @@ import { LevelSelect, levelWords } from "./level-select";
 import { ShareForm } from "./share-form";
 import { type Share, useShareChange } from "./use-share-change";
 
-/** The owner changes who may see the thread here. Everyone else reads the same list. */
+/** The owner changes who may see the thread here. Everyone else reads the same list, and admins can remove from it. */
 export function ShareDialog({ threadId, onClose }: { threadId: string; onClose(): void }): ReactNode {
   const query = useQuery({ ...useTRPC().threads.get.queryOptions({ threadId }), staleTime: 0 });
   const thread = query.data;
@@ -46,14 +47,19 @@ export function ShareDialog({ threadId, onClose }: { threadId: string; onClose()
 function Access({ thread }: { thread: Thread }): ReactNode {
   const change = useShareChange(thread.id);
   const isOwner = thread.standing.level === "own";
+  const isAdmin = usePerson().role === "admin";
 
   const controls = (share: Share): ReactNode => (
     <>
-      <LevelSelect
-        label={`What ${share.name} can do`}
-        value={share.level}
-        onChange={(level) => change.mutate({ level, to: [share] })}
-      />
+      {isOwner ? (
+        <LevelSelect
+          label={`What ${share.name} can do`}
+          value={share.level}
+          onChange={(level) => change.mutate({ level, to: [share] })}
+        />
+      ) : (
+        levelWords[share.level]
+      )}
       <IconButton
         label={`Stop sharing with ${share.name}`}
         onClick={() => change.isPending || change.mutate({ remove: share })}
@@ -77,7 +83,7 @@ function Access({ thread }: { thread: Thread }): ReactNode {
             icon={share.kind === "group" ? Users : User}
             name={share.kind === "group" ? `Everyone in ${share.name}` : share.name}
           >
-            {isOwner ? controls(share) : levelWords[share.level]}
+            {isOwner || isAdmin ? controls(share) : levelWords[share.level]}
           </Row>
         ))}
         <Row icon={ShieldCheck} name="Reviewers and admins">

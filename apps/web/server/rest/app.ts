@@ -53,12 +53,14 @@ app.onError((error, { env }) => errorResponse(env.service, error));
 function handlerOf(route: Route): Handler<Env> {
   const readInput = inputReader(route);
   return async ({ req, env: { service } }) => {
-    const caller = await lastingCallerOf(service, req.raw);
+    const sender = await lastingCallerOf(service, req.raw);
     // The operation would refuse too, but only after a stranger's whole upload had been read.
-    if (!caller.person && route.operation.access !== "anyone") {
+    if (!sender.person && route.operation.access !== "anyone") {
       throw new ServiceError("unauthorized", "Send a valid API token in the header `Authorization: Bearer TOKEN`.");
     }
     const input = await readInput(req);
+    // A body can take minutes to arrive, and its sender may have lost their access meanwhile.
+    const caller = route.body ? await lastingCallerOf(service, req.raw) : sender;
     function onBreak(error: unknown): void {
       if (!(error instanceof ServiceError)) logFailure(service, error);
     }

@@ -123,7 +123,13 @@ export const Draft = z.discriminatedUnion("type", [
   // The next request waits for its provider: all of its slots are taken, or it has asked everyone to slow down.
   InRun.extend({ type: z.literal("run.delayed"), reason: z.enum(["slots", "rate"]) }),
   InRun.extend({ type: z.literal("run.resumed"), person: z.string() }),
-  InRun.extend({ type: z.literal("run.stopping"), person: z.string() }),
+  InRun.extend({
+    type: z.literal("run.stopping"),
+    /** Who pressed Stop. Absent where there is a cause instead. */
+    person: z.string().optional(),
+    /** The run's person was deactivated, or can no longer join the thread. */
+    cause: z.enum(["deactivated", "shut-out"]).optional(),
+  }),
   InRun.extend({
     type: z.literal("run.ended"),
     status: z.enum(["done", "stopped", "failed"]),

@@ -22,7 +22,8 @@ export function weighAnswers(
   const question = { unknownCallId: doubt?.block.id, filesSha256 };
   if (verdict.effect === "allow") return { verdict: doubted, ask: grants.length > 0 ? undefined : question };
 
-  const unmet = matches.map(({ rule }) => rule).filter((rule) => rule.effect === "ask" && !grants.some(meets(rule)));
+  const asks = matches.map(({ rule }) => rule).filter(({ effect }) => effect === "ask");
+  const unmet = asks.filter((rule) => !grants.some((grant) => meets(grant, rule, asks)));
   const declined = unmet.map((rule) => recall(rule, tool)).find((answer) => answer?.effect === "deny");
   if (declined) return { verdict: declined };
 
@@ -57,9 +58,14 @@ const doubted: Verdict = {
   reason: "An earlier call of this tool may or may not have taken effect.",
 };
 
-/** Any approval will do for a rule without approvers. Otherwise everyone who was asked must be among them. */
-function meets({ approvers = [] }: Rule): (grant: Grant) => boolean {
-  return ({ asked }) => approvers.length === 0 || asked.approvers?.every((group) => approvers.includes(group)) === true;
+/**
+ * Everyone who was asked must be among the rule's approvers. Their approval also spares the requester a question, but
+ * only while they have a say in the call: they could otherwise edit it into one that is the requester's alone.
+ */
+function meets(grant: Grant, { approvers = [] }: Rule, asks: readonly Rule[]): boolean {
+  const asked = grant.asked.approvers;
+  if (approvers.length > 0) return asked?.every((group) => approvers.includes(group)) === true;
+  return !asked || asks.some((other) => Boolean(other.approvers?.length) && meets(grant, other, asks));
 }
 
 /** One that did happen still counts, because the model made this call before it could know that. */

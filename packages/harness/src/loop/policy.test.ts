@@ -78,6 +78,14 @@ test("a person cannot edit their own call past its approvers", async () => {
   expect(sent).toEqual([500]);
 });
 
+test("approvers cannot edit a call into one that only its own person may approve", async () => {
+  const { thread, sent, askedOf } = await shopThread({ name: "confirm", effect: "ask" }, finance);
+  thread.mock.script(replies([refund(500)]));
+  await thread.ask("Go");
+  expect(await thread.decide(1, { ...approve, input: '{"amount":50}' })).toBe("waiting");
+  expect([sent, askedOf()]).toEqual([[], [["finance"], undefined]]);
+});
+
 test("an edit that a rule denies does not run", async () => {
   const { thread, sent, statuses } = await shopThread(finance, { name: "cap", effect: "deny", when: over(1_000) });
   thread.mock.script(replies([refund(500)]), says("Done."));

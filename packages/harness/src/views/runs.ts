@@ -11,6 +11,8 @@ export interface RunView {
   status: RunStatus;
   /** Someone pressed Stop, and the run has not ended yet. */
   stopping: boolean;
+  /** Why it was stopped, if nobody pressed Stop. */
+  stopCause?: EventOf<"run.stopping">["cause"];
   /** Why the run is paused or has failed, for people. */
   message: string | null;
   /** The kind of failure that ended the run. */
@@ -71,7 +73,7 @@ function foldRun(run: RunView, event: JournalEvent, runs: readonly RunView[]): R
     case "run.resumed":
       return { ...run, status: "queued", message: null, workingSince: event.at };
     case "run.stopping":
-      return { ...run, stopping: true };
+      return { ...run, stopping: true, stopCause: event.cause };
     case "run.ended":
       return {
         ...rested(run, event.at),

@@ -106,10 +106,16 @@ test("credentials are sealed, masked and never shown, and every change is audite
   const entries = await service.db.auditEntry.findMany({ where, orderBy: { id: "asc" }, omit: { id: true } });
   expect(entries).toMatchObject([
     { actor: "command line", action: "notifications.created", subject: "mail", after: { credential: "set" } },
-    { actor: "command line", action: "notifications.created", subject: "webhook" },
+    {
+      actor: "command line",
+      action: "notifications.created",
+      subject: "webhook",
+      after: { origin: "https://hooks.example.com" },
+    },
     { actor: "admin@example.com", before: { enabled: true }, after: { enabled: false } },
     { action: "notifications.removed", before: { host: "smtp.example.com" } },
   ]);
+  expect(JSON.stringify(entries)).not.toContain("example.com/in");
   expect(JSON.stringify([channels, sealed, entries])).not.toMatch(/server's|YSBzaWdu/);
 });
 

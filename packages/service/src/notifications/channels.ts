@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { type Actor, audit } from "../audit/record";
 import { FieldError } from "../config/fields";
 import type { Outcome } from "../config/transaction";
-import { seal, unseal } from "../platform/crypto";
+import { seal, sha256, unseal } from "../platform/crypto";
 import type { Channel, ChannelKind } from "../platform/generated/client";
 import type { Db } from "../platform/service";
 import { type MailEntry, MailSettings, signingSecretPrefix, type WebhookEntry, type WebhookSettings } from "./schema";
@@ -65,7 +65,8 @@ async function replace(
   const { kind, enabled, settings, credential } = channel;
   const before = stored && shown(stored);
   const isSameCredential = credential === (stored && credentialOf(secret, stored));
-  if (isSameCredential && isDeepStrictEqual(before, shown(channel))) return "unchanged";
+  if (isSameCredential && stored?.enabled === enabled && isDeepStrictEqual(stored.settings, { ...settings }))
+    return "unchanged";
 
   const data = {
     enabled,
@@ -92,6 +93,10 @@ export async function deleteChannel(tx: Db, actor: Actor, kind: ChannelKind): Pr
   return true;
 }
 
+/** Many receivers keep a secret in their address's path, so of that the log shows only whether it changed. */
 function shown({ enabled, settings }: { enabled: boolean; settings: unknown }): object {
-  return { enabled, ...Object(settings) };
+  const { url, ...rest } = Object(settings);
+  if (typeof url !== "string") return { enabled, ...rest };
+  const pathDigest = Buffer.from(sha256(url)).toString("hex").slice(0, 4);
+  return { enabled, ...rest, origin: new URL(url).origin, pathDigest };
 }

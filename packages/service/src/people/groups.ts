@@ -65,7 +65,7 @@ export const changeGroup = operation({
         await storeUser(tx, person, { email, role, groups: changed });
       }
     });
-    await enforceAccess(service, person);
+    await enforceAccess(service);
     return { name };
   },
 });

@@ -126,7 +126,7 @@ export const updatePerson = operation({
       await storeUser(tx, person, { email, role, groups, active });
       return detailOf(tx, email);
     });
-    await enforceAccess(service, person);
+    await enforceAccess(service);
     return detail;
   },
 });

@@ -186,6 +186,19 @@ test("a change holds for the next call of a running run, and each call's row cit
   });
 });
 
+test.each([
+  ["its agent is closed to its person", `UPDATE agents SET groups = '{others}'`],
+  ["its agent is removed", "UPDATE agents SET removed_at = now()"],
+])("a running run's next call is denied once %s", async (_, change) => {
+  const world = await worldWith("");
+  const held = expect
+    .poll(() => world.mock.requests.length)
+    .toBe(1)
+    .then(() => world.service.pool.query(change));
+  world.mock.script(calls("list_dir", {}, { fault: { after: 0, next: held } }), says("Done."));
+  expect(await world.settled(await world.send("Go"))).toMatchObject({ calls: [{ status: "denied" }] });
+});
+
 test("an answer from an untrusted connector holds back the calls after it", async () => {
   const world = await worldWith(`{ name: steered, tool: "files:write", effect: deny, afterUntrusted: true }`, {});
   const desk = await startMockConnector();

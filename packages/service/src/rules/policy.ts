@@ -18,9 +18,14 @@ const standingSql = `
       ORDER BY thread_id NULLS LAST, id DESC), '[]')
     FROM remembered_answers WHERE person_id = $1::uuid AND (thread_id IS NULL OR thread_id = $2::uuid)
   ) AS remembered
-  FROM users WHERE id = $1::uuid AND deactivated_at IS NULL`;
+  FROM users WHERE id = $1::uuid AND deactivated_at IS NULL AND EXISTS (
+    SELECT FROM threads thread JOIN agents agent ON agent.id = thread.agent_id
+    WHERE thread.id = $2::uuid AND agent.removed_at IS NULL AND (agent.groups = '{}' OR agent.groups && users.groups))`;
 
-/** The policy that the gate applies to a run, as it stands now. A deactivated person has none, so every call is denied. */
+/**
+ * The policy that the gate applies to a run, as it stands now. There is none, so that every call is denied, once its
+ * person has been deactivated or the agent is no longer open to them.
+ */
 export async function currentPolicy(
   service: Service,
   run: { personId: string; threadId: string; agent: string },

@@ -32,7 +32,7 @@ export const stopRun = operation({
       throw new ServiceError("forbidden", "Only the run's own person, the thread's owner or an admin can stop it.");
     }
     await postTo(caller.service, threadId, async (tx, post) => {
-      if ((await requestStop(tx, post, id, person)) === "tooLate" || run.personId === person.id) return;
+      if ((await requestStop(tx, post, id, { person: person.id })) === "tooLate" || run.personId === person.id) return;
       const { email } = await tx.user.findUniqueOrThrow({ where: { id: run.personId } });
       const after = { run: id, person: email, by: asAdmin ? "role" : "ownership" };
       await audit(tx, person, { action: "run.stopped", subject: subjectOf(thread), after });
@@ -48,7 +48,8 @@ export const resumeRun = operation({
   input: RunRef,
   output: RunReport,
   async run(caller, { runId }) {
-    const { id, threadId, personId } = await ownRun(caller, runId);
+    const { id, threadId, thread, personId } = await ownRun(caller, runId);
+    requireUsableAgent(caller.person, thread.agent);
     await caller.service.queue.requireReachable();
     const outcome = await postTo(caller.service, threadId, (tx, post) => resume(tx, post, id, caller.person));
     if (outcome === "notPaused") throw new ServiceError("conflict", "Only a paused run can be resumed.");

@@ -37,7 +37,7 @@ export async function requestStop(
   tx: Db,
   post: Post,
   runId: string,
-  person: Pick<Person, "id">,
+  why: Pick<DraftOf<"run.stopping">, "person" | "cause">,
 ): Promise<"stopping" | "tooLate"> {
   const { count } = await tx.run.updateMany({
     where: { id: runId, stopping: false, ...unfinished },
@@ -45,7 +45,7 @@ export async function requestStop(
   });
   if (count === 0) return "tooLate";
   await withdrawApprovals(tx, runId);
-  post({ type: "run.stopping", runId, person: person.id });
+  post({ type: "run.stopping", runId, ...why });
   await endIfInLine(tx, post, runId);
   return "stopping";
 }

@@ -51,7 +51,7 @@ async function follow({ service: { db }, threadId }, reader) {
   });
 }
 
-test("watchers, reviewers and admins read everything in a thread and change nothing", async () => {
+test("watchers, reviewers and admins read everything in a thread and write nothing in it", async () => {
   const world = await openWorld();
   await world.startWorker();
   await world.upload("a.txt", "x");
@@ -70,7 +70,7 @@ test("watchers, reviewers and admins read everything in a thread and change noth
   const reads = /^(get|list|preview|watch)/;
   for (const reader of [watcher, await world.newcomer("reviewer", { role: "reviewer" }), world.other]) {
     for (const [name, operation] of operations) {
-      const isAllowed = reads.test(name) || (name === "stopRun" && reader === world.other);
+      const isAllowed = reads.test(name) || (/^(stopRun|unshareThread)$/.test(name) && reader === world.other);
       expect(await outcomeOf(operation.call(reader, input)), name).toBe(isAllowed ? "ok" : "forbidden");
     }
   }
@@ -248,6 +248,11 @@ test("leaving a group ends streams and runs, even if the news is lost", async ()
 
   expect(await ended).toBe("forbidden");
   expect(await world.settled(runId)).toMatchObject({ status: "stopped" });
+  const stop = (await world.events()).find(({ type }) => type === "run.stopping");
+  expect([stop.cause, stop.person]).toEqual(["shut-out", undefined]);
+  expect((await service.listAudit.call(world.other, { action: "run" })).items).toMatchObject([
+    { actor: "system", after: { person: "ben@example.com", cause: "shut-out" } },
+  ]);
 });
 
 test("a lost role or a dead credential ends a stream, the owner's too", async () => {

@@ -56,7 +56,8 @@ export const unshareThread = operation({
   input: ThreadRef.extend({ person: Email.optional(), group: GroupName.optional() }),
   output: z.object({ shares: Shares }),
   async run(caller, { threadId, person, group }) {
-    const thread = await visibleThread(caller, threadId, "own");
+    // Otherwise nobody could take back the shares of an owner who has been deactivated.
+    const thread = await visibleThread(caller, threadId, caller.person.role === "admin" ? "read" : "own");
     const named = [...(person ? [{ person: { email: person } }] : []), ...(group ? [{ group }] : [])];
     if (named.length === 0) throw invalid("Name the person or the group whose share to remove.");
     return changeShares(caller, thread, async (tx) => {

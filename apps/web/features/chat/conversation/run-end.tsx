@@ -9,6 +9,11 @@ import { Actions } from "./actions";
 import { Failure } from "./failure";
 import { FileChips } from "./file-chips";
 
+const stopCauses = {
+  deactivated: "This run was stopped because its person was deactivated.",
+  "shut-out": "This run was stopped because its person can no longer join the thread.",
+} as const;
+
 export function RunEnd({ run, isLatest }: { run: RunView; isLatest: boolean }): ReactNode {
   const answer = answerOf(run);
   return (
@@ -16,6 +21,7 @@ export function RunEnd({ run, isLatest }: { run: RunView; isLatest: boolean }): 
       {run.actions.length > 0 && <Actions actions={run.actions} />}
       {run.files.length > 0 && <FileChips label="Files this run changed" changes={run.files} />}
       {run.status === "failed" && <Failure run={run} isLatest={isLatest} />}
+      {run.stopCause && <p className="text-text-2">{stopCauses[run.stopCause]}</p>}
       <div className="flex min-h-6 items-center gap-3 first:-mt-3">
         {run.status === "stopped" && (
           <span className="shrink-0">
