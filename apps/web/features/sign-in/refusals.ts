@@ -9,9 +9,10 @@ const messages: Record<RefusalReason, string> = {
   cancelled: "The identity provider did not let you in, or you cancelled there.",
   expired: "That attempt took too long, or began in another tab or browser. Try again.",
   rejected: "Roundtrip and the identity provider could not complete the sign-in. Your admin can see why.",
-  no_email: "The identity provider sent no email address for you. Ask your admin.",
+  no_email: "The identity provider sent no usable email address for you. Ask your admin.",
   unverified: "The identity provider does not say that your email address is verified. Verify it, or ask your admin.",
-  domain: "Your email address is not in a domain that may sign in here. Switch accounts at the provider, or ask your admin.",
+  domain:
+    "Your email address is not in a domain that may sign in here. Switch accounts at the provider, or ask your admin.",
   no_role: "Your account at the identity provider has no access to Roundtrip. Ask your admin for it.",
   too_many_groups: "You are in too many groups for Roundtrip to learn them all. Ask your admin.",
   no_account: "You have no account here yet. Ask your admin to invite you.",

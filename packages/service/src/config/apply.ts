@@ -43,7 +43,7 @@ export async function applyConfig(
     const { changes, problems } = await storeAll(service, tx, { ...config, users });
     if (problems.length > 0) throw refusal(problems.map(locate));
     const applied = await readApplied(tx);
-    const remarks = config.signIn ? await signInWarnings(tx, config.signIn) : [];
+    const remarks = config.signIn ? await signInWarnings(tx, service.settings.secret) : [];
     if (dryRun) await tx.$executeRaw`ROLLBACK TO SAVEPOINT unchanged`;
     return { changes, applied, remarks };
   });

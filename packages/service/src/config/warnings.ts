@@ -76,6 +76,8 @@ function providerWarnings(name: string, path: Path, applied: Applied): Remark[] 
 }
 
 function signInWarnings(config: Config, { users }: Applied): Remark[] {
+  // That section has warnings of its own, which take single sign-on into account.
+  if (config.signIn) return [];
   const index = config.users.findIndex((user) => user.role === "admin");
   if (index < 0 || users.some((user) => user.role === "admin" && user.passwordHash)) return [];
   return [{ path: ["users", index], message: "No admin has a password, so none can sign in with a browser." }];

@@ -4,7 +4,7 @@ import type { Caller } from "../platform/operation";
 import type { Db } from "../platform/service";
 
 /**
- * `configure` for an admin's change to people. Their right is checked again under the lock, or a request that was
+ * `configure` for an admin's change to people or to how they sign in. Their right is checked again under the lock, or a request that was
  * waiting behind their own demotion or deactivation could undo it.
  */
 export function administer<Result>({ service, person }: Caller, change: (tx: Db) => Promise<Result>): Promise<Result> {

@@ -70,6 +70,8 @@ export async function recordSignIn(
   address?: string,
 ): Promise<SignedIn> {
   const now = new Date();
+  // An invitation that outlived its person's arrival would let whoever finds it choose their password.
+  await tx.passwordLink.deleteMany({ where: { userId: id, user: { invited: true } } });
   const data = { lastSignInAt: now, invited: false };
   const { count } = await tx.user.updateMany({ where: { id, ...notDeactivated }, data });
   if (count === 0) throw deactivated(email);

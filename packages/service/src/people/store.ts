@@ -9,14 +9,21 @@ import { notDeactivated } from "./lookup";
 import { hashPassword, verifyPassword } from "./passwords";
 import type { UserEntry } from "./schema";
 
-export type HashedUser = Omit<UserEntry, "password"> & { passwordHash?: string };
+export type HashedUser = Omit<UserEntry, "password"> & {
+  passwordHash?: string;
+  /** The password is a config file's, and is set only if it differs from the last that a file gave. */
+  isApplied?: boolean;
+};
 
-/** Reuses the stored hash if it is of the same password, so that storing the entry again is no change. */
+/** For a config file's entry. Reuses a stored hash of the same password, so that storing the entry again is no change. */
 export async function withHashedPassword(db: Db, { password, ...user }: UserEntry): Promise<HashedUser> {
   if (password === undefined) return user;
-  const stored = (await db.user.findUnique({ where: { email: user.email } }))?.passwordHash;
-  const isSame = stored && (await verifyPassword(password, stored));
-  return { ...user, passwordHash: isSame ? stored : await hashPassword(password) };
+  const stored = await db.user.findUnique({ where: { email: user.email } });
+  for (const passwordHash of new Set([stored?.appliedHash, stored?.passwordHash])) {
+    if (passwordHash && (await verifyPassword(password, passwordHash)))
+      return { ...user, passwordHash, isApplied: true };
+  }
+  return { ...user, passwordHash: await hashPassword(password), isApplied: true };
 }
 
 /**
@@ -25,12 +32,13 @@ export async function withHashedPassword(db: Db, { password, ...user }: UserEntr
  */
 export async function storeUser(tx: Db, actor: Actor, entry: HashedUser): Promise<Outcome> {
   const { email, role, passwordHash } = entry;
+  const appliedHash = entry.isApplied ? passwordHash : undefined;
   const groups = asSet(entry.groups);
   const stored = await tx.user.findUnique({ where: { email } });
   const after = { role, groups, active: entry.active ?? !stored?.deactivatedAt };
   const deactivatedAt = after.active ? null : (stored?.deactivatedAt ?? new Date());
   if (!stored) {
-    await tx.user.create({ data: { email, role, groups, passwordHash, deactivatedAt } });
+    await tx.user.create({ data: { email, role, groups, passwordHash, appliedHash, deactivatedAt } });
     await audit(tx, actor, { action: "person.created", subject: email, after });
     return "created";
   }
@@ -45,7 +53,10 @@ export async function storeUser(tx: Db, actor: Actor, entry: HashedUser): Promis
     const verb = before.active === after.active ? "updated" : after.active ? "reactivated" : "deactivated";
     await audit(tx, actor, { action: `person.${verb}`, subject: email, before, after });
   }
-  const hasNewPassword = passwordHash !== undefined && passwordHash !== stored.passwordHash;
+  if (appliedHash && appliedHash !== stored.appliedHash)
+    await tx.user.update({ where: { email }, data: { appliedHash } });
+  const hasNewPassword =
+    passwordHash !== undefined && ![stored.passwordHash, stored.appliedHash].includes(passwordHash);
   if (hasNewPassword) await storePassword(tx, actor, stored, { passwordHash });
   return isChanged || hasNewPassword ? "updated" : "unchanged";
 }

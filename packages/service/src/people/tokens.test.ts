@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { limits } from "../limits";
 import { team } from "./fixture";
 import { createLink } from "./links";
 import { createOwnToken, createToken, listTokens, personByToken, revokeToken } from "./tokens";
@@ -26,6 +27,17 @@ test("a token expires when it was told to", async () => {
 
   await service.db.apiToken.updateMany({ data: { expiresAt: new Date(0) } });
   expect(await personByToken(service, token)).toBeNull();
+});
+
+test("only tokens that have not expired count towards the limit", async () => {
+  const { service, ada } = await team();
+  const create = (name) => createToken(service, "ada@example.com", { name });
+  for (let n = 0; n < limits.tokensPerPersonMax; n++) await create(n === 0 ? "old" : "live");
+  await expect(create("new")).rejects.toThrow("at most 200 tokens");
+
+  await service.db.apiToken.updateMany({ where: { name: "old" }, data: { expiresAt: new Date(0) } });
+  expect(await personByToken(service, await create("new"))).not.toBeNull();
+  expect((await listTokens.call(ada, {})).items).toHaveLength(limits.tokensPerPersonMax);
 });
 
 test("a token's use is noted, but not with every request", async () => {

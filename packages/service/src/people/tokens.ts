@@ -8,7 +8,7 @@ import { sha256 } from "../platform/crypto";
 import { ServiceError } from "../platform/errors";
 import type { ApiToken } from "../platform/generated/client";
 import { operation, type Person, parseInput } from "../platform/operation";
-import type { Service } from "../platform/service";
+import type { Db, Service } from "../platform/service";
 import { daysFromNow } from "./days";
 import { isUuid, notDeactivated, requireActive, userByEmail } from "./lookup";
 import { Email, personColumns } from "./schema";
@@ -33,6 +33,20 @@ function summaryOf({ id, name, ending, createdAt, expiresAt, lastUsedAt }: ApiTo
   return { id, name, ending, ...times, lastUsedAt: lastUsedAt?.toISOString() ?? null };
 }
 
+/** Expired tokens stay listed, to explain why a script has stopped, until their room is needed. */
+async function makeRoom(tx: Db, userId: string): Promise<void> {
+  const isFull = async (): Promise<boolean> =>
+    (await tx.apiToken.count({ where: { userId } })) >= limits.tokensPerPersonMax;
+  if (!(await isFull())) return;
+  await tx.apiToken.deleteMany({ where: { userId, expiresAt: { lte: new Date() } } });
+  if (!(await isFull())) return;
+  const advice = "Revoke one that is no longer used.";
+  throw new ServiceError(
+    "conflict",
+    `A person can have at most ${limits.tokensPerPersonMax} tokens that have not expired. ${advice}`,
+  );
+}
+
 /** Only its hash is stored, so the token cannot be shown again. */
 async function issueToken(
   { db }: Service,
@@ -44,10 +58,7 @@ async function issueToken(
   const shown = { name, ending: token.slice(-limits.tokenEndingChars), expiresAt: daysFromNow(days) };
   return db.$transaction(async (tx) => {
     await requireActive(tx, user.id);
-    if ((await tx.apiToken.count({ where: { userId: user.id } })) >= limits.tokensPerPersonMax) {
-      const advice = "Revoke one that has expired or is no longer used.";
-      throw new ServiceError("conflict", `A person can have at most ${limits.tokensPerPersonMax} tokens. ${advice}`);
-    }
+    await makeRoom(tx, user.id);
     const row = await tx.apiToken.create({ data: { ...shown, userId: user.id, sha256: sha256(token) } });
     await audit(tx, actor, { action: "token.created", subject: user.email, after: shown });
     return { ...summaryOf(row), token };

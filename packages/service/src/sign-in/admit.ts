@@ -3,32 +3,68 @@ import { recordSignIn, type SignedIn } from "../people/sign-in";
 import { hasAdmin, isLastAdmin, storeUser } from "../people/store";
 import type { User } from "../platform/generated/client";
 import type { Db } from "../platform/service";
-import { type Assertion, allowsDomainOf, emailOf, mapGroups, mapRole } from "./claims";
+import {
+  type Assertion,
+  allowsDomainOf,
+  emailOf,
+  mapGroups,
+  mapRole,
+  refuseLookalikeEmail,
+  requireRole,
+} from "./claims";
 import { SignInRefusal } from "./refusal";
 import type { Oidc } from "./schema";
 
 const actor = "single sign-on";
 
-/** Finds or makes the person's account, maps their role and groups, and signs them in. Call it inside `configure`. */
-export async function admit(tx: Db, oidc: Oidc, assertion: Assertion, address: string): Promise<SignedIn> {
+type Standing = Pick<User, "role" | "groups">;
+
+interface Arrival {
+  assertion: Assertion;
+  /** The client's network address. */
+  address: string;
+  /** Of the settings by which the person came. */
+  proof: string;
+}
+
+/**
+ * Finds or makes the person's account, maps their role and groups, and signs them in. Call it inside `configure`.
+ * A refusal that changed the account is returned and not thrown, so that the change is committed.
+ */
+export async function admit(
+  tx: Db,
+  oidc: Oidc,
+  { assertion, address, proof }: Arrival,
+): Promise<SignedIn | SignInRefusal> {
   // The first admin is whoever holds the set-up link or the config file, whatever a claim says.
   if (!(await hasAdmin(tx))) throw new SignInRefusal("not_set_up", "Roundtrip has no admin yet.");
   const identity = { issuer: oidc.issuer, subject: assertion.subject };
   const linked = await tx.user.findFirst({ where: { identities: { some: identity } } });
+  if (!linked) refuseLookalikeEmail(assertion);
   const email = linked?.email ?? verifiedEmail(assertion, oidc);
   const user = linked ?? (await accountToLink(tx, oidc, email));
   if (user?.deactivatedAt) throw new SignInRefusal("deactivated", `${email} is deactivated.`);
-  for (const held of [email, emailOf(assertion, oidc)?.address ?? email]) {
-    if (!allowsDomainOf(oidc, held)) throw new SignInRefusal("domain", `${held} is not in an allowed domain.`);
+
+  const current: Standing = user ?? { role: "member", groups: [] };
+  const standing = attempt(() => {
+    requireDomain(oidc, assertion, email);
+    requireRole(assertion, oidc);
+    return { role: mapRole(assertion, oidc, current.role), groups: mapGroups(assertion, oidc, current.groups) };
+  });
+  if (standing instanceof SignInRefusal) {
+    // Outside the allowed domains, an address does not show whose account it is.
+    const isTheirs = linked !== null || (user !== null && standing.reason !== "domain");
+    if (isTheirs) await storeMapped(tx, email, standingOfRefused(oidc, assertion, current));
+    return standing;
   }
 
-  await storeMapped(tx, oidc, assertion, user ?? { email, role: "member", groups: [] });
+  await storeMapped(tx, email, standing);
   const { id } = user ?? (await tx.user.findUniqueOrThrow({ where: { email } }));
   const signedInAt = new Date();
   await tx.identity.upsert({
     where: { issuer_subject: identity },
-    create: { ...identity, userId: id, signedInAt },
-    update: { signedInAt },
+    create: { ...identity, userId: id, signedInAt, proof },
+    update: { signedInAt, proof },
   });
   if (!linked) await audit(tx, actor, { action: "identity.linked", subject: email, after: identity });
   return recordSignIn(tx, { id, email }, "oidc", address);
@@ -58,18 +94,35 @@ async function accountToLink(tx: Db, { issuer, createAccounts }: Oidc, email: st
   return user;
 }
 
-async function storeMapped(
-  tx: Db,
-  oidc: Oidc,
-  assertion: Assertion,
-  { email, ...current }: Pick<User, "email" | "role" | "groups">,
-): Promise<void> {
-  const role = mapRole(assertion, oidc, current.role);
+function requireDomain(oidc: Oidc, assertion: Assertion, email: string): void {
+  refuseLookalikeEmail(assertion);
+  for (const held of [email, emailOf(assertion, oidc)?.address ?? email]) {
+    if (!allowsDomainOf(oidc, held)) throw new SignInRefusal("domain", `${held} is not in an allowed domain.`);
+  }
+}
+
+/** Their password and tokens go on working, so they lose what the claims no longer grant. They gain no role. */
+function standingOfRefused(oidc: Oidc, assertion: Assertion, current: Standing): Standing {
+  const role = attempt(() => mapRole(assertion, oidc, current.role));
+  const groups = attempt(() => mapGroups(assertion, oidc, current.groups));
+  const isLower = role === "member" || (role === "reviewer" && current.role === "admin");
+  return { role: isLower ? role : current.role, groups: groups instanceof SignInRefusal ? current.groups : groups };
+}
+
+function attempt<Result>(step: () => Result): Result | SignInRefusal {
+  try {
+    return step();
+  } catch (error) {
+    if (error instanceof SignInRefusal) return error;
+    throw error;
+  }
+}
+
+async function storeMapped(tx: Db, email: string, { role, groups }: Standing): Promise<void> {
   const staysAdmin = role !== "admin" && (await isLastAdmin(tx, email));
   if (staysAdmin) {
     const after = { role: "admin", claimed: role, reason: "the last admin" };
     await audit(tx, actor, { action: "role.kept", subject: email, after });
   }
-  const groups = mapGroups(assertion, oidc, current.groups);
   await storeUser(tx, actor, { email, role: staysAdmin ? "admin" : role, groups });
 }

@@ -52,3 +52,21 @@ test.each([
 ])("an address is verified only by a source that holds it: %j", (sources, isVerified) => {
   expect(emailOf(said(...sources), oidc())).toEqual({ address: "a@example.com", isVerified });
 });
+
+test.each(["\u212Aate", "\u0130da", "a\u1FEF", "\u00A0kate", "\uFEFFkate", "\u212Bsa"])(
+  "%j is not taken for the address or the group that it would be tidied into",
+  (name) => {
+    const assertion = said({ email: `${name}@example.com`, email_verified: true, groups: [name] });
+    expect(emailOf(assertion, oidc())).toBeNull();
+    expect(mapGroups(assertion, oidc({ groups: { claim: "groups" } }), [])).toEqual([]);
+  },
+);
+
+test.each([
+  [" Kate", "kate"],
+  ["\u00C5sa", "\u00E5sa"],
+  ["Jose\u0301", "jos\u00E9"],
+  ["\u7530\u4E2D", "\u7530\u4E2D"],
+])("%j is an ordinary way to write %j", (written, name) => {
+  expect(emailOf(said({ email: `${written}@example.com` }), oidc()).address).toBe(`${name}@example.com`);
+});

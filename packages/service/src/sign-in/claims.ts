@@ -42,8 +42,27 @@ function valuesOf({ sources }: Assertion, path: string): string[] {
   return items.filter((item) => ["string", "number", "boolean"].includes(typeof item)).map(String);
 }
 
+/**
+ * Whether tidying the text would make it another's, which the provider tells apart from it: the Kelvin sign becomes a
+ * k in lower case, and a no-break space is trimmed away.
+ */
+function isLookalike(text: unknown): boolean {
+  if (typeof text !== "string") return false;
+  if (/[^\p{ASCII}]/u.test(text.replace(text.trim(), ""))) return true;
+  return (text.match(/[^\p{ASCII}]/gu) ?? []).some((char) => {
+    const lower = char.toLowerCase();
+    return /\p{ASCII}/u.test(lower.normalize("NFC")) || (lower !== char && lower.toUpperCase() !== char);
+  });
+}
+
+export function refuseLookalikeEmail({ subject, sources }: Assertion): void {
+  if (!sources.some(({ email }) => isLookalike(email))) return;
+  const problem = `The email of the subject ${subject} holds a character that would be taken for another.`;
+  throw new SignInRefusal("no_email", `${problem} Change it at the provider.`);
+}
+
 export function emailOf({ sources }: Assertion, oidc: Oidc): { address: string; isVerified: boolean } | null {
-  const addresses = sources.map((claims) => Email.safeParse(claims.email).data);
+  const addresses = sources.map(({ email }) => (isLookalike(email) ? undefined : Email.safeParse(email).data));
   const address = addresses.find((found) => found !== undefined);
   if (address === undefined) return null;
   // A source vouches only for the address that it holds itself. Entra ID has a claim of its own for this.
@@ -58,16 +77,20 @@ export function allowsDomainOf({ domains }: Pick<Oidc, "domains">, email: string
   return domains.length === 0 || domains.includes(email.slice(email.indexOf("@") + 1));
 }
 
+export function requireRole(assertion: Assertion, { roles }: Oidc): void {
+  if (!roles || roles.member.length === 0) return;
+  const values = valuesOf(assertion, roles.claim);
+  if ([...roles.admin, ...roles.reviewer, ...roles.member].some((value) => values.includes(value))) return;
+  const held = values.length > 0 ? `holds only ${values.join(", ")}` : "is missing or empty";
+  throw new SignInRefusal("no_role", `The claim "${roles.claim}" grants no role: it ${held}.`);
+}
+
 /** The highest role that the claim grants. Where it has no say on a role, a person who holds that role keeps it. */
 export function mapRole(assertion: Assertion, { roles }: Oidc, current: Role): Role {
   if (!roles) return current;
   const values = valuesOf(assertion, roles.claim);
   const grants = (role: Role): boolean => roles[role].some((value) => values.includes(value));
   const keeps = (role: Role): boolean => role === current && roles[role].length === 0;
-  if (roles.member.length > 0 && !(grants("admin") || grants("reviewer") || grants("member"))) {
-    const held = values.length > 0 ? `holds only ${values.join(", ")}` : "is missing or empty";
-    throw new SignInRefusal("no_role", `The claim "${roles.claim}" grants no role: it ${held}.`);
-  }
   return (["admin", "reviewer"] as const).find((role) => grants(role) || keeps(role)) ?? "member";
 }
 
@@ -78,7 +101,7 @@ export function mapGroups(assertion: Assertion, { groups }: Oidc, current: reado
   const mapped = asSet(
     groups.map.length === 0
       ? // No rule can name a group whose name is not valid, so leaving it out changes no verdict.
-        values.flatMap((value) => GroupName.safeParse(value).data ?? [])
+        values.filter((value) => !isLookalike(value)).flatMap((value) => GroupName.safeParse(value).data ?? [])
       : [
           ...current.filter((held) => !groups.map.some(({ group }) => group === held)),
           ...groups.map.filter(({ value }) => values.includes(value)).map(({ group }) => group),

@@ -1,19 +1,19 @@
 import { z } from "zod";
 import { audit } from "../audit/record";
-import { FieldError } from "../config/fields";
-import { configure } from "../config/transaction";
+import { administer } from "../people/administer";
 import { Email } from "../people/schema";
 import { sha256 } from "../platform/crypto";
 import { ServiceError } from "../platform/errors";
 import { operation } from "../platform/operation";
-import type { Db, Service } from "../platform/service";
+import type { Service } from "../platform/service";
 import { discover } from "./discovery";
 import { refusesClient } from "./exchange";
+import { isProven, refuseLockOut } from "./lock-out";
 import { readSignIn, type SignInSettings } from "./lookup";
 import { SignInRefusal } from "./refusal";
 import { Connection, type Oidc, SignInEntry } from "./schema";
 import { redirectUriOf } from "./single-sign-on";
-import { clientSecretFor, isProven, signInWarnings, storeSignIn } from "./store";
+import { clientSecretFor, signInWarnings, storeSignIn } from "./store";
 
 interface SignInView {
   passwords: boolean;
@@ -21,7 +21,7 @@ interface SignInView {
   hasClientSecret: boolean;
   revision: string;
   redirectUri: string;
-  /** An admin has come in through the provider, so passwords may be turned off. */
+  /** An admin has come in with these settings, so passwords may be turned off. */
   isProven: boolean;
   failure: { message: string; at: string } | null;
   warnings: string[];
@@ -48,9 +48,9 @@ async function viewOf(service: Service): Promise<SignInView> {
     hasClientSecret: stored.clientSecret !== null,
     revision: revisionOf(stored),
     redirectUri: redirectUriOf(service),
-    isProven: oidc !== null && (await isProven(db, oidc)),
+    isProven: await isProven(db, settings.secret, stored),
     failure: row?.failure && row.failedAt ? { message: row.failure, at: row.failedAt.toISOString() } : null,
-    warnings: (await signInWarnings(db, { passwords, oidc: oidc ?? undefined })).map(({ message }) => message),
+    warnings: (await signInWarnings(db, settings.secret)).map(({ message }) => message),
     linked: identities.map(({ user, subject, signedInAt }) => ({
       email: user.email,
       subject,
@@ -66,28 +66,17 @@ export const saveSignIn = operation({
   input: SignInEntry.extend({ baseRevision: z.string() }),
   async run({ service, person }, { baseRevision, ...entry }): Promise<SignInView> {
     const { secret } = service.settings;
-    await configure(service, async (tx) => {
+    await administer({ service, person }, async (tx) => {
       const stored = await readSignIn(tx, secret);
       if (revisionOf(stored) !== baseRevision) {
         throw new ServiceError("conflict", "Someone changed these settings meanwhile. Discard shows their version.");
       }
-      if (!entry.passwords && entry.oidc) await requireProof(tx, entry.oidc, stored);
       await storeSignIn(tx, person, secret, entry);
+      await refuseLockOut(tx, secret, stored, await readSignIn(tx, secret));
     });
     return viewOf(service);
   },
 });
-
-/** Stricter than a config file, whose author has the command line to get back in with. */
-async function requireProof(tx: Db, oidc: Oidc, stored: SignInSettings): Promise<void> {
-  const isSameClient = oidc.issuer === stored.oidc?.issuer && oidc.clientId === stored.oidc.clientId;
-  if (isSameClient && (await isProven(tx, oidc))) return;
-  const advice = "Save with passwords on, and try single sign-on yourself first.";
-  throw new FieldError(
-    ["passwords"],
-    `No admin has signed in with these settings, so all could be locked out. ${advice}`,
-  );
-}
 
 /** Contacts the provider, and saves nothing. */
 export const checkSignIn = operation({
@@ -118,7 +107,7 @@ export const unlinkIdentity = operation({
   access: "admin",
   input: z.object({ email: Email }),
   run: ({ service, person }, { email }): Promise<void> =>
-    configure(service, async (tx) => {
+    administer({ service, person }, async (tx) => {
       const { oidc } = await readSignIn(tx, service.settings.secret);
       const identity = await tx.identity.findFirst({ where: { issuer: oidc?.issuer ?? "", user: { email } } });
       if (!identity) throw new ServiceError("not_found", `${email} is not linked to the identity provider.`);

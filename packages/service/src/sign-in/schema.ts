@@ -39,7 +39,9 @@ export const Connection = z.object({
   issuer: Issuer,
   clientId: line("The client ID"),
   clientSecret: line("The client secret", limits.apiKeyCharsMax).optional(),
-  scopes: list(Scope).overwrite((scopes) => [...new Set(["openid", ...(scopes.length > 0 ? scopes : ["email", "profile"])])]),
+  scopes: list(Scope).overwrite((scopes) => [
+    ...new Set(["openid", ...(scopes.length > 0 ? scopes : ["email", "profile"])]),
+  ]),
 });
 export type Connection = z.output<typeof Connection>;
 

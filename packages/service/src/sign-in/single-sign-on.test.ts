@@ -1,7 +1,12 @@
 import { createHash, randomUUID } from "node:crypto";
 import { type Account, startIdentityProvider } from "@roundtrip/testkit/oidc";
 import { expect, onTestFinished, test } from "vitest";
+import { limits } from "../limits";
+import { password, secretOf } from "../people/fixture";
+import { invitePeople } from "../people/invitations";
+import { redeemLink } from "../people/links";
 import { personBySignIn } from "../people/sign-in";
+import { createToken, personByToken } from "../people/tokens";
 import { currentMask } from "../providers/mask";
 import { installed } from "../setup/fixture";
 import { checkSignIn, getSignIn, saveSignIn, unlinkIdentity } from "./operations";
@@ -191,7 +196,9 @@ test("passwords go off in the browser only after an admin has come in through th
   await expect(save({ passwords: false, oidc })).rejects.toThrow(lockedOut);
   await signIn(verified("root"));
   await expect(save({ passwords: false, oidc: { ...oidc, clientId: "other" } })).rejects.toThrow(lockedOut);
-  await expect(save({ passwords: false, oidc: { ...oidc, domains: ["example.org"] } })).rejects.toThrow(lockedOut);
+  await expect(save({ passwords: false, oidc: { ...oidc, domains: ["example.org"] } })).rejects.toThrow(
+    "No admin has an address",
+  );
   await save({ passwords: false, oidc });
   expect(await passwordsAllowed(service.db)).toBe(false);
   await expect(save({ passwords: false })).rejects.toThrow("nobody could sign in");
@@ -207,8 +214,112 @@ test("a config file may turn passwords off unproven, with a warning, but not shu
   await expect(off(["example.org"])).rejects.toThrow("No admin has an address");
   expect(await off(["example.com"])).toEqual({
     changes: ["update sign-in settings"],
-    warnings: [expect.stringContaining("No admin has used this provider yet")],
+    warnings: [expect.stringContaining("No admin has signed in with these settings yet")],
   });
+});
+
+test("an address that only becomes another's when tidied opens no account", async () => {
+  const { signIn, service, audited } = await site({}, { users: [{ email: "kate@example.com", role: "admin" }] });
+
+  expect(await signIn(verified("other", { email: "\u212Aate@example.com" }))).toBe("no_email");
+  expect(await service.db.identity.count()).toBe(0);
+  expect(await audited("sign_in.failed")).toMatchObject([{ subject: "an unknown email" }]);
+});
+
+test.each([
+  ["no_role", { roles: [], groups: ["b"] }, ["b"]],
+  ["domain", { roles: ["staff"], groups: ["b"], email: "ada@example.org" }, ["b"]],
+  [
+    "too_many_groups",
+    { roles: ["staff"], groups: Array.from({ length: limits.listItemsMax + 1 }, (_, n) => `g${n}`) },
+    ["a"],
+  ],
+])("someone who is refused with %s still loses what the claims no longer grant", async (reason, claims, groups) => {
+  const roles = { claim: "realm_access.roles", admin: ["adm"], member: ["staff"] };
+  const { signIn, service } = await site({ domains: ["example.com"], roles, groups: { claim: "groups" } });
+  const ada = ({ roles, ...rest }) => signIn(verified("ada", { ...rest, realm_access: { roles } }));
+  expect(await ada({ roles: ["adm"], groups: ["a"] })).toMatchObject({ role: "admin" });
+  const token = await createToken(service, "ada@example.com");
+
+  expect(await ada(claims)).toBe(reason);
+  expect(await personByToken(service, token)).toMatchObject({ role: "member", groups });
+});
+
+test("a refusal promotes nobody, makes no account and spares the last admin", async () => {
+  const roles = { claim: "groups", admin: ["adm"], member: ["staff"] };
+  const { signIn, service } = await site({ domains: ["example.com"], roles });
+  await signIn(verified("ada", { groups: ["staff"] }));
+
+  expect(await signIn(verified("ada", { groups: ["adm"], email: "ada@example.org" }))).toBe("domain");
+  expect([await signIn(verified("root")), await signIn(verified("bob"))]).toEqual(["no_role", "no_role"]);
+  expect(await service.db.user.findMany({ orderBy: { email: "asc" } })).toMatchObject([{ role: "member" }, root]);
+});
+
+test("an invitation's link ends when its person arrives through the provider", async () => {
+  const { signIn, service, stranger } = await site();
+  const admin = { service, person: await signIn(verified("root")) };
+  const { rows } = await invitePeople.call(admin, { list: "ada@example.com" });
+
+  await signIn(verified("ada"));
+  await expect(redeemLink.call(stranger, { secret: secretOf(rows[0].link), password })).rejects.toMatchObject({
+    code: "not_found",
+  });
+});
+
+test("a refusal is audited under an account only if the provider vouches for it, and the rest share one cap", async () => {
+  const { signIn, audited } = await site({ createAccounts: false, roles: { claim: "groups", member: ["staff"] } });
+  const { max } = limits.failuresAudited;
+
+  await signIn(verified("root"));
+  await signIn(verified("root", { email_verified: false }));
+  for (let n = 0; n < max; n++) await signIn(verified(`stranger${n}`, { email_verified: n % 2 === 0 }));
+  const subjects = (await audited("sign_in.failed")).map(({ subject }) => subject);
+  expect(subjects).toEqual([root.email, ...Array(max).fill("an unknown email")]);
+});
+
+test("an admin's sign-in vouches only for the settings that let them in", async () => {
+  const { oidc, save, signIn, view } = await site({ roles: { claim: "groups", member: ["staff"] } });
+  await signIn(verified("root", { groups: ["staff"] }));
+
+  for (const change of [
+    { clientId: "other" },
+    { clientSecret: "wrong" },
+    { scopes: ["email"] },
+    { roles: { claim: "gruops", member: ["staff"] } },
+    { roles: { claim: "groups", member: ["stuff"] } },
+    { groups: { claim: "groups" } },
+  ]) {
+    const changed = { ...oidc, ...change };
+    await save({ passwords: false, oidc: { ...oidc, label: "Another label", clientSecret: undefined } });
+    await expect(save({ passwords: false, oidc: changed })).rejects.toThrow("all could be locked out");
+    expect((await save({ oidc: changed })).warnings).toEqual([expect.stringContaining("No admin has a password")]);
+    await expect(save({ passwords: false, oidc: changed })).rejects.toThrow("all could be locked out");
+    expect((await view()).isProven).toBe(false);
+    expect(await save({ oidc })).toMatchObject({ isProven: true, warnings: [] });
+  }
+});
+
+test("single sign-on is not removed unawares while no admin has a password", async () => {
+  const { apply, save } = await site();
+
+  await expect(save({})).rejects.toThrow("No admin has a password");
+  const { warnings } = await apply("signIn: { passwords: true }", { dryRun: true });
+  expect(warnings).toEqual([expect.stringContaining("none can sign in")]);
+  await apply(JSON.stringify({ users: [{ ...root, password }] }));
+  expect(await save({})).toMatchObject({ oidc: null, warnings: [] });
+});
+
+test("a request that waited behind its admin's demotion changes nothing", async () => {
+  const { service, apply, oidc, signIn, view } = await site(
+    {},
+    { users: [root, { email: "ada@example.com", role: "admin" }] },
+  );
+  const ada = { service, person: await signIn(verified("ada")) };
+  await apply("users: [{ email: ada@example.com }]");
+
+  const baseRevision = (await view()).revision;
+  await expect(saveSignIn.call(ada, { oidc, baseRevision })).rejects.toThrow("no longer an admin");
+  await expect(unlinkIdentity.call(ada, { email: "ada@example.com" })).rejects.toThrow("no longer an admin");
 });
 
 test("a save does not overwrite another admin's", async () => {

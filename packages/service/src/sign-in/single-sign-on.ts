@@ -5,9 +5,10 @@ import { recordFailedSignIn, type SignedIn } from "../people/sign-in";
 import { storable } from "../platform/packing";
 import type { Db, Service } from "../platform/service";
 import { admit } from "./admit";
-import { emailOf } from "./claims";
+import { type Assertion, emailOf } from "./claims";
 import { discover } from "./discovery";
 import { exchangeCode, type Return } from "./exchange";
+import { proofOf } from "./lock-out";
 import { readSignIn } from "./lookup";
 import { SignInRefusal } from "./refusal";
 import type { Oidc } from "./schema";
@@ -51,19 +52,35 @@ export function finishSingleSignOn(service: Service, back: Return, address: stri
     const registration = { metadata, clientId: oidc.clientId, clientSecret, redirectUri: redirectUriOf(service) };
     const assertion = await exchangeCode(registration, oidc, back);
 
-    const signedIn = await configure(service, async (tx) => {
-      const current = (await requireProvider(service, tx)).oidc;
-      if (current.issuer !== oidc.issuer) throw new SignInRefusal("expired", "The provider was changed meanwhile.");
-      return admit(tx, current, assertion, address);
-    }).catch(async (error: unknown) => {
+    const { secret } = service.settings;
+    const proof = proofOf(secret, { oidc, clientSecret });
+    try {
+      const outcome = await configure(service, async (tx) => {
+        const current = await requireProvider(service, tx);
+        if (proofOf(secret, current) !== proof)
+          throw new SignInRefusal("expired", "The settings were changed meanwhile.");
+        return admit(tx, current.oidc, { assertion, address, proof });
+      });
+      await enforceAccess(service);
+      if (outcome instanceof SignInRefusal) throw outcome;
+      return outcome;
+    } catch (error) {
       if (!(error instanceof SignInRefusal)) throw error;
-      const email = emailOf(assertion, oidc)?.address ?? null;
+      const email = await knownEmail(service.db, oidc, assertion);
       await recordFailedSignIn(service, { email, method: "oidc", reason: shortened(error), address });
       throw error;
-    });
-    await enforceAccess(service);
-    return signedIn;
+    }
   });
+}
+
+/** Whose account a refusal is about. An address that is only claimed would blame its holder, and dodge the audit's cap. */
+async function knownEmail(db: Db, oidc: Oidc, assertion: Assertion): Promise<string | null> {
+  const identity = { issuer: oidc.issuer, subject: assertion.subject };
+  const linked = await db.user.findFirst({ where: { identities: { some: identity } } });
+  if (linked) return linked.email;
+  const claimed = emailOf(assertion, oidc);
+  if (!claimed?.isVerified) return null;
+  return (await db.user.findUnique({ where: { email: claimed.address } }))?.email ?? null;
 }
 
 /** For a browser that came back with an error in place of a code. Anyone can make one up, so only a plain word is kept. */

@@ -7,6 +7,7 @@ import { activeAdmin } from "../people/store";
 import { Prisma } from "../platform/generated/client";
 import type { Db } from "../platform/service";
 import { allowsDomainOf } from "./claims";
+import { lockOutWarning } from "./lock-out";
 import { readSignIn, type SignInSettings, sealClientSecret } from "./lookup";
 import { type Connection, Oidc, type SignInEntry } from "./schema";
 
@@ -47,31 +48,20 @@ async function requireWayIn(tx: Db, oidc: Oidc | null): Promise<void> {
   throw new FieldError(["passwords"], `No admin has an address that single sign-on would let in. ${advice}`);
 }
 
-/** Whether an admin has come in through this provider, and these settings would let them in again. */
-export async function isProven(db: Db, oidc: Pick<Oidc, "issuer" | "domains">): Promise<boolean> {
-  const admins = await db.user.findMany({
-    where: { ...activeAdmin, identities: { some: { issuer: oidc.issuer } } },
-    select: { email: true },
-  });
-  return admins.some(({ email }) => allowsDomainOf(oidc, email));
-}
-
-/** Settings that are valid, but may not be what was meant. */
-export async function signInWarnings(db: Db, { passwords, oidc }: SignInEntry): Promise<Remark[]> {
-  if (!oidc) return [];
+/** What is valid in the stored settings, but may not be what was meant. */
+export async function signInWarnings(db: Db, secret: string): Promise<Remark[]> {
+  const settings = await readSignIn(db, secret);
+  const { oidc } = settings;
   const warnings: Remark[] = [];
-  if (oidc.createAccounts && oidc.domains.length === 0 && !oidc.roles?.member.length) {
+  if (oidc?.createAccounts && oidc.domains.length === 0 && !oidc.roles?.member.length) {
     const message = "Anyone whom the provider lets in gets an account. If it is a public one, name allowed domains.";
     warnings.push({ path: ["signIn", "oidc"], message });
   }
-  if (/^http:\/\/(?!(localhost|127\.0\.0\.1|\[::1\])([:/]|$))/.test(oidc.issuer)) {
+  if (oidc && /^http:\/\/(?!(localhost|127\.0\.0\.1|\[::1\])([:/]|$))/.test(oidc.issuer)) {
     const message = "The issuer uses plain http, so anyone on the network could sign in as anybody. Use https.";
     warnings.push({ path: ["signIn", "oidc", "issuer"], message });
   }
-  if (!passwords && !(await isProven(db, oidc))) {
-    const message =
-      "No admin has used this provider yet. If it fails, `roundtrip admin recover` turns passwords on again.";
-    warnings.push({ path: ["signIn", "passwords"], message });
-  }
+  const lockOut = await lockOutWarning(db, secret, settings);
+  if (lockOut) warnings.push({ path: ["signIn", "passwords"], message: lockOut });
   return warnings;
 }

@@ -115,7 +115,7 @@ function MethodFields({ values, change, isProven }: FieldsProps & { isProven: bo
           hint={
             isOn && isProven
               ? "If this is off and the provider fails, “roundtrip admin recover” turns it on again."
-              : "This can be turned off once an admin has signed in through a provider."
+              : "This can be turned off once an admin has signed in with the saved single sign-on settings."
           }
           checked={passwords}
           onChange={(checked) => change({ passwords: checked })}
