@@ -47,6 +47,6 @@ const hiddenMailbox = /[^/]@|@(?![\w-]+(?:[/?#]|$))/;
 export function hostOf(text: string): string | null {
   const host = mailbox.exec(text)?.[1] ?? (hiddenMailbox.test(text) ? undefined : address.exec(text)?.[1]);
   // Converting a long name to ASCII can take seconds.
-  if (!host || host.length > limits.hostCharsMax || !URL.canParse(`http://${host}`)) return null;
-  return new URL(`http://${host}`).hostname.replace(/\.$/, "");
+  if (!host || host.length > limits.hostCharsMax) return null;
+  return URL.parse(`http://${host}`)?.hostname.replace(/\.$/, "") ?? null;
 }

@@ -16,6 +16,7 @@ export function allOf<Subject>(tests: readonly Test<Subject>[]): Test<Subject> {
 }
 
 function settledBy<Subject>(decisive: boolean, tests: readonly Test<Subject>[]): Test<Subject> {
+  if (tests.length === 1 && tests[0]) return tests[0];
   return (subject) => {
     let outcome: Truth = !decisive;
     for (const test of tests) {
@@ -28,12 +29,12 @@ function settledBy<Subject>(decisive: boolean, tests: readonly Test<Subject>[]):
 }
 
 /** The answer that all of the items give, if they give the same. */
-export function agreed<Item>(items: readonly Item[], test: (item: Item, index: number) => Truth): Truth {
-  let outcome: Truth = null;
-  for (const [index, item] of items.entries()) {
-    const truth = test(item, index);
-    if (index > 0 && truth !== outcome) return null;
+export function agreed<Item>(items: readonly Item[], test: Test<Item>): Truth {
+  let outcome: Truth | undefined;
+  for (const item of items) {
+    const truth = test(item);
+    if (outcome !== undefined && truth !== outcome) return null;
     outcome = truth;
   }
-  return outcome;
+  return outcome ?? null;
 }

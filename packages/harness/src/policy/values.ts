@@ -60,10 +60,11 @@ export function valuesAt(holder: unknown, argument: string): unknown[] {
   if (typeof holder !== "object" || holder === null) return [undefined];
   const values: unknown[] = [];
   let isFound = false;
+  const roughArgument = roughly(argument);
   for (const [key, value] of Object.entries(holder)) {
     const rest = restAfter(key, argument);
     // Some systems take `Amount` for `amount`, and others pass it over. So it counts, but not as the argument itself.
-    const inner = rest ?? restAfter(roughly(key), roughly(argument));
+    const inner = rest ?? restAfter(roughly(key), roughArgument);
     if (inner !== null) for (const found of valuesAt(value, inner)) values.push(found);
     isFound ||= rest !== null;
   }
@@ -71,5 +72,6 @@ export function valuesAt(holder: unknown, argument: string): unknown[] {
 }
 
 function restAfter(key: string, argument: string): string | null {
-  return argument === key || argument.startsWith(`${key}.`) ? argument.slice(key.length + 1) : null;
+  const endsThere = argument.length === key.length || argument[key.length] === ".";
+  return endsThere && argument.startsWith(key) ? argument.slice(key.length + 1) : null;
 }
