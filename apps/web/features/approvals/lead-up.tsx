@@ -50,7 +50,7 @@ function Call({ call }: { call: Step & { kind: "call" } }): ReactNode {
       <p className={cn(line, "rounded-md border")}>
         <EyeOff aria-hidden className="size-3.5 shrink-0" />
         {name}
-        <span className="truncate">On files that you may not read</span>
+        <span className="truncate">Could show files that you may not read</span>
       </p>
     );
   }

@@ -42,7 +42,7 @@ export function RelatedCalls({ tool, related: { ids, calls, total } }: { tool: s
         {isWarning && <TriangleAlert aria-hidden className="mt-0.75 size-3.5 shrink-0" />}
         {formatCount(total, `other ${tool} call`)}
         {!calls.some(({ isDoubted }) => isDoubted) && " with the same ids"}
-        {total > calls.length && `, of which the closest ${calls.length} are shown`}
+        {total > calls.length && `, of which the ${calls.length} that matter most are shown`}
       </h3>
       <ul>
         {calls.map((call, index) => (

@@ -1,3 +1,4 @@
+import { harnessLimits } from "@roundtrip/harness";
 import { call, calls, replies, says, text } from "@roundtrip/testkit";
 import { expect, test } from "vitest";
 import { limits } from "../limits";
@@ -51,6 +52,62 @@ test("an approver sees the run that led to the call, and nothing else of a priva
   await expect(backgroundOf(colleague, approval)).rejects.toMatchObject({ code: "forbidden" });
 });
 
+test("a file call is withheld wherever its record cannot show that the approver may read all that it tells of", async () => {
+  const world = await openShop(
+    `${largeRefunds}, { name: no-pay, tool: "files:read", groups: [finance], when: { path: { under: team/pay } }, effect: deny }`,
+  );
+  await world.upload("team/pay/salaries.md", "Salaries");
+  await world.upload("public/menu.md", "Soup");
+  for (let n = 0; n < harnessLimits.factFilesMax / 2; n++) await world.upload(`team/a${n}.md`, "Plain");
+  const approval = await asked(
+    world,
+    "Refund A",
+    replies([
+      call("search_files", { query: "Sal", path: "team" }),
+      call("edit_file", { path: "team/pay/salaries.md", wrong: "Salaries" }),
+      call("read_file", { path: "salaries.md" }),
+      call("search_files", { query: "Soup", path: "public" }),
+      call("write_file", { path: "public/long.md", content: "x".repeat(600) }),
+    ]),
+    calls("delete_file", { path: "team" }),
+    replies([large("A")]),
+  );
+  expect(await world.service.db.file.count({ where: { path: { startsWith: "team/" } } })).toBe(0);
+
+  const withheldFrom = async (caller) =>
+    (await backgroundOf(caller, approval)).leadUp.flatMap(({ withheld }) => withheld ?? []);
+  expect(await withheldFrom(world.finance)).toEqual([true, true, true, false, false, true]);
+  await world.apply(`rules: [{ name: no-pay, tool: "files:read", groups: [support], effect: deny }]`);
+  expect(await withheldFrom(world.finance)).toEqual([false, false, false, false, false, false]);
+});
+
+test("a refund that went out comes before any number of later asks", async () => {
+  const world = await openShop(largeRefunds);
+  await world.elsewhere(world.other, [refund({ order: "A", amount: 50 })]);
+  const { runId, approvals } = await world.park([large("A")]);
+  const facts = JSON.stringify({ tool: "shop.refund", input: { order: "A", amount: 249 } });
+  await world.service.db.call.createMany({
+    data: Array.from({ length: limits.relatedCallsReadMax }, (_, position) => ({
+      ...{ runId, id: `ask_${position}`, replySeq: 1, position, status: "asking", action: "not_started" },
+      ...{ tool: "shop.refund", facts, judgedAt: new Date() },
+    })),
+  });
+  const [first, second] = (await backgroundOf(world.finance, approvals[0])).related.calls;
+  expect([first, second]).toMatchObject([{ action: "done" }, { status: "asking" }]);
+});
+
+test("whoever decided sees no call that was made afterwards", async () => {
+  const world = await openShop(largeRefunds);
+  await world.elsewhere(world.other, [refund({ order: "A", amount: 50 })]);
+  const { runId, approvals } = await world.park([large("A")]);
+  const { related } = await backgroundOf(world.finance, approvals[0]);
+  await world.decide(approvals[0], { decision: "deny" }, world.finance);
+  await world.settled(runId);
+  await world.elsewhere(world.other, [refund({ order: "A", amount: 77 })]);
+  expect([world.arrived(), related.total]).toEqual([["A", "A"], 1]);
+  expect((await backgroundOf(world.finance, approvals[0])).related).toEqual(related);
+});
+
 test("a long run is shown by its message and its latest steps, each cut to a limit", async () => {
   const world = await openShop(largeRefunds);
   const looks = Array.from({ length: limits.leadUpStepsMax + 5 }, (_, index) =>
@@ -78,11 +135,11 @@ test("a second refund of one order stands out, whoever made the first", async ()
   expect(related).toMatchObject({
     total: 2,
     calls: [
-      { requester: "owner@example.com", status: "asking", isIdentical: true },
       { requester: "colleague@example.com", status: "ok", action: "done", isIdentical: false },
+      { requester: "owner@example.com", status: "asking", isIdentical: true },
     ],
   });
-  expect(related.calls[1].values).toEqual([
+  expect(related.calls[0].values).toEqual([
     { name: "order", value: "a(1" },
     { name: "amount", value: 50 },
   ]);

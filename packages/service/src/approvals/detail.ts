@@ -11,6 +11,7 @@ import { leadUpTo } from "./lead-up";
 import { type ApprovalOfRun, askOf, statusOf, toolOfCall } from "./lookup";
 import { relatedCalls } from "./related";
 import { isRememberable } from "./remembered";
+import { sightOf } from "./sight";
 
 const ApprovalRef = z.object({ approvalId: z.string() });
 
@@ -69,9 +70,9 @@ export const getApprovalBackground = operation({
     const ask = await askOf(service.db, approval);
     if (!ask) throw noSuchApproval();
     await auditLook(caller, approval);
-    const readable = await mayRead(service, person, approval.run.thread.agent.name);
+    const sight = await sightOf(service, person, approval.run.thread.agent.name);
     const [leadUp, related] = await Promise.all([
-      leadUpTo(service.db, approval, readable),
+      leadUpTo(service.db, approval, sight),
       relatedCalls(caller, approval, ask),
     ]);
     return { leadUp, related };

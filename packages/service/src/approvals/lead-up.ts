@@ -1,8 +1,20 @@
-import { type CallBlock, type CallStatus, type EventOf, type JournalEvent, textOf, toolOf } from "@roundtrip/harness";
+import {
+  type CallBlock,
+  type CallStatus,
+  type EventOf,
+  type FileAccess,
+  harnessLimits,
+  type JournalEvent,
+  textOf,
+  toolOf,
+} from "@roundtrip/harness";
+import { fileKindsOf, isSavedResult } from "@roundtrip/tools";
 import { readEvents } from "../journal/read";
 import { limits } from "../limits";
+import type { Call } from "../platform/generated/client";
 import type { Db } from "../platform/service";
 import { type ApprovalOfRun, factsOf } from "./lookup";
+import type { Sight } from "./sight";
 
 interface CallStep {
   kind: "call";
@@ -16,35 +28,43 @@ interface CallStep {
 
 type Words = { kind: "message" | "reply"; text: string } | { kind: "gap" };
 
-/** A withheld call touched files that the viewer may not read, and has neither arguments nor a result. */
+/** A withheld call may tell of files that the viewer may not read, and has neither arguments nor a result. */
 export type LeadUpStep = Words | (CallStep & { status: CallStatus; withheld: boolean });
 
 /** The run up to the ask, oldest first: its latest steps and, across a gap, its earlier messages. */
-export async function leadUpTo(
-  db: Db,
-  approval: ApprovalOfRun,
-  readable: (path: string) => boolean,
-): Promise<LeadUpStep[]> {
+export async function leadUpTo(db: Db, approval: ApprovalOfRun, sight: Sight): Promise<LeadUpStep[]> {
   const steps = await latestSteps(db, approval);
   const ids = steps.flatMap((step) => (step.kind === "call" ? step.id : []));
-  const [rows, files] = await Promise.all([
-    db.call.findMany({ where: { runId: approval.runId, id: { in: ids } } }),
-    db.file.findMany({ where: { threadId: approval.run.threadId }, select: { path: true } }),
-  ]);
-  const hidden = files.map(({ path }) => path).filter((path) => !readable(path));
-  const holdsHidden = (folder: string): boolean =>
-    hidden.some((path) => folder === "." || `${path}/`.startsWith(`${folder}/`));
+  const rows = await db.call.findMany({
+    where: { runId: approval.runId, id: { in: ids } },
+    include: { approvals: { where: { editedInput: { not: null } }, select: { id: true } } },
+  });
 
   return steps.flatMap((step): LeadUpStep | [] => {
     if (step.kind !== "call") return step;
     const row = rows.find(({ id }) => id === step.id);
     if (!row) return [];
-    const facts = factsOf(row);
-    const withheld = (facts?.files ?? []).some(({ kind, path }) =>
-      kind === "list" ? holdsHidden(path) : !readable(path),
+    const withheld = !reachOf(row, row.approvals.length > 0).every(({ kind, path }) =>
+      kind === "list" ? sight.readsAllIn(path) : sight.reads(path),
     );
     return { ...step, status: row.status, withheld, ...(withheld && { input: "", result: null }) };
   });
+}
+
+/** The files that a call's arguments and result may tell of. Where its record leaves a doubt, that is all of them. */
+function reachOf(call: Call, isEdited: boolean): FileAccess[] {
+  const { files = [], abridged } = factsOf(call) ?? {};
+  if (files.length === 0 && !fileKindsOf(call.tool)) return [];
+  const isInDoubt =
+    files.length === 0 ||
+    (abridged && files.length >= harnessLimits.factFilesMax) ||
+    // The record is of the latest arguments, which need not be the ones that are shown.
+    isEdited ||
+    // A refusal suggests other files by name.
+    call.status === "error" ||
+    // A saved result can be that of any earlier call.
+    files.some(({ path }) => isSavedResult(path));
+  return isInDoubt ? [{ kind: "list", path: "." }] : files;
 }
 
 /** Goes backwards, so a call's result and its edit are met before the call. */

@@ -26,11 +26,14 @@ interface Row extends Pick<RelatedCall, "status" | "action" | "isDoubted"> {
   facts: string;
   personId: string;
   email: string;
+  /** 2 if it took effect or may have, 1 if it has yet to run, and otherwise 0. */
+  weight: number;
 }
 
 /**
- * Other calls of the tool that share an id with this one, in anyone's thread; the closest first. Someone who approves
- * their own call chooses its ids, so of another person's call they learn only that it was made, and how it ended.
+ * Other calls of the tool that share an id with this one, in anyone's thread: first those that took effect, and among
+ * equals the closest. Someone who approves their own call chooses its ids, so of another person's call they learn only
+ * that it was made, and how it ended.
  */
 export async function relatedCalls(
   { service: { db }, person }: Caller,
@@ -42,7 +45,9 @@ export async function relatedCalls(
   const isShared = ({ name, value }: Leaf): boolean =>
     ids.some((id) => id.name === name && spellingOf(id.value) === spellingOf(value));
 
-  const found = (await candidates(db, ask, ids)).flatMap(({ at, facts, personId, email, ...outcome }) => {
+  // Having decided once gives no view of what is done afterwards.
+  const rows = await candidates(db, ask, ids, approval.decidedAt ?? approval.expiresAt);
+  const found = rows.flatMap(({ at, facts, personId, email, weight, ...outcome }) => {
     const { input = {}, abridged } = factsOf({ facts }) ?? {};
     const leaves = leavesOf(input);
     const shared = leaves.filter(isShared);
@@ -56,10 +61,12 @@ export async function relatedCalls(
       values: [...shared, ...figures].slice(0, limits.relatedIdsMax),
       isIdentical: isTold && !abridged && isDeepStrictEqual(input, ask.facts.input),
     };
-    return { call, closeness: outcome.isDoubted ? leaves.length + ids.length + 1 : shared.length };
+    return { call, weight, closeness: shared.length };
   });
-  const closest = found.sort((a, b) => b.closeness - a.closeness).slice(0, limits.relatedCallsShownMax);
-  return { ids, calls: closest.map(({ call }) => call), total: found.length };
+  found.sort(
+    (a, b) => Number(b.call.isDoubted) - Number(a.call.isDoubted) || b.weight - a.weight || b.closeness - a.closeness,
+  );
+  return { ids, calls: found.slice(0, limits.relatedCallsShownMax).map(({ call }) => call), total: found.length };
 }
 
 async function namesInAddress(db: Db, tool: string): Promise<string[]> {
@@ -68,8 +75,8 @@ async function namesInAddress(db: Db, tool: string): Promise<string[]> {
   return endpoint ? requiredBy(endpoint.path) : [];
 }
 
-/** Newest first. The database finds the ids' values in the text; under which names they stand is checked afterwards. */
-function candidates(db: Db, ask: Ask, ids: Leaf[]): Promise<Row[]> {
+/** The database finds the ids' values in the text; under which names they stand is checked afterwards. */
+function candidates(db: Db, ask: Ask, ids: Leaf[], until: Date): Promise<Row[]> {
   const values = ids.map(({ value }) =>
     JSON.stringify(spellingOf(value))
       .slice(1, -1)
@@ -80,11 +87,14 @@ function candidates(db: Db, ask: Ask, ids: Leaf[]): Promise<Row[]> {
   return db.$queryRaw<Row[]>`
     SELECT * FROM (
       SELECT c.judged_at AS at, c.facts, c.status::text, c.action::text, u.id AS "personId", u.email,
+             CASE WHEN coalesce(c.action <> 'not_started', c.status IN ('running', 'ok', 'unknown')) THEN 2
+                  WHEN c.status IN ('pending', 'asking') THEN 1 ELSE 0 END AS weight,
              r.thread_id = (SELECT thread_id FROM runs WHERE id = ${ask.runId}::uuid)
                AND c.id IS NOT DISTINCT FROM ${ask.unknownCallId ?? null}::text AS "isDoubted"
       FROM calls c JOIN runs r ON r.id = c.run_id JOIN users u ON u.id = r.person_id
-      WHERE c.tool = ${ask.tool} AND c.judged_at > ${since} AND (c.run_id, c.id) <> (${ask.runId}::uuid, ${ask.callId})
+      WHERE c.tool = ${ask.tool} AND c.judged_at > ${since} AND c.judged_at <= ${until}
+        AND (c.run_id, c.id) <> (${ask.runId}::uuid, ${ask.callId})
     ) others
     WHERE "isDoubted" OR facts ~* ${pattern}::text
-    ORDER BY at DESC LIMIT ${limits.relatedCallsReadMax}`;
+    ORDER BY "isDoubted" DESC, weight DESC, at DESC LIMIT ${limits.relatedCallsReadMax}`;
 }
