@@ -50,7 +50,6 @@ test("an edit that does not fit is refused and leaves the approval open; one tha
     [{ decision: "approve", input: {} }, '"order" is missing'],
     [{ decision: "approve", input: { order: "A", amount: 2 ** 53 } }, "too long to edit exactly"],
     [{ decision: "approve", input: { order: world.mock.apiKey } }, "hold a secret"],
-    [{ decision: "deny", input: { order: "C" } }, "Only an approval can change"],
     [{ decision: "approve", inputs: { order: "C" } }, '"inputs"'],
     [{ decision: "maybe" }, "approve or deny"],
   ]) {
@@ -59,11 +58,31 @@ test("an edit that does not fit is refused and leaves the approval open; one tha
       message: expect.stringContaining(message),
     });
   }
-  await world.decide(second, { decision: "deny", note: `Not B\0, ${world.mock.apiKey}` });
+  await world.decide(second, { decision: "deny", input: { amount: 2 ** 53 }, note: `Not B\0, ${world.mock.apiKey}` });
   await world.decide(first, { decision: "approve", input: { order: "C" } });
   expect(await world.settled(runId)).toMatchObject({ calls: [{ status: "ok" }, { status: "denied" }] });
   expect(world.arrived()).toEqual(["C"]);
   expect(world.mock.requests[1].bytes.toString()).toMatch(/Not B.*secret masked/);
+});
+
+test.each([
+  ["1234567890123456789", "1234567890123456798"],
+  ["100.00000000000000000001", "100"],
+  ["5", "1e999"],
+])("an edit from %s to %s cannot be read exactly, and is refused, not dropped", async (asked, sent) => {
+  const json = (amount) => `{"order":"A","amount":${amount}}`;
+  const { world, approvals } = await parked({ ...refund({}), json: json(asked) });
+  await expect(
+    world.decide(approvals[0], { decision: "approve", input: JSON.parse(json(sent)) }),
+  ).rejects.toMatchObject({ code: "invalid_input", message: expect.stringContaining("too long to edit exactly") });
+  expect(await world.open()).toEqual(approvals);
+});
+
+test("the same arguments in another spelling are no edit", async () => {
+  const json = String.raw`{"order":"\"0.10000000000000000001","amount":0.100,"count":1.5E3}`;
+  const { world, approvals } = await parked({ ...refund({}), json });
+  await world.decide(approvals[0], { decision: "approve", input: JSON.parse(json) });
+  expect(await world.service.db.approval.findFirst()).toMatchObject({ status: "approved", editedInput: null });
 });
 
 test.each([

@@ -15,9 +15,11 @@ export async function editedInput(
   { input, mask }: { input: Record<string, unknown>; mask: Mask },
 ): Promise<string | undefined> {
   const ask = await askOf(service.db, approval);
-  if (!ask || isDeepStrictEqual(input, JSON.parse(ask.input))) return undefined;
+  if (!ask) return undefined;
+  // Before the comparison, to which two numbers that round alike are the same.
+  const text = JSON.stringify(input, refusingRounded(ask.input));
+  if (isDeepStrictEqual(input, JSON.parse(ask.input))) return undefined;
 
-  const text = JSON.stringify(input, refuseRounded);
   if (text.length > limits.editedInputCharsMax) {
     const max = limits.editedInputCharsMax.toLocaleString("en");
     throw new ServiceError("too_large", `The arguments can have at most ${max} characters.`);
@@ -32,11 +34,26 @@ export async function editedInput(
 }
 
 /** Such a number has been rounded on its way here, and might name another order than the one that was meant. */
-function refuseRounded(key: string, value: unknown): unknown {
-  if (!Number.isInteger(value) || Number.isSafeInteger(value)) return value;
-  const advice = "Approve the call as it is, or deny it with a note.";
-  throw new ServiceError(
-    "invalid_input",
-    `The number in ${JSON.stringify(key)} is too long to edit exactly. ${advice}`,
-  );
+function refusingRounded(askedText: string): (key: string, value: unknown) => unknown {
+  const rounded = roundedIn(askedText);
+  return (key, value) => {
+    if (typeof value !== "number" || (Math.abs(value) <= Number.MAX_SAFE_INTEGER && !rounded.has(value))) return value;
+    const advice = "Approve the call without an edit, or deny it with a note.";
+    throw new ServiceError(
+      "invalid_input",
+      `The number in ${JSON.stringify(key)} is too long to edit exactly. ${advice}`,
+    );
+  };
+}
+
+/** What those numbers of a JSON text become that lose digits when it is parsed. */
+function roundedIn(json: string): Set<number> {
+  const withoutTexts = json.replace(/\\./g, "").replace(/"[^"]*"/g, "");
+  const numbers = withoutTexts.match(/-?\d[\d.e+-]*/gi) ?? [];
+  return new Set(numbers.filter((number) => digitsOf(number) !== digitsOf(String(Number(number)))).map(Number));
+}
+
+/** `1.50` and `15e-1` have the same. */
+function digitsOf(number: string): string {
+  return /[1-9](\d*[1-9])?/.exec(number.replace(/e.*|\./gi, ""))?.[0] ?? "";
 }

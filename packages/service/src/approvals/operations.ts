@@ -59,11 +59,15 @@ const Decision = z
       .max(limits.approvalNoteCharsMax, `A note can have at most ${limits.approvalNoteCharsMax} characters.`)
       .nullish()
       .describe("The model reads it."),
-    input: Arguments.nullish().describe("Arguments to run the call with, in place of the model's."),
+    input: Arguments.nullish().describe(
+      "Arguments to run the call with, in place of the model's. A denial ignores them.",
+    ),
     remember: Scope.nullish().describe("Gives the same answer whenever the rule asks about this person and tool."),
   })
-  .refine(({ decision, input }) => decision === "approve" || !input, "Only an approval can change the arguments.")
-  .refine(({ remember, input }) => !remember || !input, "An answer that changes the arguments cannot be remembered.");
+  .refine(
+    ({ decision, remember, input }) => decision === "deny" || !remember || !input,
+    "An answer that changes the arguments cannot be remembered.",
+  );
 
 export const decideApproval = operation({
   access: "member",
@@ -81,7 +85,7 @@ export const decideApproval = operation({
       decider: { id: person.id, name: person.email },
       remember: remember ?? undefined,
       note: mask(note?.trim() ?? "").text.toWellFormed() || undefined,
-      input: input ? await editedInput(service, approval, { input, mask }) : undefined,
+      input: input && decision === "approve" ? await editedInput(service, approval, { input, mask }) : undefined,
     });
     if (outcome === "tooLate") throw tooLate(await visibleApproval(caller, approvalId));
     return { id: approval.id, runId: approval.runId, status: statusAfter[decision] };
