@@ -13,3 +13,8 @@ export const demoStandIn = { id: "demo-stand-in", label: "Finance (demo stand-in
 export function isDemoTool(tool: string): boolean {
   return demoConnectorNames.some((connector) => tool.startsWith(`${connector}.`));
 }
+
+/** Whether the stand-in answers this ask. One that names any other group is for that group's real members. */
+export function isForStandIn(tool: string, approvers: readonly string[] = []): boolean {
+  return isDemoTool(tool) && approvers.length > 0 && approvers.every((group) => group === demoApprovers);
+}

@@ -1,3 +1,4 @@
+import { isDemoTool } from "@roundtrip/demo/names";
 import { inlineArguments } from "@roundtrip/harness/views";
 import Link from "next/link";
 import type { ReactNode } from "react";
@@ -52,7 +53,10 @@ export function InboxList({ inbox: { waiting, requested, recent }, selected, cho
           <span className="col-span-2 truncate font-mono text-text-2">
             {inlineArguments(row.preview, limits.previewCharsMax)}
           </span>
-          <span className="col-span-2 truncate">{standingOf(row, email)}</span>
+          <span className="col-span-2 truncate">
+            {isDemoTool(row.tool) && "Demo · "}
+            {standingOf(row, email)}
+          </span>
         </Link>
       ))}
       {total > rows.length && (

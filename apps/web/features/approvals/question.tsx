@@ -1,3 +1,4 @@
+import { isDemoTool } from "@roundtrip/demo/names";
 import type { Verdict } from "@roundtrip/harness/journal";
 import { Hand, ShieldAlert } from "lucide-react";
 import Link from "next/link";
@@ -50,6 +51,7 @@ export function Question({ tool, input, verdict, approval, children }: QuestionP
     <div className="grid gap-x-4 gap-y-3 px-3.5 py-3 @xl:grid-cols-2">
       <div className="flex min-w-0 flex-col gap-1.5">
         <p className="font-medium font-mono wrap-anywhere">{tool}</p>
+        {isDemoTool(tool) && <p className="text-meta text-text-2">Part of the demo: it reaches no real system.</p>}
         <Arguments label="Arguments" input={input} />
       </div>
       <div className="flex min-w-0 flex-col gap-1.5 wrap-anywhere @max-xl:border-t @max-xl:pt-3 @xl:border-l @xl:pl-4">

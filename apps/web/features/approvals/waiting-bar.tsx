@@ -1,4 +1,4 @@
-import { isDemoTool } from "@roundtrip/demo/names";
+import { isForStandIn } from "@roundtrip/demo/names";
 import { Link2, Lock } from "lucide-react";
 import type { ReactNode } from "react";
 import { toast } from "sonner";
@@ -17,7 +17,7 @@ export function WaitingBar({ approval }: { approval: Approval }): ReactNode {
   const isOwn = usePerson().id === requester.id;
   const groups = anyOf(approvers);
 
-  if (deciders === 0 && approvers.length > 0 && !isDemoTool(tool)) {
+  if (deciders === 0 && approvers.length > 0 && !isForStandIn(tool, approvers)) {
     return (
       <Notice tone="wrong" className="rounded-none px-3.5 py-2.5">
         Nobody can decide this: it needs someone in {groups} other than {isOwn ? "you" : requester.name}. Ask an admin

@@ -1,4 +1,4 @@
-import { isDemoTool } from "@roundtrip/demo/names";
+import { isDemoTool, isForStandIn } from "@roundtrip/demo/names";
 import type { ThreadView } from "@roundtrip/harness/views";
 import type { ReactNode } from "react";
 import { useThread } from "@/features/chat/thread-context";
@@ -12,7 +12,8 @@ export function DemoBench({ view }: { view: ThreadView }): ReactNode {
   const actions = calls.filter(({ tool, action }) => action !== null && isDemoTool(tool));
   if (actions.length === 0) return null;
 
-  const asked = actions.find(({ ask }) => ask?.state === "open" && ask.asked.approvers?.length)?.ask?.asked;
+  const asked = actions.find(({ tool, ask }) => ask?.state === "open" && isForStandIn(tool, ask.asked.approvers))?.ask
+    ?.asked;
   const isOwn = isMe(view.runs.find(({ id }) => id === asked?.runId)?.person);
   return (
     <aside aria-label="Demo" className="divide-y divide-dashed rounded-lg border border-control/45 border-dashed">

@@ -12,6 +12,8 @@ export interface Answer {
   decision: "approve" | "deny" | "expire";
   /** Absent for an expiry. */
   decider?: { id: string; name: string };
+  /** The address of the person who had the demo's stand-in answer. */
+  playedBy?: string;
   note?: string;
   /** JSON text that replaces the arguments. */
   input?: string;
@@ -33,7 +35,7 @@ export async function decide(
   answer: Answer,
 ): Promise<"decided" | "tooLate"> {
   const { id, runId, callId, run } = approval;
-  const { decider, ...said } = answer;
+  const { decider, playedBy: _audited, ...said } = answer;
   const ask = await askOf(service.db, approval);
   if (!ask) return "tooLate";
 
@@ -70,13 +72,13 @@ async function close(tx: Db, id: string, { decision, decider, note, input }: Ans
 
 /** Arguments go in as text, which keeps every digit of a long number. */
 async function auditAnswer(tx: Db, approval: ApprovalOfRun, ask: Ask, answer: Answer): Promise<void> {
-  const { decision, decider, note, input } = answer;
+  const { decision, decider, playedBy, note, input } = answer;
   const call = { ...referenceTo(approval), rule: ask.verdict.rule, approvers: approval.approvers };
   await audit(tx, decider ? { email: decider.name } : "system", {
     action: `approval.${statusAfter[decision]}`,
     subject: subjectOf(approval),
     before: input === undefined ? null : { ...call, arguments: ask.input },
-    after: { ...call, arguments: input ?? ask.input, note },
+    after: { ...call, arguments: input ?? ask.input, note, playedBy },
   });
 }
 

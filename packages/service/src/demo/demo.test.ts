@@ -86,7 +86,7 @@ test("Refund a duplicate charge: a second person decides, on the record, and eac
   const decided = (await readEvents(service.db, threadId, 0, 1_000)).filter(({ type }) => type === "call.decided");
   expect(decided).toMatchObject([{ person: demoStandIn.id }]);
   expect(await service.db.auditEntry.findMany({ where: { action: "approval.approved" } })).toMatchObject([
-    { actor: demoStandIn.label },
+    { actor: demoStandIn.label, after: { playedBy: "owner@example.com" } },
   ]);
 
   const again = await sendMessage.call(owner, { threadId, text: "Try again" });
@@ -140,6 +140,17 @@ test("the stand-in cannot approve a real call, not even the demo agent's, asked 
   await world.apply("rules: [{ name: moves, tool: move_file, effect: ask, approvers: [demo-finance] }]");
   const { approvalId } = await asking(world, "publish-and-tell");
   await expect(playFinance.call(world.owner, { approvalId, decision: "approve" })).rejects.toMatchObject(forbidden);
+});
+
+test("the stand-in does not answer for real approvers, even about a call of the demo", async () => {
+  const world = await working();
+  await world.apply('rules: [{ name: all-refunds, tool: "*.refund", effect: ask, approvers: [finance] }]');
+  const { approvalId, received } = await asking(world, refundTask);
+  await expect(playFinance.call(world.owner, { approvalId, decision: "approve" })).rejects.toMatchObject({
+    ...forbidden,
+    message: expect.stringContaining("real approvers"),
+  });
+  expect(await received()).toEqual(nothing);
 });
 
 test.each(["helper", "demo"])(

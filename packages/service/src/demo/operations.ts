@@ -1,5 +1,5 @@
 import { describeReceipts } from "@roundtrip/demo";
-import { demoStandIn, isDemoTool } from "@roundtrip/demo/names";
+import { demoStandIn, isDemoTool, isForStandIn } from "@roundtrip/demo/names";
 import { z } from "zod";
 import { visibleApproval } from "../approvals/access";
 import { decide, statusAfter } from "../approvals/decide";
@@ -27,9 +27,16 @@ export const playFinance = operation({
     if (approval.approvers.length === 0) {
       throw new ServiceError("forbidden", "This call needs no second person. Decide it yourself.");
     }
+    if (!isForStandIn(approval.call.tool, approval.approvers)) {
+      throw new ServiceError(
+        "forbidden",
+        "A rule asks real approvers about this call, so the stand-in cannot decide it.",
+      );
+    }
     const decider = { id: demoStandIn.id, name: demoStandIn.label };
+    const answer = { decision, decider, playedBy: caller.person.email };
     const isOpen = statusOf(approval) === "pending";
-    if (!isOpen || (await decide(caller.service, approval, { decision, decider })) === "tooLate") {
+    if (!isOpen || (await decide(caller.service, approval, answer)) === "tooLate") {
       throw new ServiceError("conflict", "This call no longer waits for a decision.");
     }
     return { status: statusAfter[decision] };
