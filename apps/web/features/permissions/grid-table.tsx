@@ -1,4 +1,4 @@
-import { UserCheck } from "lucide-react";
+import { History, UserCheck } from "lucide-react";
 import type { KeyboardEvent, ReactNode } from "react";
 import { cn } from "@/ui/cn";
 import { formatCount } from "@/ui/format";
@@ -105,6 +105,9 @@ function CellFace({ cell, rules }: { cell: Cell; rules: RulesByName }): ReactNod
       )}
       {isSelfApproved && (
         <UserCheck role="img" aria-label="People approve their own calls" className="size-3.5 shrink-0 text-waiting" />
+      )}
+      {cell.isRemembered && (
+        <History role="img" aria-label="Some answers are remembered" className="size-3.5 shrink-0 text-waiting" />
       )}
       {condition && (
         <span title={condition} className="truncate text-meta text-text-2">

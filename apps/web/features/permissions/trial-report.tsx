@@ -1,3 +1,4 @@
+import type { Effect } from "@roundtrip/harness/policy";
 import type { ReactNode } from "react";
 import { cn } from "@/ui/cn";
 import { Notice } from "@/ui/notice";
@@ -14,7 +15,7 @@ function whyOf(match: Trial["rules"][number]["match"], rule: Rule | undefined): 
 }
 
 export function TrialReport({ trial, rules }: { trial: Trial; rules: RulesByName }): ReactNode {
-  const { verdict, problem, obstacle, files, approvals } = trial;
+  const { verdict, problem, obstacle, files, approvals, leftOut } = trial;
   return (
     <section aria-label="Verdict" aria-live="polite" className="flex flex-col gap-2.5 border-t pt-4 wrap-anywhere">
       {obstacle && <Notice tone="waiting">{obstacle}</Notice>}
@@ -31,6 +32,11 @@ export function TrialReport({ trial, rules }: { trial: Trial; rules: RulesByName
           )}
         </p>
       )}
+      {leftOut.length > 0 && (
+        <Notice tone="waiting">
+          This leaves out rules that hold only for some agents. Choose an agent for the exact verdict.
+        </Notice>
+      )}
       {approvals.map(({ approvers, people }, round) => (
         <p key={approvers.join("\n")} className={cn(people.length === 0 && "text-wrong")}>
           {approvers.length === 0
@@ -45,15 +51,34 @@ export function TrialReport({ trial, rules }: { trial: Trial; rules: RulesByName
       )}
       <ul aria-label="Rules on this call" className="divide-y rounded-lg border empty:hidden">
         {trial.rules.map(({ name, effect, match }) => (
-          <li key={name} className="flex flex-wrap items-center gap-x-3 px-3 py-1.5">
-            <EffectLabel effect={effect} className={cn("w-14", match === "unmet" && "text-text-3")} />
-            <RuleLink name={name} />
-            <span className={cn("ml-auto", match === "unmet" ? "text-text-3" : "text-text-2")}>
-              {whyOf(match, rules.get(name))}
-            </span>
-          </li>
+          <RuleRow key={name} name={name} effect={effect} counts={match !== "unmet"}>
+            {whyOf(match, rules.get(name))}
+          </RuleRow>
+        ))}
+        {leftOut.map(({ name, effect, agents }) => (
+          <RuleRow key={name} name={name} effect={effect} counts={false}>
+            Left out: only for {listOf(agents)}
+          </RuleRow>
         ))}
       </ul>
     </section>
+  );
+}
+
+interface RuleRowProps {
+  name: string;
+  effect: Effect;
+  /** It has a part in the verdict. */
+  counts: boolean;
+  children: ReactNode;
+}
+
+function RuleRow({ name, effect, counts, children }: RuleRowProps): ReactNode {
+  return (
+    <li className="flex flex-wrap items-center gap-x-3 px-3 py-1.5">
+      <EffectLabel effect={effect} className={cn("w-14", !counts && "text-text-3")} />
+      <RuleLink name={name} />
+      <span className={cn("ml-auto", counts ? "text-text-2" : "text-text-3")}>{children}</span>
+    </li>
   );
 }

@@ -100,12 +100,38 @@ test("the grid shows groups or people, and says what a cell leaves out", async (
   });
   expect(await row({ by: "person", agent: "support", who: "support" })).toEqual({
     "both@example.com": expect.objectContaining({ usual: { effect: "allow", rule: "refunds", approvers: [] } }),
-    "sam@example.com": { usual: { effect: "deny", rule: "not-sam", approvers: [] }, exceptions: [], narrower: [] },
+    "sam@example.com": {
+      usual: { effect: "deny", rule: "not-sam", approvers: [] },
+      exceptions: [],
+      narrower: [],
+      isRemembered: false,
+    },
   });
 
   const { rows, columns } = await getGrid.call(admin, { by: "group", agent: "writer" });
   expect(rows.items.map(({ source }) => source)).not.toContain("Connector");
   expect(columns.items.filter(({ mayUseAgent }) => mayUseAgent)).toMatchObject([{ name: "finance" }]);
+});
+
+test("a cell says where a remembered answer takes the place of its ask", async () => {
+  const { admin, service } = await openTeam([
+    { name: "shop", tool: "shop.*", effect: "ask", approvers: ["finance"], remember: true },
+  ]);
+  await service.db.rememberedAnswer.create({
+    data: {
+      ...{ rule: { connect: { name: "shop" } }, ruleVersion: 1, tool: "shop.refund", approved: true },
+      person: { connect: { email: "sam@example.com" } },
+      decider: { connect: { email: "fin@example.com" } },
+    },
+  });
+  async function marked(by) {
+    const { columns, rows } = await getGrid.call(admin, { by });
+    return rows.items.flatMap(({ tool, cells }) =>
+      columns.items.filter((_, index) => cells[index].isRemembered).map(({ name }) => `${name} ${tool}`),
+    );
+  }
+  expect(await marked("group")).toEqual(["support shop.refund"]);
+  expect(await marked("person")).toEqual(["sam@example.com shop.refund"]);
 });
 
 test("a large team comes a window at a time", async () => {

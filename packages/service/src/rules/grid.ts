@@ -1,7 +1,9 @@
+import { isFileRule } from "@roundtrip/harness";
 import { z } from "zod";
 import { mayUse } from "../agents/lookup";
 import { limits } from "../limits";
 import { operation } from "../platform/operation";
+import type { Db } from "../platform/service";
 import { isWithin, type KnownSubject, rulesDeciding } from "./catalog";
 import { type Cell, cellOf } from "./cell";
 import { type Audience, policyOf, type StoredRule } from "./lookup";
@@ -18,6 +20,21 @@ interface Column {
 interface GridCell extends Cell {
   /** Rules that are left out because they hold only for some agents, or only for some of the group. */
   narrower: string[];
+  /** Whether an answer is remembered for one of the column's people, so that some calls are settled unasked. */
+  isRemembered: boolean;
+}
+
+interface Remembered {
+  tool: string;
+  ruleName: string;
+  person: { email: string };
+}
+
+/** What a column's cells are read from. */
+interface View {
+  policy: StoredRule[];
+  narrower: StoredRule[];
+  answers: Remembered[];
 }
 
 interface Slice<Item> {
@@ -36,7 +53,7 @@ export interface Grid {
 const Search = z.string().trim().toLowerCase().max(limits.titleCharsMax).default("");
 const Offset = z.number().int().min(0).default(0);
 
-/** One window on the grid, so that its cost does not grow with the number of people and tools. */
+/** One window on the grid. That bounds the cells, but a group's column still holds each rule against each member. */
 export const getGrid = operation({
   access: "admin",
   input: z.object({
@@ -60,7 +77,7 @@ export const getGrid = operation({
       .filter((subject) => !agent || isWithin(subject, agent.toolNames, scene.catalog));
     const rows = slice(subjects, input.rowOffset, limits.gridRowsMax);
 
-    const cellsOf = rowReader(scene, columns.items);
+    const cellsOf = rowReader(scene, columns.items, await rememberedAnswers(service.db));
     const heading = ({ person, ...column }: Column) => ({ ...column, mayUseAgent: !agent || mayUse(person, agent) });
     const row = (subject: KnownSubject) => ({
       tool: subject.tool,
@@ -74,20 +91,52 @@ export const getGrid = operation({
   },
 });
 
-function rowReader(scene: Scene, columns: readonly Column[]): (subject: KnownSubject, agent?: string) => GridCell[] {
-  const viewsByAgent = new Map<string | undefined, { policy: StoredRule[]; narrower: StoredRule[] }[]>();
+function rememberedAnswers(db: Db): Promise<Remembered[]> {
+  return db.rememberedAnswer.findMany({
+    select: { tool: true, ruleName: true, person: { select: { email: true } } },
+    distinct: ["personId", "ruleName", "tool"],
+  });
+}
+
+function rowReader(
+  scene: Scene,
+  columns: readonly Column[],
+  answers: readonly Remembered[],
+): (subject: KnownSubject, agent?: string) => GridCell[] {
+  const viewsByAgent = new Map<string | undefined, View[]>();
   return (subject, agent) => {
-    const views =
-      viewsByAgent.get(agent) ??
-      columns.map((column) => ({
-        policy: policyOf(column.person, scene.rules, agent),
-        narrower: narrowerRules(scene, column, agent),
-      }));
+    const views = viewsByAgent.get(agent) ?? columns.map((column) => viewOf(scene, column, answers, agent));
     viewsByAgent.set(agent, views);
-    return views.map(({ policy, narrower }) => ({
-      ...cellOf(policy, subject),
-      narrower: rulesDeciding(narrower, subject).map(({ name }) => name),
-    }));
+    return views.map((view) => gridCell(view, subject));
+  };
+}
+
+function viewOf(scene: Scene, column: Column, answers: readonly Remembered[], agent?: string): View {
+  const people = [column.person, ...membersOf(scene, column)];
+  const emails = new Set(people.map(({ email }) => email));
+  return {
+    policy: policyOf(column.person, scene.rules, agent),
+    narrower: narrowerRules(scene, column, people, agent),
+    answers: answers.filter(({ person }) => emails.has(person.email)),
+  };
+}
+
+function gridCell({ policy, narrower, answers }: View, subject: KnownSubject): GridCell {
+  const cell = cellOf(policy, subject);
+  const asks = [cell.usual, ...cell.exceptions].some(({ effect }) => effect === "ask");
+  // An answer to a file rule is remembered for the tool that was called.
+  const answered = new Set(
+    answers.filter(({ tool }) => tool === subject.tool || isFileRule(subject)).map(({ ruleName }) => ruleName),
+  );
+  return {
+    ...cell,
+    narrower: rulesDeciding(narrower, subject).map(({ name }) => name),
+    isRemembered:
+      asks &&
+      rulesDeciding(
+        policy.filter(({ name }) => answered.has(name)),
+        subject,
+      ).length > 0,
   };
 }
 
@@ -107,14 +156,23 @@ function personColumns({ people }: Scene): Column[] {
   return people.filter(({ isActive }) => isActive).map((person) => ({ name: person.email, person }));
 }
 
-/** The rules that make some call by one of the column's people come out otherwise than the column says. */
-function narrowerRules({ rules, people }: Scene, { name, members, person }: Column, agent?: string): StoredRule[] {
+/** A person's column has none. */
+function membersOf({ people }: Scene, { name, members }: Column): Audience[] {
   const isMember = ({ groups }: Audience): boolean => (name ? groups.includes(name) : groups.length === 0);
-  const standsFor = members === undefined ? [] : people.filter((other) => other.isActive && isMember(other));
+  return members === undefined ? [] : people.filter((other) => other.isActive && isMember(other));
+}
+
+/** The rules that make some call by one of the column's people come out otherwise than the column says. */
+function narrowerRules(
+  { rules }: Scene,
+  { person }: Column,
+  people: readonly Audience[],
+  agent?: string,
+): StoredRule[] {
   return rules.filter((rule) => {
     const isFor = (someone: Audience, withAgent?: string): boolean => policyOf(someone, [rule], withAgent).length > 0;
     const isShown = isFor(person, agent);
-    return [person, ...standsFor].some((someone) => isFor(someone, agent ?? rule.agents[0]) !== isShown);
+    return people.some((someone) => isFor(someone, agent ?? rule.agents[0]) !== isShown);
   });
 }
 

@@ -102,7 +102,11 @@ test("a tried call says which rules match, and who would approve", async () => {
     approvals: [{ people: ["sam@example.com"] }, { people: ["fin@example.com"] }],
   });
   const small = { amount: 5, customer: { country: "DE" } };
-  expect((await trial(small, { untrusted: true })).verdict.effect).toBe("allow");
+  expect(await trial(small, { untrusted: true })).toMatchObject({
+    verdict: { effect: "allow" },
+    leftOut: [{ name: "tainted", effect: "deny", agents: ["support"] }],
+  });
+  expect((await trial(small, { agent: "writer" })).leftOut).toEqual([]);
   expect((await trial(small, { untrusted: true, agent: "support" })).verdict.rule.name).toBe("tainted");
   expect(await trial({ amount: "5" })).toMatchObject({ verdict: null, problem: expect.stringContaining("amount") });
   expect((await trial(small, { agent: "writer" })).obstacle).toMatch(/does not have shop.refund/);

@@ -18,7 +18,7 @@ import { Email } from "../people/schema";
 import { ServiceError } from "../platform/errors";
 import { operation } from "../platform/operation";
 import { type Approvers, approversOf } from "./approvers";
-import { rulesBearingOn } from "./catalog";
+import { type KnownSubject, rulesBearingOn, rulesDeciding } from "./catalog";
 import { policyOf } from "./lookup";
 import { chosenAgent, type EquippedAgent, readScene, type Scene } from "./scene";
 
@@ -32,6 +32,8 @@ export interface Trial {
   files: NonNullable<Facts["files"]>;
   /** Each of the person's rules on the tool. `assumed` ones count because a condition could not be evaluated. */
   rules: { name: string; effect: Effect; match: "met" | "assumed" | "unmet" }[];
+  /** Without an agent: the person's rules on the tool that were not judged, as they hold only for some agents. */
+  leftOut: { name: string; effect: Effect; agents: string[] }[];
   /** In the order in which they would be asked. */
   approvals: { approvers: Approvers; people: string[] }[];
 }
@@ -67,6 +69,7 @@ export const tryCall = operation({
       ...judged,
       obstacle: obstacleTo(person, agent, input.tool),
       rules: judgement ? rulesIn(judgement, rulesBearingOn(policy, subject)) : [],
+      leftOut: agent || !person.isActive ? [] : rulesOfAgents(person, subject, scene),
       approvals: (judgement ? approversOf(judgement) : []).map((approvers) => ({
         approvers,
         people: deciders(approvers, person, scene),
@@ -95,6 +98,12 @@ function rulesIn({ matches }: Judgement, candidates: readonly Rule[]): Trial["ru
     ...matches.map(({ rule, certain }) => ({ rule, match: certain ? ("met" as const) : ("assumed" as const) })),
     ...candidates.filter((rule) => !matched.has(rule)).map((rule) => ({ rule, match: "unmet" as const })),
   ].map(({ rule: { name, effect }, match }) => ({ name, effect, match }));
+}
+
+function rulesOfAgents(person: Someone, subject: KnownSubject, { rules }: Scene): Trial["leftOut"] {
+  return rulesDeciding(rules, subject)
+    .filter((rule) => rule.agents.length > 0 && policyOf(person, [rule], rule.agents[0]).length > 0)
+    .map(({ name, effect, agents }) => ({ name, effect, agents }));
 }
 
 function obstacleTo(person: Someone, agent: EquippedAgent | undefined, tool: string): string | null {

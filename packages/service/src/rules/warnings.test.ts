@@ -33,6 +33,8 @@ const faults = [
   [{ agents: ["writer"] }, /does not have shop.refund/],
   [{ tool: "files:read", agents: ["support"] }, /does not have files:read/],
   [{ effect: "ask", approvers: ["legal"] }, /approval from "legal", a group with no members/],
+  [{ effect: "ask", approvers: ["demo-finance"] }, /approval from "demo-finance", a group with no members/],
+  [{ tool: "*.refund", effect: "ask", approvers: ["demo-finance"] }, /a group with no members/],
   [{ tool: "edit_file", effect: "allow", users: ["fin@example.com"] }, /never decides a call.*"frozen"/],
   [when("id", { equals: "1" }, { tool: "shop.find", effect: "ask" }), /no rule allows the others/],
 ];
@@ -64,6 +66,24 @@ test("each rule that will not do what it seems to earns one warning, and no othe
   for (const [fields, warning] of faults)
     expect.soft(await warningsOf(fields)).toEqual([expect.stringMatching(warning)]);
   for (const fields of sound) expect.soft(await warningsOf(fields)).toEqual([]);
+});
+
+test("an ask earns a warning if its allow is for another agent, or its only approver is its only requester", async () => {
+  const { admin, apply } = await openTeam([
+    { name: "refunds", tool: "shop.refund", effect: "allow", agents: ["support"] },
+  ]);
+  await apply(`
+    users: [{ email: lee@example.com, groups: [legal] }]
+    agents: [{ name: sales, model: demo/demo-script, tools: [shop.*] }]`);
+  async function warningsOf(fields) {
+    const draft = { name: "r", tool: "shop.refund", effect: "ask", ...fields };
+    return (await reviewRule.call(admin, { draft, isNew: true })).warnings.map(({ message }) => message).join();
+  }
+  expect(await warningsOf(when("amount", { above: 9 }, { agents: ["sales"] }))).toMatch(/no rule allows the others/);
+  expect(await warningsOf(when("amount", { above: 9 }, { agents: ["Support"] }))).toBe("");
+  expect(await warningsOf({ groups: ["legal"], approvers: ["legal"] })).toMatch(/never be approved.*lee@example.com/);
+  expect(await warningsOf({ groups: ["legal"], approvers: ["legal", "finance"] })).toBe("");
+  expect(await warningsOf({ groups: ["support"], approvers: ["legal"] })).toBe("");
 });
 
 test("a fresh installation has no warnings", async () => {

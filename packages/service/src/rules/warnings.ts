@@ -1,5 +1,6 @@
-import { demoApprovers } from "@roundtrip/demo/names";
+import { isForStandIn } from "@roundtrip/demo/names";
 import { isConditional, strictness } from "@roundtrip/harness";
+import { mayUse } from "../agents/lookup";
 import { nameKeyOf } from "../agents/schema";
 import type { Remark } from "../config/remarks";
 import { withSuggestion } from "../config/suggest";
@@ -26,7 +27,8 @@ export function ruleChecker(scene: Scene): RuleChecker {
     const rivals = subjects.map(rulesOf);
     const remarks = [
       ...(subjects.length > 0 ? conditionWarnings(rule, subjects) : toolWarnings(rule, scene)),
-      ...audienceWarnings(rule, scene),
+      ...audienceWarnings(rule, subjects, scene),
+      ...soleApproverWarnings(rule, scene),
       ...agentWarnings(rule, subjects, scene),
       ...(subjects.length > 0 ? [...beatenWarnings(rule, rivals, scene), ...loneAskWarnings(rule, rivals, scene)] : []),
     ];
@@ -45,7 +47,8 @@ function toolWarnings({ name, tool }: RuleEntry, { catalog: { toolSets, subjects
   return [{ path: ["tool"], message }];
 }
 
-function audienceWarnings(rule: RuleEntry, scene: Scene): Remark[] {
+function audienceWarnings(rule: RuleEntry, subjects: readonly KnownSubject[], scene: Scene): Remark[] {
+  const hasStandIn = (subjects.length > 0 ? subjects : [rule]).every(({ tool }) => isForStandIn(tool, rule.approvers));
   const emptyGroups = (path: string[], groups: readonly string[], text: string): Remark[] =>
     groups
       .filter((group) => !scene.groups.has(group))
@@ -63,14 +66,23 @@ function audienceWarnings(rule: RuleEntry, scene: Scene): Remark[] {
     ...strangers(["users"], rule.users),
     ...emptyGroups(["except", "groups"], rule.except.groups, "excepts"),
     ...strangers(["except", "users"], rule.except.users),
-    ...emptyGroups(
-      ["approvers"],
-      rule.approvers.filter((group) => group !== demoApprovers),
-      "asks for approval from",
-    ),
+    ...emptyGroups(["approvers"], hasStandIn ? [] : rule.approvers, "asks for approval from"),
   ];
   if (!isEveryoneExcepted(rule, scene)) return remarks;
   return [...remarks, { path: ["except"], message: "can never apply: everyone that it is for is also excepted." }];
+}
+
+function soleApproverWarnings(rule: RuleEntry, scene: Scene): Remark[] {
+  if (rule.approvers.length === 0) return [];
+  const active = scene.people.filter(({ isActive }) => isActive);
+  const [approver, ...others] = active.filter(({ groups }) => groups.some((group) => rule.approvers.includes(group)));
+  if (!approver || others.length > 0) return [];
+  const agents = rule.agents.flatMap((name) => agentIn(scene, name) ?? []);
+  const isRequester = (person: Audience): boolean =>
+    isFor(rule, person) && (agents.length === 0 || agents.some((agent) => mayUse(person, agent)));
+  if (!active.every((person) => isRequester(person) === (person === approver))) return [];
+  const message = `can never be approved: it applies only to ${approver.email}, its only approver, who cannot approve their own calls.`;
+  return [{ path: ["approvers"], message }];
 }
 
 function isEveryoneExcepted(rule: RuleEntry, { people }: Scene): boolean {
@@ -140,11 +152,18 @@ function reachesAllOf(wide: RuleEntry, narrow: RuleEntry, people: readonly Audie
 
 function loneAskWarnings(rule: RuleEntry, rivals: readonly StoredRule[][], { people }: Scene): Remark[] {
   if (rule.effect !== "ask" || !isConditional({ ...rule, version: 0 })) return [];
-  const grants = [...new Set(rivals.flat())].filter((other) => other.effect !== "deny" && other.name !== rule.name);
+  const grants = [...new Set(rivals.flat())].filter(
+    (other) => other.effect !== "deny" && other.name !== rule.name && shareAnAgent(other, rule),
+  );
   const isShared = (other: StoredRule): boolean =>
     standIns(other, people).some((person) => isFor(rule, person)) ||
     [...standIns(rule, people), ...people].some((person) => isFor(other, person) && isFor(rule, person));
   if (grants.some(isShared)) return [];
   const message = `asks about some calls, but no rule allows the others, so they are denied. If that is not meant, add a rule that allows ${rule.tool}.`;
   return [{ path: ["effect"], message }];
+}
+
+function shareAnAgent({ agents: some }: RuleEntry, { agents: others }: RuleEntry): boolean {
+  const keys = others.map(nameKeyOf);
+  return some.length === 0 || others.length === 0 || some.some((name) => keys.includes(nameKeyOf(name)));
 }
