@@ -1,7 +1,8 @@
+import { createHash } from "node:crypto";
 import { type ApprovalFacts, isAsk, linkTo, type Message, type NoticeEvent } from "./notice";
 
 export interface Mail {
-  /** The same for every attempt, so that a mailbox can drop a repeat. */
+  /** The same for every attempt with the same notices, so that a mailbox can drop a repeat. */
   id: string;
   to: string;
   subject: string;
@@ -30,18 +31,25 @@ const wordings: Record<NoticeEvent, { subject: string; opening: string }> = {
 };
 
 export function writeMail(message: Message, publicUrl: string): Mail {
-  const [{ id, event, recipient }] = message;
+  const [{ event, recipient }] = message;
   const { subject, opening } = wordings[event];
   const approvals = message.flatMap(({ approval }) => approval ?? []);
   const about = approvals.length > 1 ? `${approvals.length} calls` : approvals[0]?.tool;
   const details = approvals.map((approval) => describe(approval, event, publicUrl));
   const footer = `-- \nRoundtrip at ${publicUrl}\nReplies are not read, and decide nothing.`;
   return {
-    id,
+    id: idOf(message),
     to: recipient ?? "",
     subject: `[Roundtrip] ${subject}${about ? `: ${oneLine(about)}` : ""}`,
     text: `${[opening, ...details, footer].join("\n\n")}\n`,
   };
+}
+
+/** A retry can take along notices that came later, and must then not pass for a repeat. */
+function idOf(message: Message): string {
+  if (message.length === 1) return message[0].id;
+  const ids = message.map(({ id }) => id).sort();
+  return createHash("sha256").update(ids.join()).digest("hex").slice(0, 32);
 }
 
 function describe(approval: ApprovalFacts, event: NoticeEvent, publicUrl: string): string {
