@@ -86,6 +86,9 @@ function read(reading: Reading, value: unknown, schema: z.core.$ZodType, path: P
   }
   const text = fillVariables(reading, value, path);
   if (hint === "typed") return typedOr(scalarsOf(reading).typedAt(path), text);
+  if (schema instanceof z.ZodEnum) {
+    return schema.options.find((option) => `${option}`.toLowerCase() === text.trim().toLowerCase()) ?? text;
+  }
   if (schema instanceof z.ZodBoolean) return flags.get(text.trim().toLowerCase()) ?? text;
   // Number() alone would read a blank as 0.
   return schema instanceof z.ZodNumber && text.trim() !== "" ? Number(text) : text;

@@ -21,6 +21,7 @@ import { withSuggestion } from "./suggest";
 export interface Applied {
   providers: Provider[];
   users: User[];
+  hasSingleSignOn: boolean;
   agents: DefinedAgent[];
   rules: StoredRule[];
   connectors: DefinedConnector[];
@@ -33,6 +34,7 @@ export async function readApplied(tx: Db): Promise<Applied> {
   return {
     providers: await tx.provider.findMany(),
     users: await tx.user.findMany(),
+    hasSingleSignOn: Boolean((await tx.signInSettings.findFirst())?.oidc),
     agents: scene.agents,
     rules: scene.rules,
     connectors: await allConnectors(tx),
@@ -75,9 +77,9 @@ function providerWarnings(name: string, path: Path, applied: Applied): Remark[] 
   return messages.map((message) => ({ path, message }));
 }
 
-function signInWarnings(config: Config, { users }: Applied): Remark[] {
+function signInWarnings(config: Config, { users, hasSingleSignOn }: Applied): Remark[] {
   // That section has warnings of its own, which take single sign-on into account.
-  if (config.signIn) return [];
+  if (config.signIn || hasSingleSignOn) return [];
   const index = config.users.findIndex((user) => user.role === "admin");
   if (index < 0 || users.some((user) => user.role === "admin" && user.passwordHash)) return [];
   return [{ path: ["users", index], message: "No admin has a password, so none can sign in with a browser." }];

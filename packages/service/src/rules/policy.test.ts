@@ -229,12 +229,12 @@ test("a file's values keep their types and get one spelling, and applying it aga
   const file = `rules:
     - name: r
       tool: t
-      effect: deny
+      effect: Deny
       when:
         a: { oneOf: [5, "5", 007, true, no, "\${ID}"], above: 1.5 }
         b.c: { under: ./x//y/, notHost: ["*.Bücher.example", EXAMPLE.com.] }`;
   await apply(file, { env: { ID: "9" } });
-  expect((await allRules(service.db)).find(({ name }) => name === "r").when).toEqual({
+  expect((await allRules(service.db)).find(({ name, effect }) => name === "r" && effect === "deny").when).toEqual({
     a: { oneOf: [5, "5", "007", true, "no", "9"], above: 1.5 },
     "b.c": { under: ["x/y"], notHost: ["*.xn--bcher-kva.example", "example.com"] },
   });
