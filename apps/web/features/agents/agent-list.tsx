@@ -2,11 +2,10 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { Bot } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { usePerson } from "@/features/shell/person";
-import { cn } from "@/ui/cn";
 import { DraftMark } from "@/ui/form-drafts";
+import { ListLink } from "@/ui/list-link";
 import { agentPath } from "@/ui/paths";
 import { EmptyState, ErrorState, ListSkeleton } from "@/ui/states";
 import { useTRPC } from "@/ui/trpc";
@@ -33,23 +32,16 @@ export function AgentList({ selected, chosen }: AgentListProps): ReactNode {
   return (
     <nav aria-label="Agents" className="flex flex-col gap-0.5 px-2 py-1">
       {agents.data.map(({ name, version, model }) => (
-        <Link
+        <ListLink
           key={name}
           href={agentPath(name)}
-          prefetch={false}
-          aria-current={name === selected ? "page" : undefined}
-          className={cn(
-            "flex flex-col gap-0.5 rounded-md p-2 hover:bg-selected/60",
-            chosen ? "aria-[current]:bg-selected" : "md:aria-[current]:bg-selected",
-          )}
-        >
-          <span className="flex items-center gap-2">
-            <span className="flex-1 truncate font-medium">{name}</span>
-            <DraftMark drafts={drafts} name={name} />
-            <span className="text-meta text-text-3 tabular-nums">v{version}</span>
-          </span>
-          <span className="truncate text-meta text-text-3">{modelLabel(model)}</span>
-        </Link>
+          name={name}
+          isCurrent={name === selected}
+          isChosen={chosen}
+          mark={<DraftMark drafts={drafts} name={name} />}
+          aside={`v${version}`}
+          detail={modelLabel(model)}
+        />
       ))}
     </nav>
   );

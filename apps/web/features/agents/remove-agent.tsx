@@ -1,13 +1,10 @@
 "use client";
 
 import { useMutation, useQueryClient } from "@tanstack/react-query";
-import { Trash2 } from "lucide-react";
 import { useRouter } from "next/navigation";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { toast } from "sonner";
-import { IconButton } from "@/ui/button";
-import { ConfirmDialog } from "@/ui/dialog";
-import { messageOf } from "@/ui/errors";
+import { RemoveButton } from "@/ui/remove-button";
 import { useTRPC } from "@/ui/trpc";
 import { drafts } from "./drafts";
 
@@ -15,7 +12,6 @@ export function RemoveAgent({ name }: { name: string }): ReactNode {
   const trpc = useTRPC();
   const queryClient = useQueryClient();
   const router = useRouter();
-  const [confirming, setConfirming] = useState(false);
   const remove = useMutation(trpc.agents.remove.mutationOptions({ onSuccess: leave }));
 
   async function leave(): Promise<void> {
@@ -26,26 +22,12 @@ export function RemoveAgent({ name }: { name: string }): ReactNode {
     router.replace("/agents");
   }
 
-  function ask(): void {
-    remove.reset();
-    setConfirming(true);
-  }
-
   return (
-    <>
-      <IconButton label="Remove agent" variant="secondary" onClick={ask}>
-        <Trash2 />
-      </IconButton>
-      <ConfirmDialog
-        open={confirming}
-        onOpenChange={setConfirming}
-        title={`Remove ${name}?`}
-        description="Nobody will be able to chat with it. Its past threads stay readable."
-        confirmLabel="Remove"
-        loading={remove.isPending || remove.isSuccess}
-        error={remove.error ? messageOf(remove.error) : undefined}
-        onConfirm={() => remove.mutate({ name })}
-      />
-    </>
+    <RemoveButton
+      label="Remove agent"
+      name={name}
+      description="Nobody will be able to chat with it. Its past threads stay readable."
+      removal={remove}
+    />
   );
 }

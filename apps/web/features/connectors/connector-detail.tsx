@@ -1,16 +1,15 @@
 "use client";
 
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
-import { Cable, Trash2 } from "lucide-react";
+import { Cable } from "lucide-react";
 import { useRouter } from "next/navigation";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { toast } from "sonner";
 import { Badge } from "@/ui/badge";
-import { IconButton } from "@/ui/button";
-import { ConfirmDialog } from "@/ui/dialog";
-import { messageOf, statusOf } from "@/ui/errors";
+import { statusOf } from "@/ui/errors";
 import { formatCount } from "@/ui/format";
 import { PaneHeader } from "@/ui/pane-header";
+import { RemoveButton } from "@/ui/remove-button";
 import { EmptyState, ErrorState, ListSkeleton } from "@/ui/states";
 import { useTRPC } from "@/ui/trpc";
 import { ConnectorEditor } from "./connector-editor";
@@ -53,7 +52,6 @@ function RemoveConnector({ connector: { name, agents } }: { connector: Connector
   const trpc = useTRPC();
   const queryClient = useQueryClient();
   const router = useRouter();
-  const [confirming, setConfirming] = useState(false);
   const remove = useMutation(trpc.connectors.remove.mutationOptions({ onSuccess: leave }));
   const users = agents.filter(({ toolCount }) => toolCount > 0).length;
   const loss = users > 0 ? `${formatCount(users, "agent")} will lose its tools. ` : "";
@@ -67,26 +65,13 @@ function RemoveConnector({ connector: { name, agents } }: { connector: Connector
     router.replace("/admin/connectors");
   }
 
-  function ask(): void {
-    remove.reset();
-    setConfirming(true);
-  }
-
   return (
-    <>
-      <IconButton label="Remove connector" variant="secondary" className="ml-auto" onClick={ask}>
-        <Trash2 />
-      </IconButton>
-      <ConfirmDialog
-        open={confirming}
-        onOpenChange={setConfirming}
-        title={`Remove ${name}?`}
-        description={`${loss}Its headers are erased. Rules and agents that name it stay, and would apply to a new connector of this name.`}
-        confirmLabel="Remove"
-        loading={remove.isPending || remove.isSuccess}
-        error={remove.error ? messageOf(remove.error) : undefined}
-        onConfirm={() => remove.mutate({ name })}
-      />
-    </>
+    <RemoveButton
+      label="Remove connector"
+      name={name}
+      description={`${loss}Its headers are erased. Rules and agents that name it stay, and would apply to a new connector of this name.`}
+      removal={remove}
+      className="ml-auto"
+    />
   );
 }

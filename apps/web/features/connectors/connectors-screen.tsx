@@ -9,6 +9,7 @@ import { Button } from "@/ui/button";
 import { cn } from "@/ui/cn";
 import { DraftMark } from "@/ui/form-drafts";
 import { formatCount } from "@/ui/format";
+import { ListLink } from "@/ui/list-link";
 import { PaneHeader } from "@/ui/pane-header";
 import { connectorPath } from "@/ui/paths";
 import { EmptyState, ErrorState, ListSkeleton } from "@/ui/states";
@@ -95,23 +96,16 @@ function ConnectorList({ selected, chosen }: ConnectorListProps): ReactNode {
   return (
     <nav aria-label="Connectors" className="flex flex-col gap-0.5 px-2 py-1">
       {data.map(({ name, baseUrl, toolCount }) => (
-        <Link
+        <ListLink
           key={name}
           href={connectorPath(name)}
-          prefetch={false}
-          aria-current={name === selected ? "page" : undefined}
-          className={cn(
-            "flex flex-col gap-0.5 rounded-md p-2 hover:bg-selected/60",
-            chosen ? "aria-[current]:bg-selected" : "md:aria-[current]:bg-selected",
-          )}
-        >
-          <span className="flex items-center gap-2">
-            <span className="flex-1 truncate font-medium">{name}</span>
-            <DraftMark drafts={drafts} name={name} />
-            <span className="text-meta text-text-3 tabular-nums">{formatCount(toolCount, "tool")}</span>
-          </span>
-          <span className="truncate text-meta text-text-3">{new URL(baseUrl).host}</span>
-        </Link>
+          name={name}
+          isCurrent={name === selected}
+          isChosen={chosen}
+          mark={<DraftMark drafts={drafts} name={name} />}
+          aside={formatCount(toolCount, "tool")}
+          detail={new URL(baseUrl).host}
+        />
       ))}
     </nav>
   );
