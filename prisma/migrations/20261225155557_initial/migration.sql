@@ -17,7 +17,7 @@ CREATE TYPE "call_status" AS ENUM ('pending', 'asking', 'running', 'ok', 'error'
 CREATE TYPE "action_outcome" AS ENUM ('not_started', 'running', 'done', 'unknown');
 
 -- CreateEnum
-CREATE TYPE "approval_status" AS ENUM ('pending', 'approved', 'denied', 'expired', 'withdrawn');
+CREATE TYPE "approval_status" AS ENUM ('pending', 'approved', 'denied', 'expired', 'withdrawn', 'superseded');
 
 -- CreateEnum
 CREATE TYPE "channel_kind" AS ENUM ('mail', 'webhook');
