@@ -118,7 +118,7 @@ test("the browser's stream resumes too, and marks with an empty batch that it ha
   expect([frames[0].seq, frames.at(-1).type]).toEqual([3, "run.ended"]);
   expect(batches.at(-1).id).toBe(String(frames.at(-1).seq));
 
-  const refused = await (await world.admin.query("threads.events", { threadId })).text();
+  const refused = await (await member.query("threads.events", { threadId: await world.admin.newThread() })).text();
   expect(refused).toContain('"code":"NOT_FOUND"');
 });
 

@@ -6,7 +6,7 @@ import { formatDateTime } from "@/ui/format";
 import { rememberedPath } from "@/ui/paths";
 
 export interface OutcomeProps {
-  state: "approved" | "denied" | "expired" | "withdrawn" | "stopped" | "void";
+  state: "approved" | "denied" | "expired" | "withdrawn" | "stopped" | "void" | "superseded";
   decider: { id: string; name: string } | null;
   at: number | string | null;
   note: string | null;
@@ -17,6 +17,7 @@ export interface OutcomeProps {
 const unanswered = {
   withdrawn: "A new message withdrew the request for approval, so this did not run.",
   stopped: "The run ended before anyone decided, so this did not run.",
+  superseded: "The rule changed before anyone decided, so the call was judged afresh.",
   void: "The run took a new message or ended before anyone decided, so this did not run.",
 };
 

@@ -56,7 +56,7 @@ export function Question({ tool, input, verdict, approval, children }: QuestionP
       </div>
       <div className="flex min-w-0 flex-col gap-1.5 wrap-anywhere @max-xl:border-t @max-xl:pt-3 @xl:border-l @xl:pl-4">
         {children}
-        {verdict?.rule && (
+        {verdict && (verdict.rule || !children) && (
           <p className="font-medium not-first:mt-2">{verdict.reason || "A rule asks for approval first."}</p>
         )}
         <div className="flex flex-col gap-0.5 text-meta/5 text-text-2">

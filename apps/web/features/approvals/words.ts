@@ -23,6 +23,7 @@ export const statusLabels = {
   approved: { word: "Approved", tone: "environment" },
   denied: { word: "Denied", tone: "wrong" },
   expired: { word: "Expired", tone: "neutral" },
+  superseded: { word: "Rule changed", tone: "neutral" },
   withdrawn: { word: "Withdrawn", tone: "neutral" },
 } as const satisfies Record<string, { word: string; tone: Tone }>;
 

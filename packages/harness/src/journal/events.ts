@@ -189,8 +189,9 @@ export const Draft = z.discriminatedUnion("type", [
   OfCall.extend({
     type: z.literal("call.decided"),
     approvalId: z.string(),
-    decision: z.enum(["approve", "deny", "expire"]),
-    /** Absent for an expiry. */
+    /** `supersede`: the rule that asked now has other approvers, or asks no longer. */
+    decision: z.enum(["approve", "deny", "expire", "supersede"]),
+    /** Present for an approval and a denial. */
     person: z.string().optional(),
     /** What that person was called at the time. */
     personName: z.string().optional(),

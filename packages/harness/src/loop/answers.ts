@@ -15,12 +15,16 @@ export function weighAnswers(
   { verdict, matches }: Judgement,
 ): { verdict: Verdict; ask?: Ask } {
   const doubt = latestDoubt(thread, call);
-  if (verdict.effect === "deny" || (verdict.effect === "allow" && !doubt)) return { verdict };
+  // An admin who removes a rule, perhaps to write it anew, must not thereby set off the calls that it was holding.
+  const isReleased = call.approval?.decided?.decision === "supersede";
+  if (verdict.effect === "deny" || (verdict.effect === "allow" && !doubt && !isReleased)) return { verdict };
 
   const filesSha256 = files && createHash("sha256").update(JSON.stringify(files)).digest("hex");
   const grants = call.grants.filter((grant) => stillHolds(grant, { input: call.input, filesSha256, doubt }));
   const question = { unknownCallId: doubt?.block.id, filesSha256 };
-  if (verdict.effect === "allow") return { verdict: doubted, ask: grants.length > 0 ? undefined : question };
+  if (verdict.effect === "allow") {
+    return { verdict: doubt ? doubted : released, ask: grants.length > 0 && !isReleased ? undefined : question };
+  }
 
   const asks = matches.map(({ rule }) => rule).filter(({ effect }) => effect === "ask");
   const unmet = asks.filter((rule) => !grants.some((grant) => meets(grant, rule, asks)));
@@ -35,6 +39,7 @@ export function weighAnswers(
     const ask = { ...question, rememberable, approvers: approvers.length > 0 ? [...approvers] : undefined };
     return { verdict: verdictOf(open), ask };
   }
+  if (isReleased) return { verdict: released, ask: question };
   const recalled = grants.length === 0 && unmet[0] && recall(unmet[0], tool);
   return { verdict: recalled || verdict };
 }
@@ -51,6 +56,12 @@ function recall(rule: Rule, tool: string): Verdict | undefined {
   const answer = rule.remember ? rule.remembered?.find((remembered) => remembered.tool === tool) : undefined;
   return answer && { ...verdictOf(rule), effect: answer.approved ? "allow" : "deny", remembered: answer.id };
 }
+
+const released: Verdict = {
+  effect: "ask",
+  rule: null,
+  reason: "The rule that held this call has changed, and now lets it run.",
+};
 
 const doubted: Verdict = {
   effect: "ask",

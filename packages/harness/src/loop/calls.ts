@@ -11,10 +11,11 @@ const unknown: Result = { status: "unknown", text: unknownOutcomeText };
 
 /** Runs the next calls that may overlap: a stretch of reads, or else one call by itself. */
 export async function runNextCalls(step: Step): Promise<void> {
-  const { run, writer, attendant } = step;
-  // The files that the previous call wrote are saved first, as they bear on what these would touch.
-  if (writer.holdsFiles && !(await writer.commit([]))) return;
+  const { run, writer, attendant, tools } = step;
   const wave = nextWave(step);
+  // What a file tool would touch depends on the files that the previous call wrote, so those are saved first.
+  const looksAtFiles = wave.some(({ block }) => tools.some(({ name, prepare }) => name === block.name && prepare));
+  if (looksAtFiles && writer.holdsFiles && !(await writer.commit([]))) return;
   // An earlier worker started it as an outside action, and left no result.
   const inherited = wave.find(({ sent }) => sent);
   const passes = inherited ? await passToResend(step, inherited) : await judgeCalls(step, wave);

@@ -92,6 +92,7 @@ test("an edit that a rule denies does not run", async () => {
   await thread.ask("Go");
   expect(await thread.decide(1, { ...approve, input: '{"amount":5000}' })).toBe("done");
   expect([sent, statuses()]).toEqual([[], ["denied"]]);
+  expect(thread.events("call.ended")[0].text).toMatch(/changed the arguments.*"amount":5000.*\nDenied: the rule "cap"/);
 });
 
 test("rules with different approvers are asked in turn, and each has to see the final arguments", async () => {

@@ -50,8 +50,8 @@ export function recordResult({ thread, run, writer, mask, overflow }: Step, call
 
 /** What an approver changed or said. Without it, the model would take the result for that of its own arguments. */
 export function prefaceOf({ block, stage, input, grants }: CallState): string {
-  if (stage !== "started") return "";
-  const edit = `[An approver changed the arguments. These were used instead: ${keepStart(input, limits.editedInputShownCharsMax)}]\n`;
+  const fate = stage === "started" ? "These were used instead" : "What follows is about these, not yours";
+  const edit = `[An approver changed the arguments. ${fate}: ${keepStart(input, limits.editedInputShownCharsMax)}]\n`;
   const notes = grants.flatMap(({ note }) => (note ? `[The approver's note: ${JSON.stringify(note)}]\n` : []));
   return (input === block.input ? "" : edit) + notes.join("");
 }

@@ -30,7 +30,8 @@ export type Ruling =
 /** What is to become of a call under these rules. It records nothing. */
 export async function examine({ thread, run, tools }: Step, rules: readonly Rule[], call: CallState): Promise<Ruling> {
   const { block, approval } = call;
-  if (approval && approval.decided?.decision !== "approve") return refuse(notApproved(approval));
+  const decision = approval?.decided?.decision;
+  if (approval && decision !== "approve" && decision !== "supersede") return refuse(notApproved(approval));
 
   // None of a cut reply's calls run: even a whole one may depend on what the model meant to send after it.
   if (run.latest?.status === "replied" && run.latest.stop === "cut") return refuse(invalid.cutOff);

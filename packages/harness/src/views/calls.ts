@@ -107,6 +107,8 @@ function askOf(asked: EventOf<"call.asked">, known: (id: string) => CallView | u
 
 function decided({ ask, editedInput }: CallView, event: EventOf<"call.decided">): Partial<CallView> {
   if (ask?.asked.approvalId !== event.approvalId) return {};
+  // A new ask or a refusal follows.
+  if (event.decision === "supersede") return { status: "pending", ask: null };
   return {
     status: "pending",
     ask: { ...ask, state: stateAfter[event.decision], decided: event },

@@ -9,8 +9,8 @@ import { type ApprovalOfRun, type Ask, askOf } from "./lookup";
 import { remember, type Scope } from "./remembered";
 
 export interface Answer {
-  decision: "approve" | "deny" | "expire";
-  /** Absent for an expiry. */
+  decision: "approve" | "deny" | "expire" | "supersede";
+  /** Present for an approval and a denial. */
   decider?: { id: string; name: string };
   /** The address of the person who had the demo's stand-in answer. */
   playedBy?: string;
@@ -20,10 +20,12 @@ export interface Answer {
   remember?: Scope;
 }
 
-export const statusAfter = { approve: "approved", deny: "denied", expire: "expired" } as const satisfies Record<
-  Answer["decision"],
-  ApprovalStatus
->;
+export const statusAfter = {
+  approve: "approved",
+  deny: "denied",
+  expire: "expired",
+  supersede: "superseded",
+} as const satisfies Record<Answer["decision"], ApprovalStatus>;
 
 /**
  * Of all the answers, messages and stops that race for one approval, the first to lock its journal wins. The caller has

@@ -99,7 +99,7 @@ export const getApprovalNews = operation({
 });
 
 function newsOf(person: Person, { id, status, remindedAt, deciderName, call, run }: ApprovalOfRun): News | [] {
-  if (status === "withdrawn") return [];
+  if (status === "withdrawn" || status === "superseded") return [];
   return {
     ...{ id, tool: call.tool, requester: run.person.email, decider: deciderName, threadId: run.threadId },
     kind: status === "pending" ? (remindedAt ? "reminded" : "asked") : status,

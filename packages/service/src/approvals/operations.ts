@@ -114,6 +114,9 @@ function tooLate({ status, deciderName }: ApprovalOfRun): ServiceError {
   if (status === "approved" || status === "denied") {
     return new ServiceError("conflict", `This call has already been ${status} by ${deciderName}.`);
   }
+  if (status === "superseded") {
+    return new ServiceError("conflict", "This call's rule has changed, so it is being asked about afresh.");
+  }
   const why =
     status === "withdrawn"
       ? "This call was withdrawn, and did not run: its run took a new message or was stopped."

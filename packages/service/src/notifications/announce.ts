@@ -72,6 +72,7 @@ async function announce({ db, pool }: Service, found: Unannounced, channels: Cha
 }
 
 function eventOf({ status, announced }: Unannounced): NoticeEvent {
+  if (status === "superseded") return "approval.withdrawn";
   if (status !== "pending") return `approval.${status}`;
   return announced ? "approval.reminded" : "approval.requested";
 }

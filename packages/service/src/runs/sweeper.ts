@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expireApprovals } from "../approvals/expiry";
+import { supersedeApprovals } from "../approvals/superseding";
 import { limits } from "../limits";
 import { startNotifying } from "../notifications/notifier";
 import { stopRunsOfDeactivated } from "../people/enforce";
@@ -33,6 +34,7 @@ export function startSweeper(service: Service): Repeating {
       wakeRunsOfDeadWorkers,
       tendWaitingJobs,
       expireApprovals,
+      supersedeApprovals,
     ]) {
       if (!closing.aborted) await chore(service).catch(complain);
     }
