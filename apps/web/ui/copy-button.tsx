@@ -9,9 +9,10 @@ import { limits } from "./limits";
 interface CopyButtonProps extends Pick<ButtonProps, "size" | "variant" | "className"> {
   text: string;
   label?: string;
+  onCopied?(): void;
 }
 
-export function CopyButton({ text, label = "Copy", size = "sm", ...props }: CopyButtonProps): ReactNode {
+export function CopyButton({ text, label = "Copy", size = "sm", onCopied, ...props }: CopyButtonProps): ReactNode {
   const [copied, setCopied] = useState(false);
 
   useEffect(() => {
@@ -21,8 +22,10 @@ export function CopyButton({ text, label = "Copy", size = "sm", ...props }: Copy
   }, [copied]);
 
   async function copy(): Promise<void> {
-    if (await copyText(text)) setCopied(true);
-    else toast.error("The browser refused to copy. Select the text and copy it yourself.");
+    if (await copyText(text)) {
+      setCopied(true);
+      onCopied?.();
+    } else toast.error("The browser refused to copy. Select the text and copy it yourself.");
   }
 
   return (

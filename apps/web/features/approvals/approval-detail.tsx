@@ -23,7 +23,7 @@ import { type Approval, useBackground, useDecision } from "./queries";
 import { Question, WaitingHeader } from "./question";
 import { RelatedCalls } from "./related-calls";
 import { WaitingBar } from "./waiting-bar";
-import { fateOf, statusLabels } from "./words";
+import { fateOf, labelOf } from "./words";
 
 interface ApprovalDetailProps {
   id: string;
@@ -43,7 +43,7 @@ export function ApprovalDetail({ id, next }: ApprovalDetailProps): ReactNode {
   return (
     <div className="flex min-w-0 flex-1 flex-col">
       <PaneHeader list="approvals" title={approval?.tool ?? "Approval"}>
-        {approval && <Badge tone={statusLabels[approval.status].tone}>{statusLabels[approval.status].word}</Badge>}
+        {approval && <Badge tone={labelOf(approval).tone}>{labelOf(approval).word}</Badge>}
         {approval?.threadId && (
           <Button asChild variant="ghost" className="ml-auto">
             <Link href={`/threads/${approval.threadId}`} prefetch={false}>
@@ -130,7 +130,7 @@ interface ClosedProps {
 }
 
 function Closed({ approval, status, next }: ClosedProps): ReactNode {
-  const { decider, decidedAt, expiresAt, note, editedInput, outcome } = approval;
+  const { decider, decidedAt, expiresAt, note, editedInput, outcome, refusal } = approval;
   return (
     <div className="flex flex-wrap items-center gap-x-4 gap-y-2 px-4 py-3">
       <div role="status" className="min-w-0 grow basis-72 text-text-2">
@@ -139,7 +139,14 @@ function Closed({ approval, status, next }: ClosedProps): ReactNode {
           state={status === "withdrawn" ? "void" : status}
           at={status === "expired" ? expiresAt : decidedAt}
         />
-        {status === "approved" && <p className="mt-1 text-meta text-text-3">The call: {fateOf(outcome).word}</p>}
+        {refusal && (
+          <p className="mt-1 font-medium text-wrong wrap-anywhere">
+            The call did not run: {refusal.rule ? `the rule “${refusal.rule}” denied it` : "it was denied"} afterwards.
+          </p>
+        )}
+        {status === "approved" && !refusal && (
+          <p className="mt-1 text-meta text-text-3">The call: {fateOf(outcome).word}</p>
+        )}
       </div>
       {next && (
         <Button asChild className="h-8 @max-md:h-10 @max-md:grow">

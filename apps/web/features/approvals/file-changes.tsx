@@ -9,10 +9,19 @@ import { Skeleton } from "@/ui/states";
 import { type Outputs, useTRPC } from "@/ui/trpc";
 import { limits } from "./limits";
 import { LoadFailure } from "./load-failure";
+import type { Approval } from "./queries";
 
 type ChangedFile = NonNullable<Outputs["approvals"]["changes"]>["files"][number];
 type Diff = NonNullable<ChangedFile["diff"]>;
 type Line = Extract<Diff, { kind: "text" }>["hunks"][number][number];
+
+/** Whether the changes on screen show every line that the call would write. */
+export function useShowsWholeDiff(approval: Approval | undefined): boolean {
+  const enabled = approval?.status === "pending" && approval.changesFiles;
+  const { data } = useQuery(useTRPC().approvals.changes.queryOptions({ approvalId: approval?.id ?? "" }, { enabled }));
+  const diff = enabled ? data?.files[0]?.diff : undefined;
+  return diff?.kind === "text" && !diff.isCut && diff.hunks.length > 0;
+}
 
 /** What an open call would do to the files as they are now. */
 export function FileChanges({ approvalId }: { approvalId: string }): ReactNode {

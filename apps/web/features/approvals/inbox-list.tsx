@@ -9,7 +9,7 @@ import { formatAge, formatDateTime } from "@/ui/format";
 import { approvalPath } from "@/ui/paths";
 import { limits } from "./limits";
 import type { Inbox } from "./queries";
-import { anyOf, statusLabels } from "./words";
+import { anyOf, labelOf } from "./words";
 
 type Row = Inbox["recent"][number];
 
@@ -53,7 +53,7 @@ export function InboxList({ inbox: { waiting, requested, recent }, selected, cho
           <span className="col-span-2 truncate font-mono text-text-2">
             {inlineArguments(row.preview, limits.previewCharsMax)}
           </span>
-          <span className="col-span-2 truncate">
+          <span className={cn("col-span-2", row.refusal ? "text-wrong wrap-anywhere" : "truncate")}>
             {isDemoTool(row.tool) && "Demo · "}
             {standingOf(row, email)}
           </span>
@@ -66,11 +66,12 @@ export function InboxList({ inbox: { waiting, requested, recent }, selected, cho
   ));
 }
 
-function standingOf({ status, requester, approvers, decider }: Row, me: string): string {
+function standingOf({ status, requester, approvers, decider, refusal }: Row, me: string): string {
   const name = (email: string): string => (email === me ? "you" : email);
   if (status === "pending") {
     return requester === me && approvers.length > 0 ? `Waiting for ${anyOf(approvers)}` : `Asked by ${name(requester)}`;
   }
-  const closed = statusLabels[status].word + (decider ? ` by ${name(decider)}` : "");
+  const cause = refusal ? refusal.rule && ` · ${refusal.rule}` : decider && ` by ${name(decider)}`;
+  const closed = labelOf({ status, refusal }).word + (cause ?? "");
   return requester === me ? closed : `${closed} · for ${requester}`;
 }

@@ -1,11 +1,11 @@
 import { indentJson, inlineArguments, revealHidden } from "@roundtrip/harness/views";
-import { ChevronRight, EyeOff, ShieldAlert } from "lucide-react";
+import { ChevronRight, EyeOff } from "lucide-react";
 import type { ReactNode } from "react";
 import { LongText } from "@/features/chat/long-text";
-import { Badge } from "@/ui/badge";
 import { cn } from "@/ui/cn";
 import { limits } from "./limits";
 import type { Approval, Background } from "./queries";
+import { UntrustedBadge } from "./untrusted-badge";
 import { fateOf } from "./words";
 
 type Step = Background["leadUp"][number];
@@ -60,12 +60,7 @@ function Call({ call }: { call: Step & { kind: "call" } }): ReactNode {
         <ChevronRight aria-hidden className="size-3.5 shrink-0 transition-transform group-open:rotate-90" />
         {name}
         <span className="min-w-0 flex-1 truncate font-mono">{inlineArguments(input, limits.previewCharsMax)}</span>
-        {untrusted && (
-          <Badge tone="waiting">
-            <ShieldAlert aria-hidden />
-            <span className="@max-md:sr-only">Untrusted</span>
-          </Badge>
-        )}
+        {untrusted && <UntrustedBadge />}
         <span className="shrink-0">{fateOf(call).word}</span>
       </summary>
       <div className="flex flex-col gap-1 border-t bg-subtle px-3 py-2 text-meta text-text-3">

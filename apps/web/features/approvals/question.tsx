@@ -2,12 +2,14 @@ import { isDemoTool } from "@roundtrip/demo/names";
 import type { Verdict } from "@roundtrip/harness/journal";
 import { Hand, ShieldAlert } from "lucide-react";
 import Link from "next/link";
-import type { ReactNode } from "react";
-import { Arguments } from "@/features/chat/conversation/arguments";
+import { type ReactNode, useMemo } from "react";
+import { Arguments, hasLines } from "@/features/chat/conversation/arguments";
 import { useNow } from "@/features/chat/use-now";
 import { usePerson } from "@/features/shell/person";
+import { cn } from "@/ui/cn";
 import { formatDateTime } from "@/ui/format";
 import { rulePath } from "@/ui/paths";
+import { useShowsWholeDiff } from "./file-changes";
 import { limits } from "./limits";
 import type { Approval } from "./queries";
 import { anyOf, formatTimeLeft } from "./words";
@@ -45,16 +47,23 @@ interface QuestionProps {
   children?: ReactNode;
 }
 
-/** The call on one side, and why it needs approval on the other. */
+/** The call on one side, and why it needs approval on the other. A text of several lines gets the full width. */
 export function Question({ tool, input, verdict, approval, children }: QuestionProps): ReactNode {
+  const isWide = useMemo(() => hasLines(input), [input]);
+  const folded = useShowsWholeDiff(approval) ? "content" : undefined;
   return (
-    <div className="grid gap-x-4 gap-y-3 px-3.5 py-3 @xl:grid-cols-2">
+    <div className={cn("grid gap-x-4 gap-y-3 px-3.5 py-3", !isWide && "@xl:grid-cols-2")}>
       <div className="flex min-w-0 flex-col gap-1.5">
         <p className="font-medium font-mono wrap-anywhere">{tool}</p>
         {isDemoTool(tool) && <p className="text-meta text-text-2">Part of the demo: it reaches no real system.</p>}
-        <Arguments label="Arguments" input={input} />
+        <Arguments label="Arguments" input={input} folded={folded} />
       </div>
-      <div className="flex min-w-0 flex-col gap-1.5 wrap-anywhere @max-xl:border-t @max-xl:pt-3 @xl:border-l @xl:pl-4">
+      <div
+        className={cn(
+          "flex min-w-0 flex-col gap-1.5 wrap-anywhere",
+          isWide ? "border-t pt-3" : "@max-xl:border-t @max-xl:pt-3 @xl:border-l @xl:pl-4",
+        )}
+      >
         {children}
         {verdict && (verdict.rule || !children) && (
           <p className="font-medium not-first:mt-2">{verdict.reason || "A rule asks for approval first."}</p>

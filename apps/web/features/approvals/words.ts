@@ -1,6 +1,7 @@
 import type { ActionOutcome, CallStatus } from "@roundtrip/harness/journal";
 import type { Tone } from "@/ui/badge";
 import { formatCount } from "@/ui/format";
+import type { Approval } from "./queries";
 
 const either = new Intl.ListFormat("en", { type: "disjunction" });
 
@@ -26,6 +27,10 @@ export const statusLabels = {
   superseded: { word: "Rule changed", tone: "neutral" },
   withdrawn: { word: "Withdrawn", tone: "neutral" },
 } as const satisfies Record<string, { word: string; tone: Tone }>;
+
+export function labelOf({ status, refusal }: Pick<Approval, "status" | "refusal">): { word: string; tone: Tone } {
+  return refusal ? { word: "Approved, but did not run", tone: "wrong" } : statusLabels[status];
+}
 
 interface Fate {
   word: string;

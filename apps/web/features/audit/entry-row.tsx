@@ -5,12 +5,12 @@ import { titleOf } from "@/features/threads/title";
 import { Button } from "@/ui/button";
 import { cn } from "@/ui/cn";
 import { formatDateTime } from "@/ui/format";
-import { limits } from "@/ui/limits";
 import { threadPath } from "@/ui/paths";
 import { setSearchParams } from "@/ui/search-params";
 import type { Outputs } from "@/ui/trpc";
-import { compare, differs, type FieldChange } from "./changes";
+import { compare } from "./changes";
 import { Difference } from "./difference";
+import { summarize } from "./summary";
 
 type Entry = Outputs["audit"]["list"]["items"][number];
 
@@ -52,14 +52,14 @@ export const EntryRow = memo(function EntryRow({ entry, isOpen }: { entry: Entry
             Entry {id} · {at} · {actor} · {subject}
           </p>
           {fields.length > 0 && <Difference fields={fields} isChange={isChange} />}
-          <Leads entry={entry} />
+          <Leads entry={entry} threadId={thread?.id ?? fields.find(({ field }) => field === "threadId")?.after} />
         </div>
       )}
     </li>
   );
 });
 
-function Leads({ entry: { actor, subject, thread } }: { entry: Entry }): ReactNode {
+function Leads({ entry: { actor, subject }, threadId }: { entry: Entry; threadId: string | undefined }): ReactNode {
   const only = (filter: Record<string, string>) => () =>
     setSearchParams({ actor: null, action: null, subject: null, ...filter });
   return (
@@ -70,25 +70,13 @@ function Leads({ entry: { actor, subject, thread } }: { entry: Entry }): ReactNo
       <Button size="sm" onClick={only({ subject })}>
         All on this subject
       </Button>
-      {thread && (
+      {threadId && (
         <Button size="sm" asChild>
-          <Link href={threadPath(thread.id)} prefetch={false}>
+          <Link href={threadPath(threadId)} prefetch={false}>
             Open the thread
           </Link>
         </Button>
       )}
     </div>
   );
-}
-
-/** Short values are spelt out, and long ones only named. */
-function summarize(fields: FieldChange[], isChange: boolean): string {
-  return fields
-    .filter(differs)
-    .slice(0, limits.auditFieldsShownMax)
-    .map(({ field, before, after }) => {
-      const text = isChange ? `${before ?? "none"} → ${after ?? "none"}` : (after ?? before ?? "");
-      return text.length > limits.auditValueShownCharsMax ? field : `${field}: ${text}`;
-    })
-    .join(" · ");
 }

@@ -25,6 +25,7 @@ export const limits = {
   argumentsLineCharsMax: 200,
   /** A longer value scrolls in its approval card. */
   argumentShownCharsMax: 600,
+  argumentShownLinesMax: 9,
   failureLineCharsMax: 300,
   thinkingLineCharsMax: 200,
   /** A longer message starts folded. */

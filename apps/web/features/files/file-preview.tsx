@@ -44,7 +44,7 @@ export function FilePreview({
     <Dialog open onOpenChange={onClose} title={path} className="max-w-3xl">
       {preview.isPending && <ListSkeleton label="Loading the file" />}
       {statusOf(preview.error) === 404 ? (
-        <EmptyState icon={FileQuestion} title="This file is no longer in the workspace" />
+        <EmptyState icon={FileQuestion} title="This file cannot be shown" description={messageOf(preview.error)} />
       ) : (
         preview.isError && <ErrorState error={preview.error} onRetry={preview.refetch} />
       )}

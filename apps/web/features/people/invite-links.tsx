@@ -14,19 +14,22 @@ interface InviteLinksProps {
   /** Over all rounds of mending the list. */
   invited: Row[];
   latest: Invitation;
+  onCopied(): void;
   onMend(): void;
   onDone(): void;
 }
 
-export function InviteLinks({ invited, latest, onMend, onDone }: InviteLinksProps): ReactNode {
+export function InviteLinks({ invited, latest, onCopied, onMend, onDone }: InviteLinksProps): ReactNode {
   const links = invited.flatMap(({ person, link }) => (person && link ? [{ email: person.email, ...link }] : []));
   const invalid = latest.rows.filter(isInvalid);
   const [first] = links;
 
   async function copyAll(): Promise<void> {
     const isCopied = await copyText(links.map(({ email, url }) => `${email}\t${url}`).join("\n"));
-    if (isCopied) toast.success(`Copied ${formatCount(links.length, "link")}, each beside its email address`);
-    else toast.error("The browser refused to copy. Select the table and copy it yourself.");
+    if (isCopied) {
+      onCopied();
+      toast.success(`Copied ${formatCount(links.length, "link")}, each beside its email address`);
+    } else toast.error("The browser refused to copy. Select the table and copy it yourself.");
   }
 
   const head = (
@@ -39,7 +42,7 @@ export function InviteLinks({ invited, latest, onMend, onDone }: InviteLinksProp
     </>
   );
   return (
-    <div className="flex flex-col gap-4">
+    <div className="flex flex-col gap-4" onCopy={onCopied}>
       <p role="status" className="text-text-2">
         {formatCount(invited.length, "person is", "people are")} invited.{" "}
         {first &&
@@ -53,7 +56,12 @@ export function InviteLinks({ invited, latest, onMend, onDone }: InviteLinksProp
               <td className="truncate">{email}</td>
               <td className="select-all truncate font-mono text-meta text-text-3">{url}</td>
               <td>
-                <CopyButton text={url} label={`Copy the link for ${email}`} className="-my-0.5 flex" />
+                <CopyButton
+                  text={url}
+                  onCopied={onCopied}
+                  label={`Copy the link for ${email}`}
+                  className="-my-0.5 flex"
+                />
               </td>
             </tr>
           ))}

@@ -28,5 +28,5 @@ export function summarise({ usual, exceptions }: Cell, rules: RulesByName): Cell
   if (leads) return { effect: mildest.effect, condition, rule: mildest.rule, isSelfApproved };
   const not = /^(under|above|below|after|before) /.test(condition) ? "not" : "not if";
   const twist = { allow: "but allow", ask: "other approvers", deny: not }[mildest.effect];
-  return { effect: usual.effect, condition: `${twist} ${condition}`, rule: mildest.rule, isSelfApproved };
+  return { effect: usual.effect, condition: `${twist} ${condition}`, rule: usual.rule, isSelfApproved };
 }

@@ -47,11 +47,11 @@ export function GridTable({ grid: { rows, columns }, rules, selected }: GridTabl
             <th scope="col" className="sticky left-0 w-(--tool) border-r font-normal text-meta text-text-3">
               Tool
             </th>
-            {columns.items.map(({ name, members, mayUseAgent }) => (
+            {columns.items.map(({ name, members }) => (
               <th key={name} scope="col" title={name} className="truncate not-last:border-r font-medium">
                 {name || "In no group"}{" "}
                 <span className="ml-1 font-normal text-meta text-text-3">
-                  {mayUseAgent ? members !== undefined && formatCount(members, "person", "people") : "lacks this agent"}
+                  {members !== undefined && formatCount(members, "person", "people")}
                 </span>
               </th>
             ))}
@@ -76,11 +76,15 @@ export function GridTable({ grid: { rows, columns }, rules, selected }: GridTabl
                       type="button"
                       tabIndex={cell === tabStop ? 0 : -1}
                       aria-pressed={cell === selected}
-                      className="flex h-8 w-full items-center gap-1.5 rounded-sm px-3 text-left -outline-offset-2 hover:bg-selected/60 aria-pressed:bg-selected aria-pressed:ring-1 aria-pressed:ring-accent aria-pressed:ring-inset"
+                      className="flex min-h-8 w-full flex-wrap items-center gap-x-1.5 rounded-sm px-3 py-1 text-left -outline-offset-2 hover:bg-selected/60 aria-pressed:bg-selected aria-pressed:ring-1 aria-pressed:ring-accent aria-pressed:ring-inset"
                       onClick={() => setSearchParams({ tool, of: name })}
                       onKeyDown={move}
                     >
-                      {cell && <CellFace cell={cell} rules={rules} />}
+                      {mayUseAgent ? (
+                        cell && <CellFace cell={cell} rules={rules} />
+                      ) : (
+                        <span className="text-meta text-text-3">No access to this agent</span>
+                      )}
                     </button>
                   </td>
                 );
@@ -114,7 +118,7 @@ function CellFace({ cell, rules }: { cell: Cell; rules: RulesByName }): ReactNod
           {condition}
         </span>
       )}
-      <span title={rule ?? undefined} className="min-w-0 flex-1 truncate text-right text-meta text-text-3">
+      <span title={rule ?? undefined} className="grow truncate text-right text-meta text-text-3">
         {rule ?? "No rule"}
       </span>
     </>

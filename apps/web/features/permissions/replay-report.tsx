@@ -101,6 +101,10 @@ function Finding({
   );
 }
 
+function describeChange(...sides: (readonly (readonly string[])[])[]): string {
+  return `Approvers: ${[...new Set(sides.map(describeApprovers))].join(" → ")}`;
+}
+
 function Examples({ examples, changed }: Pick<Replay, "examples" | "changed">): ReactNode {
   const [showsAll, setShowsAll] = useState(false);
   const shown = examples
@@ -130,6 +134,11 @@ function Examples({ examples, changed }: Pick<Replay, "examples" | "changed">): 
             <ArrowRight role="img" aria-label="becomes" className="size-3 text-text-3" />
             <EffectLabel effect={after.effect} className="gap-1" />
           </span>
+          {before.effect === "ask" && after.effect === "ask" && (
+            <span className="basis-full text-right text-meta text-text-2 wrap-anywhere">
+              {describeChange(before.approvers, after.approvers)}
+            </span>
+          )}
         </li>
       ))}
       {shown.length < examples.length && (

@@ -3,6 +3,7 @@ import { type FormEvent, type ReactNode, useState } from "react";
 import { toast } from "sonner";
 import { Button } from "@/ui/button";
 import { messageOf } from "@/ui/errors";
+import { formatCount } from "@/ui/format";
 import { limits } from "@/ui/limits";
 import { Notice } from "@/ui/notice";
 import { type Inputs, useTRPC, useTRPCClient } from "@/ui/trpc";
@@ -71,6 +72,7 @@ export function RuleEditor({ form, isNamed, stored, overview }: RuleEditorProps)
 
   const isEdited = form.isDirty || !stored;
   const isStale = typed !== settled || review.isFetching;
+  const warnings = review.data?.warnings ?? [];
   const replaying = useReplay(stored?.rule.name, (isEdited && review.data?.rule) || undefined);
   return (
     <form noValidate onSubmit={submit} className="flex min-h-0 flex-1 flex-col">
@@ -97,6 +99,11 @@ export function RuleEditor({ form, isNamed, stored, overview }: RuleEditorProps)
           <Notice tone="wrong">{messageOf(save.error)}</Notice>
         )}
         {form.conflict && !save.isPending && <Conflict form={form} theirs={stored} onResolve={save.reset} />}
+        {warnings[0] && (
+          <p className="text-meta text-waiting wrap-anywhere md:hidden">
+            {formatCount(warnings.length, "warning")} above: {warnings[0].message}
+          </p>
+        )}
         <div className="flex items-center gap-2">
           <p className="mr-auto text-meta text-text-3">
             {!isStale && !replaying.query?.isFetching && <ReplayGist replay={replaying.query?.data} />}

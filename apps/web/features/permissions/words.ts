@@ -38,7 +38,9 @@ function describeConditions(conditions: Conditions, length: Length): string {
     });
     // A bound or a folder speaks for itself.
     const isPlain = length === "brief" && Object.keys(matchers).every((matcher) => /above|below|under/i.test(matcher));
-    return `${isPlain ? "" : `${argument} `}${tests.join(" and ")}`;
+    // A name such as "to" would otherwise read as a word of the sentence.
+    const name = /^(to|from|in|on|at|by|for|as|of|with)$/i.test(argument) ? `“${argument}”` : argument;
+    return `${isPlain ? "" : `${name} `}${tests.join(" and ")}`;
   });
   return phrases.join(" and ");
 }

@@ -9,6 +9,7 @@ import { changesOf } from "./changes";
 import { referenceTo, subjectOf } from "./decide";
 import { leadUpTo } from "./lead-up";
 import { type ApprovalOfRun, askOf, statusOf, toolOfCall } from "./lookup";
+import { refusalOf } from "./refusal";
 import { relatedCalls } from "./related";
 import { isRememberable } from "./remembered";
 import { sightOf } from "./sight";
@@ -49,6 +50,7 @@ export const getApproval = operation({
       /** Null for someone who may not open it. */
       threadId: thread?.id ?? null,
       outcome: { status: call.status, action: call.action },
+      refusal: refusalOf(approval),
       askedAt: approval.createdAt.toISOString(),
       expiresAt: approval.expiresAt.toISOString(),
       decidedAt: approval.decidedAt?.toISOString() ?? null,

@@ -5,6 +5,7 @@ import { operation, type Person } from "../platform/operation";
 import type { Db } from "../platform/service";
 import { concerning, decidableBy } from "./access";
 import { type ApprovalOfRun, factsOf, isOpen, statusOf, withRun } from "./lookup";
+import { type Refusal, refusalOf } from "./refusal";
 
 interface Row {
   id: string;
@@ -15,6 +16,7 @@ interface Row {
   requester: string;
   approvers: string[];
   decider: string | null;
+  refusal: Refusal | null;
   /** When it was decided, or else asked. */
   at: string;
 }
@@ -61,6 +63,7 @@ function rowOf(approval: ApprovalOfRun): Row {
     ...{ id, status: statusOf(approval), tool: call.tool, requester: run.person.email, approvers },
     preview: preview.slice(0, limits.inboxPreviewCharsMax).toWellFormed(),
     decider: deciderName,
+    refusal: refusalOf(approval),
     at: (decidedAt ?? createdAt).toISOString(),
   };
 }

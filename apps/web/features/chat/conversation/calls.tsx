@@ -3,6 +3,7 @@ import { type CallView, indentJson, inlineArguments } from "@roundtrip/harness/v
 import { Ban, Check, CircleAlert, CircleCheck, CircleHelp, CircleStop, Clock, Hand, Undo2 } from "lucide-react";
 import { memo, type ReactNode, useState } from "react";
 import { RememberedLink } from "@/features/approvals/outcome";
+import { UntrustedBadge } from "@/features/approvals/untrusted-badge";
 import { cn } from "@/ui/cn";
 import { CopyButton } from "@/ui/copy-button";
 import { formatCount, formatDuration } from "@/ui/format";
@@ -96,6 +97,7 @@ function CallLine({ call }: { call: CallView }): ReactNode {
           {inlineArguments(call.editedInput ?? call.input, limits.argumentsLineCharsMax)}
         </span>
         {status === "ok" && <span className="hidden max-w-[25%] truncate @lg:block">{result?.summary}</span>}
+        {result?.untrusted && <UntrustedBadge />}
         <Standing call={call} />
         <span className="hidden w-30 shrink-0 gap-1 @xl:flex" title={verdict ? explain(verdict) : undefined}>
           <span className="truncate">{verdict?.rule?.name ?? (verdict?.effect === "deny" && "no rule")}</span>

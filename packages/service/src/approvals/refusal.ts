@@ -1,0 +1,12 @@
+import type { ApprovalOfRun } from "./lookup";
+
+export interface Refusal {
+  /** Null if no rule denied the call, as when none allows it or a later approver said no. */
+  rule: string | null;
+}
+
+/** A call is judged again before it runs, so it can be denied after its approval. */
+export function refusalOf({ status, call }: ApprovalOfRun): Refusal | null {
+  if (status !== "approved" || call.status !== "denied") return null;
+  return { rule: call.effect === "deny" ? call.rule : null };
+}
