@@ -1,4 +1,4 @@
-import { inlineArguments } from "@roundtrip/harness/views";
+import { inlineArguments, revealHidden } from "@roundtrip/harness/views";
 import { limits } from "../../ui/limits";
 import { differs, type FieldChange } from "./changes";
 
@@ -11,10 +11,10 @@ function rankOf({ field }: FieldChange): number {
 /** An entry in one line: what a person would look for first, and no ids. */
 export function summarize(fields: FieldChange[], isChange: boolean): string {
   return fields
-    .filter((change) => (differs(change) || leading.includes(change.field)) && !/^[a-z]+Id$/.test(change.field))
+    .filter((change) => (differs(change) || leading.includes(change.field)) && !/^(id|[a-z]+Id)$/.test(change.field))
     .sort((a, b) => rankOf(a) - rankOf(b))
     .slice(0, limits.auditFieldsShownMax)
-    .map((change) => phraseOf(change, isChange))
+    .map((change) => revealHidden(phraseOf(change, isChange)))
     .join(" · ");
 }
 
