@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
-import { Readable } from "node:stream";
+import { PassThrough, Readable } from "node:stream";
 import { parse as parseDisposition } from "content-disposition";
 import { beforeEach, expect, test } from "vitest";
-import { failure, useWorld } from "./api-fixtures";
+import { clientOf, failure, useWorld } from "./api-fixtures";
 
 const world = useWorld();
 const megabyte = 1024 * 1024;
@@ -109,4 +109,20 @@ test("files uploaded at once all arrive, and are listed page by page", async () 
     cursor = page.nextCursor;
   }
   expect(found.sort()).toEqual(names.sort());
+});
+
+test("an upload is refused if its token is revoked while it is on its way", async () => {
+  const { member, product } = world;
+  const sender = clientOf(product.url, { authorization: `Bearer ${await product.token("member@example.com")}` });
+  const newest = async () => (await member.json("GET", "/tokens")).items[0];
+  const body = new PassThrough();
+  body.write("begun");
+  const path = `/threads/${threadId}/files/late.txt`;
+  const upload = sender.send("PUT", path, { body, duplex: "half" });
+  await expect.poll(async () => (await newest()).lastUsedAt).not.toBeNull();
+
+  await member.json("DELETE", `/tokens/${(await newest()).id}`);
+  body.end();
+  expect((await upload).status).toBe(401);
+  expect((await member.send("GET", path)).status).toBe(404);
 });
