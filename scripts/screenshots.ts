@@ -1,4 +1,4 @@
-// Redraws docs/images/chat-{light,dark}.png from the demo. Run `npm run build` first.
+// Redraws docs/images/{chat-light,chat-dark,approval-light,permissions-light}.png from the demo. Run `npm run build` first.
 import path from "node:path";
 import { chromium, expect, type Page } from "@playwright/test";
 import { startProduct } from "@roundtrip/testkit/product";
@@ -31,6 +31,17 @@ async function photograph(page: Page): Promise<void> {
   }
 }
 
+async function photographRefund(page: Page, url: string): Promise<void> {
+  await page.emulateMedia({ colorScheme: "light" });
+  await page.getByRole("link", { name: "New thread", exact: true }).click();
+  await page.getByRole("button", { name: /^Refund a duplicate charge/ }).click();
+  await page.getByRole("button", { name: "Approve as finance" }).waitFor();
+  await page.screenshot({ path: path.join(imagesDir, "approval-light.png"), animations: "disabled" });
+
+  await page.goto(`${url}/admin/permissions?rule=demo-large-refunds`, { waitUntil: "networkidle" });
+  await page.screenshot({ path: path.join(imagesDir, "permissions-light.png"), animations: "disabled" });
+}
+
 const browser = await chromium.launch({ executablePath: findChromium() });
 const product = await startProduct();
 try {
@@ -39,6 +50,7 @@ try {
   await runTask(page, "Find the note");
   await runTask(page, "Add up invoices");
   await photograph(page);
+  await photographRefund(page, product.url);
 } finally {
   await Promise.all([browser.close(), product.stop()]);
 }

@@ -1,5 +1,5 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { FlaskConical, Info, UserCheck } from "lucide-react";
+import { FlaskConical, History, Info, UserCheck } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import { Button } from "@/ui/button";
@@ -106,7 +106,9 @@ function GridBody({ grid, rules }: { grid: Grid; rules: RulesByName }): ReactNod
             <span className="text-text-3">
               Select a cell to see why.{" "}
               <UserCheck role="img" aria-label="This mark" className="inline size-3.5 align-[-2px] text-waiting" /> is
-              where people approve their own calls, and * where it differs by agent or by member.
+              where people approve their own calls,{" "}
+              <History role="img" aria-label="this one" className="inline size-3.5 align-[-2px] text-waiting" /> where
+              answers are remembered, and * where it differs by agent or by member.
             </span>
           )}
         </p>

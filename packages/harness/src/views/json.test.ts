@@ -51,3 +51,7 @@ test("characters that cannot be seen are spelled out, and the value stays the sa
   expect(revealHidden(json)).toBe('"é🙂\\u202etxt\\u200b\\udb40\\udc41"');
   expect(JSON.parse(revealHidden(json))).toBe(JSON.parse(json));
 });
+
+test("arguments on one line cannot turn the rest of that line around", () => {
+  expect(inlineArguments('{"to":"a\u202eb"}', 100)).toBe('to: "a\\u202eb"');
+});

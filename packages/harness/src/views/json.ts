@@ -58,14 +58,14 @@ export function indentJson(json: string): string {
 /** A call's arguments on one line, such as `path: "a.md", limit: 20`. */
 export function inlineArguments(input: string, charsMax: number): string {
   const tokens = [...tokensOf(input.slice(0, charsMax))];
-  if (tokens[0] !== "{") return input.slice(0, charsMax).toWellFormed();
+  if (tokens[0] !== "{") return revealHidden(input.slice(0, charsMax).toWellFormed());
   const isWhole = input.length <= charsMax && tokens.at(-1) === "}";
   const inner = tokens.slice(1, isWhole ? -1 : undefined);
   const words = inner.map((token, index) => {
     if (token === ":" || token === ",") return `${token} `;
     return inner[index + 1] === ":" && /^"\w+"$/.test(token) ? token.slice(1, -1) : token;
   });
-  return words.join("").toWellFormed();
+  return revealHidden(words.join("").toWellFormed());
 }
 
 /** Each of a call's arguments, as JSON text, in the order written. Null unless they are one JSON object. */
