@@ -73,7 +73,7 @@ test("an admin sets single sign-on up, tries it and turns passwords off", async 
   }
   try {
     await page.goto(`${product.url}/admin/sign-in`);
-    await page.getByRole("checkbox", { name: "Single sign-on" }).check();
+    await page.getByRole("checkbox", { name: /^Single sign-on/ }).check();
     await expect(page.getByRole("textbox", { name: "Redirect address" })).toHaveValue(/\/api\/auth\/callback\/oidc$/);
     await page.getByLabel("Issuer").fill(provider.issuer);
     await page.getByLabel("Client ID").fill(provider.clientId);
