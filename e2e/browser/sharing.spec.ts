@@ -127,7 +127,7 @@ test("a deactivated person's open page signs out, and their draft does not pass 
 
   await signIn(chat, "admin@example.com");
   await expect(page.getByRole("note")).toContainText("The audit log records your visit.");
-  await page.getByRole("link", { name: "New thread" }).click();
+  await page.getByRole("link", { name: "New thread", exact: true }).click();
   await expect(chat.box).toHaveValue("");
   await page.close();
 });
