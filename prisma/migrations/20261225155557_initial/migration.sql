@@ -25,6 +25,9 @@ CREATE TYPE "channel_kind" AS ENUM ('mail', 'webhook');
 -- CreateEnum
 CREATE TYPE "delivery_status" AS ENUM ('pending', 'sent', 'failed', 'skipped');
 
+-- CreateEnum
+CREATE TYPE "hold_stage" AS ENUM ('granted', 'sent', 'charged');
+
 -- CreateTable
 CREATE TABLE "installation" (
     "id" INTEGER NOT NULL DEFAULT 1,
@@ -447,6 +450,104 @@ CREATE TABLE "identities" (
     CONSTRAINT "identities_pkey" PRIMARY KEY ("issuer","subject")
 );
 
+-- CreateTable
+CREATE TABLE "organisation" (
+    "id" INTEGER NOT NULL DEFAULT 1,
+    "time_zone" TEXT NOT NULL,
+    "working_days" INTEGER[],
+
+    CONSTRAINT "organisation_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "budgets" (
+    "name" TEXT NOT NULL,
+    "version" INTEGER NOT NULL DEFAULT 1,
+    "definition" JSONB NOT NULL,
+
+    CONSTRAINT "budgets_pkey" PRIMARY KEY ("name")
+);
+
+-- CreateTable
+CREATE TABLE "top_ups" (
+    "id" UUID NOT NULL,
+    "budget_name" TEXT NOT NULL,
+    "account" TEXT NOT NULL,
+    "amount" BIGINT NOT NULL,
+    "unit" TEXT NOT NULL,
+    "granted_at" TIMESTAMPTZ(3) NOT NULL,
+    "expires_at" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "top_ups_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "holds" (
+    "run_id" UUID NOT NULL,
+    "request" INTEGER NOT NULL,
+    "stage" "hold_stage" NOT NULL,
+    "thread_id" UUID NOT NULL,
+    "epoch" INTEGER NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+    "person_id" UUID NOT NULL,
+    "accounts" TEXT[],
+    "micro_usd" BIGINT NOT NULL,
+    "tokens" BIGINT NOT NULL,
+    "agent" TEXT,
+    "model" TEXT,
+    "price" JSONB,
+    "max_tokens" INTEGER,
+
+    CONSTRAINT "holds_pkey" PRIMARY KEY ("run_id","request")
+);
+
+-- CreateTable
+CREATE TABLE "charges" (
+    "run_id" UUID NOT NULL,
+    "request" INTEGER NOT NULL,
+    "thread_id" UUID NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+    "person_id" UUID NOT NULL,
+    "groups" TEXT[],
+    "agent" TEXT NOT NULL,
+    "model" TEXT NOT NULL,
+    "price" JSONB,
+    "input" BIGINT NOT NULL,
+    "cache_read" BIGINT NOT NULL,
+    "cache_write" BIGINT NOT NULL,
+    "output" BIGINT NOT NULL,
+    "micro_usd" BIGINT NOT NULL,
+    "saved_micro_usd" BIGINT NOT NULL,
+    "estimated" BOOLEAN NOT NULL,
+
+    CONSTRAINT "charges_pkey" PRIMARY KEY ("run_id","request")
+);
+
+-- CreateTable
+CREATE TABLE "counters" (
+    "account" TEXT NOT NULL,
+    "minutes" INTEGER NOT NULL,
+    "starts_at" TIMESTAMPTZ(3) NOT NULL,
+    "micro_usd" BIGINT NOT NULL,
+    "tokens" BIGINT NOT NULL,
+
+    CONSTRAINT "counters_pkey" PRIMARY KEY ("account","minutes","starts_at")
+);
+
+-- CreateTable
+CREATE TABLE "budget_waits" (
+    "run_id" UUID NOT NULL,
+    "request" INTEGER NOT NULL,
+    "budget" TEXT NOT NULL,
+    "account" TEXT NOT NULL,
+    "since" TIMESTAMPTZ(6) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "least" BIGINT,
+    "most" BIGINT,
+    "intent" JSONB NOT NULL,
+
+    CONSTRAINT "budget_waits_pkey" PRIMARY KEY ("run_id")
+);
+
 -- CreateIndex
 CREATE UNIQUE INDEX "users_email_key" ON "users"("email");
 
@@ -543,6 +644,15 @@ CREATE INDEX "deliveries_created_at_idx" ON "deliveries"("created_at");
 -- CreateIndex
 CREATE UNIQUE INDEX "identities_user_id_issuer_key" ON "identities"("user_id", "issuer");
 
+-- CreateIndex
+CREATE INDEX "top_ups_budget_name_account_expires_at_idx" ON "top_ups"("budget_name", "account", "expires_at");
+
+-- CreateIndex
+CREATE INDEX "charges_at_idx" ON "charges"("at");
+
+-- CreateIndex
+CREATE INDEX "budget_waits_budget_account_idx" ON "budget_waits"("budget", "account");
+
 -- AddForeignKey
 ALTER TABLE "sign_ins" ADD CONSTRAINT "sign_ins_user_id_fkey" FOREIGN KEY ("user_id") REFERENCES "users"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
@@ -629,3 +739,9 @@ ALTER TABLE "demo_receipts" ADD CONSTRAINT "demo_receipts_thread_id_fkey" FOREIG
 
 -- AddForeignKey
 ALTER TABLE "identities" ADD CONSTRAINT "identities_user_id_fkey" FOREIGN KEY ("user_id") REFERENCES "users"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "top_ups" ADD CONSTRAINT "top_ups_budget_name_fkey" FOREIGN KEY ("budget_name") REFERENCES "budgets"("name") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "budget_waits" ADD CONSTRAINT "budget_waits_run_id_fkey" FOREIGN KEY ("run_id") REFERENCES "runs"("id") ON DELETE CASCADE ON UPDATE CASCADE;
