@@ -5,10 +5,14 @@ export type { Attachment, Commit, CommitResult, Entry, Journal } from "./journal
 export { limits as harnessLimits } from "./limits";
 export { drive, endRun, type Outcome } from "./loop/drive";
 export type { Ending } from "./loop/next-move";
-export type { Clock, Ports, Shutdown } from "./loop/ports";
+export { type Clock, type Ports, type Shutdown, systemClock } from "./loop/ports";
 export { createMask, type Mask, secretPlaceholder } from "./masking/mask";
-export { type Budget, leastHoldMicroUsd } from "./money/budget";
-export { type Price, promptTokens } from "./money/price";
+export type { Blocked, Budget, RequestRef } from "./money/budget";
+export { chargeInFull } from "./money/charge";
+export { atLeast, atMost, type Need } from "./money/need";
+export { type Cap, type Intent, type Obstacle, planRequest } from "./money/plan";
+export { costMicroUsd, noUsage, promptTokens, totalTokens } from "./money/price";
+export { amountInWords, noPriceInWords } from "./money/words";
 export * from "./policy/index";
 export { anthropicModels, anthropicPricesDate, describeAnthropicModel } from "./providers/anthropic/catalog";
 export { listAnthropicModels } from "./providers/anthropic/discover";

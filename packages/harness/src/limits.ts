@@ -39,5 +39,11 @@ export const limits = {
   outputTokensMin: 4_096,
   /** What a provider may add to a prompt by itself, to explain tools to the model. */
   hiddenPromptTokens: 1_000,
+  /** A budget moves runs to its cheaper model once this much of it is spent, and they stay there down to the second. */
+  cheaperFromShare: 0.9,
+  cheaperUntilShare: 0.8,
+  /** An estimate takes a model to write no faster than this, and this much of a reply to be on its way at any time. */
+  outputTokensPerSecondMax: 200,
+  replyInFlightMs: 1_000,
   secretCharsMin: 12,
 } as const;

@@ -137,6 +137,15 @@ export const limits = {
   /** Roughly what is held for the file tools and a short message, to warn of a dollar limit that is too low. */
   firstRequestTokens: 6_000,
 
+  // Budgets and the ledger
+  budgetUsdMax: 10_000_000,
+  budgetTokensMax: 1e13,
+  /** How often runs that wait for other requests' holds are looked at. Paused ones are looked at with each sweep. */
+  holdPollMs: 100,
+  /** No window reaches back further. Only whole days are kept beyond it. */
+  counterKeptMs: 40 * 86_400_000,
+  counterPruneMs: 3_600_000,
+
   // Single sign-on
   claimCharsMax: 500,
   identityProviderMs: 10_000,

@@ -9,7 +9,39 @@ const Count = z.number().int().nonnegative();
 export const Usage = z.object({ input: Count, cacheRead: Count, cacheWrite: Count, output: Count });
 export type Usage = z.infer<typeof Usage>;
 
-export const RunLimits = z.object({ requests: Count, minutes: z.number(), usd: z.number().optional() });
+/** Dollars per million tokens, which is also micro-dollars per token. */
+const Rates = z.object({ input: z.number(), cacheRead: z.number(), cacheWrite: z.number(), output: z.number() });
+export type Rates = z.infer<typeof Rates>;
+
+export const Price = Rates.extend({
+  /** Rates that apply to the whole request once its prompt is longer than `aboveTokens`. */
+  longPrompt: Rates.extend({ aboveTokens: Count }).optional(),
+});
+export type Price = z.infer<typeof Price>;
+
+/** What a cap counts. Amounts of `usd` are whole micro-dollars. */
+export const Unit = z.enum(["usd", "tokens"]);
+export type Unit = z.infer<typeof Unit>;
+
+/** The budget that a run is held up by, as it stood then. */
+export const Shortage = z.object({
+  budget: z.string(),
+  unit: Unit,
+  limit: Count,
+  spent: Count,
+  /** The least that the next request needs. Null when its model has no price. */
+  needs: Count.nullable(),
+  /** When the window will have freed that much. Null if it never will by itself, or already has. */
+  roomAt: Count.nullable(),
+});
+export type Shortage = z.infer<typeof Shortage>;
+
+export const RunLimits = z.object({
+  requests: Count,
+  minutes: z.number(),
+  usd: z.number().optional(),
+  tokens: Count.optional(),
+});
 export type RunLimits = z.infer<typeof RunLimits>;
 
 export const Verdict = z.object({
@@ -75,8 +107,12 @@ const Outcome = z.object({
   usage: Usage.optional(),
   /** Null when the model has no price. */
   costMicroUsd: Count.nullable(),
+  /** What the cache took off that cost. Negative where writing to it cost more than reading saved. */
+  savedMicroUsd: z.number().int().optional(),
   /** The stream broke off before the provider reported its final usage. */
   estimated: z.literal(true).optional(),
+  /** The tokens that an estimate was charged for: `usage`, and what may have gone unseen. */
+  charged: Usage.optional(),
 });
 
 const InRun = z.object({ runId: z.string() });
@@ -115,11 +151,22 @@ export const Draft = z.discriminatedUnion("type", [
   }),
   InRun.extend({
     type: z.literal("run.paused"),
-    reason: z.enum(["requests", "minutes", "usd", "budget", "repeating"]),
+    reason: z.enum(["requests", "minutes", "usd", "tokens", "budget", "repeating"]),
     message: z.string(),
+    /** Present for `budget`. */
+    shortage: Shortage.optional(),
   }),
-  // The run holds no worker until a decision, a message or a stop sets it going again.
-  InRun.extend({ type: z.literal("run.waiting"), reason: z.literal("approval") }),
+  // The run holds no worker until a decision, a message, a stop or room in its budget sets it going again.
+  InRun.extend({
+    type: z.literal("run.waiting"),
+    /** `hold`: other requests have reserved what it needs. */
+    reason: z.enum(["approval", "hold"]),
+    /** These two are present for `hold`. */
+    message: z.string().optional(),
+    shortage: Shortage.optional(),
+  }),
+  // Its budget may have room now. Unlike a person's resuming, this does not grant the run's limits afresh.
+  InRun.extend({ type: z.literal("run.woken") }),
   // The next request waits for its provider: all of its slots are taken, or it has asked everyone to slow down.
   InRun.extend({ type: z.literal("run.delayed"), reason: z.enum(["slots", "rate"]) }),
   InRun.extend({ type: z.literal("run.resumed"), person: z.string() }),
@@ -141,7 +188,13 @@ export const Draft = z.discriminatedUnion("type", [
   InRun.extend({
     type: z.literal("request.started"),
     request: Count,
+    provider: z.string(),
     model: z.string(),
+    /** The budget that put this model in the place of the agent's, because it is nearly spent. */
+    movedBy: z.string().optional(),
+    price: Price.nullable(),
+    /** An upper bound. */
+    inputTokens: Count,
     maxTokens: Count,
     bytes: Count,
     messages: Count,

@@ -7,7 +7,7 @@ import { Attendant } from "./attendant";
 import { runNextCalls } from "./calls";
 import { abandonRequest, commitEnding, interruptedFailure } from "./ending";
 import { judgeCalls } from "./gate";
-import { type Ending, type Move, nextMove, type Pause } from "./next-move";
+import { type Ending, type Move, nextMove } from "./next-move";
 import { type Note, uploadsNote } from "./notes";
 import { type Ports, type Shutdown, systemClock, withDefaults } from "./ports";
 import { makeRequest } from "./request";
@@ -90,7 +90,7 @@ async function perform(step: Step, move: Move): Promise<Outcome | null> {
     case "park":
       return letGo(step, "waiting", { type: "run.waiting", runId: step.run.id, reason: "approval" });
     case "pause":
-      return pause(step, move.pause);
+      return letGo(step, "paused", { type: "run.paused", runId: step.run.id, ...move.pause });
     case "end":
       return (await commitEnding(step.writer, step.run, move.ending)) ? move.ending.status : null;
     case "rest":
@@ -133,12 +133,10 @@ async function requestInTurn(step: Step): Promise<Outcome | null> {
     if (await writer.commit(news)) await attendant.whileIdle((signal) => pacer.wait(signal));
     return null;
   }
-  const unaffordable = await makeRequest(step);
-  return unaffordable && pause(step, unaffordable);
-}
-
-function pause(step: Step, why: Pause): Promise<Outcome | null> {
-  return letGo(step, "paused", { type: "run.paused", runId: step.run.id, ...why });
+  // Or the run would find its own last hold in the way.
+  if (writer.holdsOutcome && !(await writer.commit([]))) return null;
+  const blocked = await makeRequest(step);
+  return blocked && letGo(step, blocked.type === "run.paused" ? "paused" : "waiting", blocked);
 }
 
 async function letGo({ writer }: Step, outcome: Outcome, ...last: Draft[]): Promise<Outcome | null> {

@@ -1,4 +1,5 @@
 import type { Draft, DraftOf, Failure, PartialReply } from "../journal/events";
+import { chargeInFull } from "../money/charge";
 import type { Ending } from "./next-move";
 import { stoppedNote } from "./notes";
 import { prefaceOf, unknownOutcomeText } from "./results";
@@ -38,8 +39,7 @@ export function abandonRequest(writer: Writer, run: RunState, plan: RetryPlan): 
     runId: run.id,
     request: run.requestCount,
     durationMs: 0,
-    costMicroUsd: run.latest.holdMicroUsd,
-    estimated: true,
+    ...chargeInFull(run.latest.need),
     ...keptOf(partial?.runId === run.id && partial.request === run.requestCount ? partial : null),
     ...plan,
   });

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import type { ReplyBlock } from "../journal/blocks";
 import type { EventOf, JournalEvent } from "../journal/events";
-import { promptTokens } from "../money/price";
+import { atMost } from "../money/need";
+import { totalTokens } from "../money/price";
 import { applyToCall, judgeAgain, settle } from "./fold-calls";
 import {
   emptyThread,
@@ -9,6 +10,7 @@ import {
   needsRepeatNote,
   newCall,
   nextInput,
+  nothingUsed,
   queuedRun,
   type RunState,
   type ThreadState,
@@ -67,9 +69,12 @@ function applyToRun(thread: ThreadState, run: RunState, event: RunEvent): void {
     case "run.paused":
       run.status = "paused";
       break;
+    case "run.woken":
+      run.status = "queued";
+      break;
     case "run.resumed":
       run.status = "queued";
-      run.used = { requests: 0, workedMs: 0, microUsd: 0 };
+      run.used = nothingUsed();
       run.cutReplies = 0;
       run.failingCalls.clear();
       break;
@@ -126,13 +131,10 @@ function releaseHeld(thread: ThreadState, run: RunState): void {
   thread.unsent.push(...run.held.splice(0));
 }
 
-function startRun(thread: ThreadState, run: RunState, { limits, model }: EventOf<"run.started">): void {
+function startRun(thread: ThreadState, run: RunState, { limits }: EventOf<"run.started">): void {
   releaseHeld(thread, run);
   run.status = "running";
   run.limits = limits;
-  // Models count tokens differently.
-  if (thread.modelId !== model.id) thread.measured = null;
-  thread.modelId = model.id;
 }
 
 function addNote(thread: ThreadState, run: RunState, { kind, text }: EventOf<"note.added">): void {
@@ -159,29 +161,36 @@ function startRequest(thread: ThreadState, run: RunState, event: EventOf<"reques
   run.delay = null;
   run.requestCount = event.request;
   run.used.requests += 1;
-  run.latest = { status: "open", bytes: event.bytes, holdMicroUsd: event.holdMicroUsd };
+  run.movedBy = event.movedBy ?? null;
+  const { model, bytes, inputTokens, maxTokens, price } = event;
+  run.latest = { status: "open", model, bytes, need: { inputTokens, maxTokens, price } };
 }
 
 function takeReply(thread: ThreadState, run: RunState, event: EventOf<"request.replied">): void {
   if (event.usage && run.latest?.status === "open") {
-    thread.measured = { bytes: run.latest.bytes, tokens: promptTokens(event.usage) + event.usage.output };
+    thread.measured = { model: run.latest.model, bytes: run.latest.bytes, tokens: totalTokens(event.usage) };
   }
+  countSpending(run, event);
   addReply(thread, event.blocks);
   thread.replyUnfinished = event.stop === "unfinished";
   run.latest = { status: "replied", stop: event.stop };
   run.failedAttempts = 0;
   run.cutReplies = event.stop === "cut" ? run.cutReplies + 1 : 0;
   run.used.workedMs += event.durationMs;
-  run.used.microUsd += event.costMicroUsd ?? 0;
+}
+
+/** The run's limits are a person's last look before it goes on, so against them an estimate counts at its worst case. */
+function countSpending({ used, latest }: RunState, outcome: EventOf<"request.replied" | "request.failed">): void {
+  const worst = outcome.estimated && latest?.status === "open" ? latest.need : null;
+  used.microUsd += (worst ? atMost(worst, "usd") : outcome.costMicroUsd) ?? 0;
+  used.tokens += (worst ? atMost(worst, "tokens") : outcome.usage && totalTokens(outcome.usage)) ?? 0;
 }
 
 function takeFailure(thread: ThreadState, run: RunState, event: EventOf<"request.failed">): void {
   const { failure, retryInMs, partialText } = event;
   // The person has read this much, so the model should know that it said it.
   if (failure.kind === "stopped" && partialText.trim()) addReply(thread, [{ type: "text", text: partialText }]);
-  // Thinking streams only as a summary, so an estimate can be far too low. Against the limit, the worst case counts.
-  const worstCase = event.estimated && run.latest?.status === "open" ? run.latest.holdMicroUsd : null;
-  run.used.microUsd += worstCase ?? event.costMicroUsd ?? 0;
+  countSpending(run, event);
   run.latest = { status: "failed", failure, retryAt: retryInMs === undefined ? null : event.at + retryInMs };
   // However many restarts a long reply meets, they must not fail its run.
   if (failure.kind !== "handover") run.failedAttempts += 1;

@@ -3,7 +3,7 @@ import { limits } from "../limits";
 import { type Note, openingNote, owedNote } from "./notes";
 import { openCalls, type RunState, type ThreadState } from "./state";
 
-export type Pause = Pick<DraftOf<"run.paused">, "reason" | "message">;
+type Pause = Pick<DraftOf<"run.paused">, "reason" | "message">;
 export type Ending = Pick<DraftOf<"run.ended">, "status" | "reason" | "message">;
 
 export type Move =

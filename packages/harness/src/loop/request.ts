@@ -1,94 +1,97 @@
 import { buildContext, makeupOf } from "../context/context";
 import type { ReplyBlock } from "../journal/blocks";
-import type { Delta, PartialReply } from "../journal/events";
-import { fitWithin, inputTokensAtMost, type Need, worstCaseMicroUsd } from "../money/budget";
-import { costMicroUsd } from "../money/price";
-import type { Body, Exchange } from "../providers/model";
+import type { Delta, DraftOf, PartialReply } from "../journal/events";
+import { limits } from "../limits";
+import { type Charge, chargeFor } from "../money/charge";
+import { atMost, type Need } from "../money/need";
+import { type Body, byteLength, type Exchange, type Model } from "../providers/model";
 import type { Tool } from "../tools/tool";
+import { afford } from "./afford";
 import { handoverFailure, keptOf, stoppedFailure } from "./ending";
-import type { Pause } from "./next-move";
 import { planRetry } from "./retry";
 import type { Step } from "./step";
 
-/** Saves one request, sends it and records how it went. Returns a pause instead when it cannot be afforded. */
-export async function makeRequest(step: Step): Promise<Pause | null> {
-  const { thread, run, writer, model } = step;
+/** Saves one request, sends it and records how it went. When it cannot be afforded, returns the event that says so. */
+export async function makeRequest(step: Step): Promise<DraftOf<"run.paused" | "run.waiting"> | null> {
+  const { thread, run, writer } = step;
   const context = buildContext(thread);
-  const atFullLength = model.prepare(context, model.maxOutputTokens);
-  const need = await afford(step, {
-    inputTokens: inputTokensAtMost(byteLength(atFullLength), thread.measured),
-    maxTokens: model.maxOutputTokens,
-    price: model.price,
-  });
-  if ("reason" in need) return need;
+  const ownBody = step.model.prepare(context, step.model.maxOutputTokens);
+  const bodyOn = (model: Model, maxTokens = model.maxOutputTokens): Body =>
+    model === step.model && maxTokens === model.maxOutputTokens ? ownBody : model.prepare(context, maxTokens);
+  const afforded = await afford(step, bodyOn);
+  if (afforded.kind === "blocked") return afforded.event;
 
-  const body = need.maxTokens === model.maxOutputTokens ? atFullLength : model.prepare(context, need.maxTokens);
-  const partial: PartialReply = { runId: run.id, request: run.requestCount + 1, text: "", thinking: "" };
+  const { model, need, movedBy } = afforded;
+  const body = bodyOn(model, need.maxTokens);
+  const ref = { runId: run.id, request: run.requestCount + 1 };
+  const partial: PartialReply = { ...ref, text: "", thinking: "" };
   // Commit first: nothing goes to a provider that is not on record.
   const saved = await writer.commit(
     [
       {
         type: "request.started",
-        runId: run.id,
-        request: partial.request,
+        ...ref,
+        provider: model.provider,
         model: model.id,
-        maxTokens: need.maxTokens,
+        movedBy,
+        ...need,
         bytes: byteLength(body),
         messages: context.turns.length,
         makeup: makeupOf(thread, context),
-        holdMicroUsd: worstCaseMicroUsd(need),
+        holdMicroUsd: atMost(need, "usd"),
       },
     ],
     { attachment: { kind: "body", body }, partial: { ...partial } },
   );
-  await (saved ? send(step, body, partial) : step.budget.release({ runId: run.id, request: partial.request }));
+  await (saved ? send(step, { model, need, body }, partial) : step.budget.release(ref));
   return null;
 }
 
-/** The run's own limit and the budget may each lower `maxTokens`, or pause the run. */
-async function afford({ run, budget }: Step, need: Need): Promise<Need | Pause> {
-  const usd = run.limits?.usd;
-  const fitted = usd === undefined ? need : fitWithin(need, Math.round(usd * 1e6) - run.used.microUsd);
-  if ("shortfall" in fitted) {
-    const hopeless = run.used.microUsd === 0 ? " It can go on only once an admin has changed that for the agent." : "";
-    return { reason: "usd", message: `${fitted.shortfall} The run's limit is $${usd}.${hopeless}` };
-  }
-  const held = await budget.hold(fitted, { runId: run.id, request: run.requestCount + 1 });
-  return "shortfall" in held ? { reason: "budget", message: held.shortfall } : held;
-}
-
-async function send(step: Step, body: Body, partial: PartialReply): Promise<void> {
-  const { run, model, attendant, pacer, clock } = step;
+async function send(
+  step: Step,
+  request: { model: Model; need: Need; body: Body },
+  partial: PartialReply,
+): Promise<void> {
+  const { run, attendant, pacer, clock } = step;
+  let textAt: number | undefined;
+  let streamingMs = 0;
   function onDelta(type: Delta["type"], text: string): void {
     const field = type === "text.delta" ? "text" : "thinking";
     step.onDelta({ type, runId: run.id, request: partial.request, offset: partial[field].length, text });
     partial[field] += text;
+    const now = field === "text" ? clock.now() : undefined;
+    if (now && textAt) streamingMs += Math.min(now - textAt, limits.replyInFlightMs);
+    textAt = now;
   }
 
   const startedAt = clock.now();
   const exchange = await attendant.during(
-    (signal) => model.send(body, { signal, onDelta }),
+    (signal) => request.model.send(request.body, { signal, onDelta }),
     () => ({ ...partial }),
   );
   const durationMs = Math.max(0, clock.now() - startedAt);
   // Before the slot is given up, or its next holder would walk into the same limit.
   if (!exchange.ok && exchange.httpStatus === 429) await pacer.slowDown(exchange.retryAfterMs);
   await pacer.leave();
-  recordExchange(step, exchange, partial, durationMs);
+  const charge = chargeFor(request.need, exchange, Math.max(0, durationMs - streamingMs));
+  recordExchange(step, exchange, partial, { durationMs, ...charge });
 }
 
 function recordExchange(
-  { thread, run, writer, model, tools, mask }: Step,
+  { thread, run, writer, tools, mask }: Step,
   exchange: Exchange,
   partial: PartialReply,
-  durationMs: number,
+  spent: Charge & { durationMs: number },
 ): void {
-  const { received, httpStatus, providerRequestId, firstByteMs, usage, estimated } = exchange;
+  const { received, httpStatus, providerRequestId, firstByteMs, usage } = exchange;
   const outcome = {
     runId: run.id,
     request: run.requestCount,
-    ...{ httpStatus, providerRequestId, firstByteMs, durationMs, usage, estimated },
-    costMicroUsd: model.price && (usage ? costMicroUsd(usage, model.price) : 0),
+    httpStatus,
+    providerRequestId,
+    firstByteMs,
+    usage,
+    ...spent,
   };
   const attachment = { kind: "reply", received } as const;
 
@@ -130,8 +133,4 @@ function labelled(block: ReplyBlock, tools: readonly Tool[]): ReplyBlock {
     ...(tool?.ruleName && { tool: tool.ruleName }),
     ...(tool?.effect === "outside" && { outside: true }),
   };
-}
-
-function byteLength(body: Body): number {
-  return body.reduce((sum, piece) => sum + Buffer.byteLength(piece), 0);
 }

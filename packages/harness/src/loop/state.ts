@@ -1,6 +1,7 @@
 import type { CallBlock, InputBlock, ToolSpec, Turn } from "../journal/blocks";
 import type { DraftOf, EventOf, Failure, Makeup, RunLimits } from "../journal/events";
 import { limits } from "../limits";
+import type { Need } from "../money/need";
 
 /** What the loop knows about a thread. It is a fold over the journal, so resuming is the same as starting. */
 export interface ThreadState {
@@ -8,7 +9,6 @@ export interface ThreadState {
   /** The unfinished runs in order. Only the first one moves. */
   runs: RunState[];
   setup: { instructions: string; tools: ToolSpec[] } | null;
-  modelId: string | null;
   /** The history so far. It only grows, except that a boundary takes the reasoning out of it. */
   turns: Turn[];
   /** The calls of the latest reply, until their results have been sent. */
@@ -29,7 +29,7 @@ export interface ThreadState {
   /** The person whose messages the model takes itself to be reading. */
   speaker: string | null;
   /** The latest request whose size in tokens is known, while later requests still extend it. */
-  measured: { bytes: number; tokens: number } | null;
+  measured: { model: string; bytes: number; tokens: number } | null;
 }
 
 export interface RunState {
@@ -47,8 +47,10 @@ export interface RunState {
   delay: DraftOf<"run.delayed">["reason"] | null;
   requestCount: number;
   latest: LatestRequest | null;
+  /** The budget that moved the latest request to a cheaper model. */
+  movedBy: string | null;
   /** Counted against the limits. Resuming starts them again. */
-  used: { requests: number; workedMs: number; microUsd: number };
+  used: { requests: number; workedMs: number; microUsd: number; tokens: number };
   /** Since when the time of the work in hand has not been counted. */
   workingSince: number;
   failedAttempts: number;
@@ -64,7 +66,7 @@ export interface FailingCall {
 }
 
 export type LatestRequest =
-  | { status: "open"; bytes: number; holdMicroUsd: number | null }
+  | { status: "open"; model: string; bytes: number; need: Need }
   | { status: "replied"; stop: DraftOf<"request.replied">["stop"] }
   | { status: "failed"; failure: Failure; retryAt: number | null };
 
@@ -112,7 +114,6 @@ export function emptyThread(): ThreadState {
     seq: 0,
     runs: [],
     setup: null,
-    modelId: null,
     turns: [],
     calls: [],
     unsent: [],
@@ -140,12 +141,17 @@ export function queuedRun(id: string, person: string): RunState {
     delay: null,
     requestCount: 0,
     latest: null,
-    used: { requests: 0, workedMs: 0, microUsd: 0 },
+    movedBy: null,
+    used: nothingUsed(),
     workingSince: 0,
     failedAttempts: 0,
     cutReplies: 0,
     failingCalls: new Map(),
   };
+}
+
+export function nothingUsed(): RunState["used"] {
+  return { requests: 0, workedMs: 0, microUsd: 0, tokens: 0 };
 }
 
 export function newCall(block: CallBlock): CallState {

@@ -41,6 +41,11 @@ export class Writer {
     return this.unsaved.some(({ attachment }) => attachment?.kind === "files");
   }
 
+  /** A request's outcome has been recorded, and its hold is not a charge yet. */
+  get holdsOutcome(): boolean {
+    return this.unsaved.some(({ event }) => event.type === "request.replied" || event.type === "request.failed");
+  }
+
   record(draft: Draft, attachment?: Attachment): void {
     const event = stamp(draft, this.thread.seq + 1, this.clock.now());
     apply(this.thread, event);

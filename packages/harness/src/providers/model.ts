@@ -1,7 +1,6 @@
 import type { Context } from "../context/context";
 import type { ReplyBlock } from "../journal/blocks";
-import type { Delta, DraftOf, Failure, Usage } from "../journal/events";
-import type { Price } from "../money/price";
+import type { Delta, DraftOf, Failure, Price, Usage } from "../journal/events";
 
 export interface ModelInfo {
   id: string;
@@ -16,6 +15,10 @@ export interface ModelInfo {
  * two steps so that the loop can commit the body in between.
  */
 export type Body = readonly string[];
+
+export function byteLength(body: Body): number {
+  return body.reduce((sum, piece) => sum + Buffer.byteLength(piece), 0);
+}
 
 export interface Model extends ModelInfo {
   provider: string;

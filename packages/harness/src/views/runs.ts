@@ -70,6 +70,7 @@ function foldRun(run: RunView, event: JournalEvent, runs: readonly RunView[]): R
       return { ...run, delay: event.reason };
     case "run.paused":
       return { ...rested(run, event.at), status: "paused", message: event.message };
+    case "run.woken":
     case "run.resumed":
       return { ...run, status: "queued", message: null, workingSince: event.at };
     case "run.stopping":

@@ -2,6 +2,7 @@ import { RunLimits } from "@roundtrip/harness";
 import { z } from "zod";
 import { figure, Groups, list, name, prose, ToolPattern, wholeNumber } from "../config/fields";
 import { limits } from "../limits";
+import { ModelRef } from "../providers/schema";
 
 export const defaultInstructions = `You are a general assistant. You work with the person you are talking to, and with the files in this conversation's workspace.
 
@@ -40,12 +41,7 @@ function amount(subject: string, max: number): z.ZodNumber {
 export const AgentEntry = z.object({
   name: AgentName,
   description: prose("A description", limits.descriptionCharsMax).trim().default(""),
-  model: z
-    .string("Name the model as provider/id, such as anthropic/claude-sonnet-5-6.")
-    .trim()
-    .normalize("NFC")
-    .max(limits.nameCharsMax + 1 + limits.modelIdCharsMax)
-    .regex(/^[^/\p{C}]+\/[!-~]+$/u),
+  model: ModelRef,
   instructions: prose("Instructions", limits.instructionsCharsMax).default(defaultInstructions),
   tools: list(ToolPattern),
   limits: z

@@ -1,4 +1,4 @@
-import { ban, leastHoldMicroUsd, matchesGlob } from "@roundtrip/harness";
+import { atLeast, ban, matchesGlob } from "@roundtrip/harness";
 import { fileKindsOf, isRead, ruleNameOf, selectToolNames, type ToolSet } from "@roundtrip/tools";
 import { type DefinedAgent, mayUse } from "../agents/lookup";
 import { type AgentEntry, nameKeyOf } from "../agents/schema";
@@ -103,8 +103,7 @@ function smallLimitWarnings(agent: AgentEntry, path: Path, { providers }: Applie
     .find(({ id }) => id === ref.id);
   if (!model || agent.limits.usd === undefined) return [];
   const inputTokens = agent.instructions.length + limits.firstRequestTokens;
-  const leastUsd =
-    (leastHoldMicroUsd({ inputTokens, maxTokens: model.maxOutputTokens, price: model.price }) ?? 0) / 1e6;
+  const leastUsd = (atLeast({ inputTokens, maxTokens: model.maxOutputTokens, price: model.price }, "usd") ?? 0) / 1e6;
   if (agent.limits.usd >= leastUsd) return [];
   const needed = (Math.ceil(leastUsd * 100) / 100).toFixed(2);
   return [{ path, message: `Runs of "${agent.name}" may pause at once: one request needs about $${needed} of room.` }];

@@ -93,6 +93,7 @@ function runChangeOf(event: JournalEvent): Partial<RunChange> | null {
   switch (event.type) {
     case "run.started":
       return { status: "running", ...why({}), agent_version: event.agent.version };
+    case "run.woken":
     case "run.resumed":
       return { status: "queued", ...why({}) };
     case "run.waiting":

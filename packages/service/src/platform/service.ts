@@ -26,6 +26,8 @@ export interface Service {
   bus: Bus;
   queue: RunQueue;
   log: Logger;
+  /** In milliseconds since 1970. Budgets tell their windows by it. */
+  now(): number;
   /** For work that would queue for a database lock. Waiting here instead leaves the connections to everyone else. */
   inTurn: Turns;
   /** Asks on a connection of its own, and so tells a database that is away from one that is busy. */
@@ -33,7 +35,7 @@ export interface Service {
   close(): Promise<void>;
 }
 
-export async function openService(settings: Settings): Promise<Service> {
+export async function openService(settings: Settings, now = Date.now): Promise<Service> {
   const log = openLog(settings.logLevel);
   const pool = openPool(settings, log, { max: limits.poolConnectionsMax, application_name: badgeOf(settings) });
   const db = new PrismaClient({
@@ -54,5 +56,5 @@ export async function openService(settings: Settings): Promise<Service> {
   // A server that has frozen never says goodbye.
   const close = async (): Promise<void> => void (await settlesWithin(release(), limits.answerMs));
   const databaseAnswers = databaseProbe(settings.databaseUrl);
-  return { settings, db, pool, bus, queue, log, inTurn: takingTurns(), databaseAnswers, close };
+  return { settings, db, pool, bus, queue, log, now, inTurn: takingTurns(), databaseAnswers, close };
 }

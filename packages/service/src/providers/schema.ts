@@ -32,6 +32,13 @@ export const ModelId = z
   .max(limits.modelIdCharsMax)
   .regex(/^[!-~]+$/);
 
+export const ModelRef = z
+  .string("Name the model as provider/id, such as anthropic/claude-sonnet-5-6.")
+  .trim()
+  .normalize("NFC")
+  .max(limits.nameCharsMax + 1 + limits.modelIdCharsMax)
+  .regex(/^[^/\p{C}]+\/[!-~]+$/u);
+
 const Rate = z
   .number(`A price must be from 0 to ${figure(limits.usdPerMillionTokensMax)} dollars per million tokens.`)
   .min(0)

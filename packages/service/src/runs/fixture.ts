@@ -23,6 +23,8 @@ export interface World extends Pick<Installed, "service" | "apply"> {
   /** Adds NAME@example.com, a member unless told otherwise. */
   newcomer(name: string, as?: Partial<Pick<Person, "role" | "groups">>): Promise<Caller>;
   threadId: string;
+  /** Sets the clock by which this service and its workers tell budgets' windows. It stands still from then on. */
+  setTime(moment: string | number): void;
   /** A worker with connections of its own, as it has in its own process. */
   startWorker(adapt?: (ports: Ports) => Ports, settings?: Partial<Settings>): Promise<Worker>;
   send(text: string): Promise<string>;
@@ -63,7 +65,11 @@ export async function openWorld({ requests = 50, settings = {} as Partial<Settin
       service,
       person: await service.db.user.create({ data: { email: `${name}@example.com`, role: "member", ...as } }),
     }),
-    startWorker: (adapt, own) => workerOn({ ...service.settings, logLevel: "error", ...own }, adapt),
+    setTime(moment) {
+      service.now = () => new Date(moment).getTime();
+    },
+    startWorker: (adapt, own) =>
+      workerOn({ ...service.settings, logLevel: "error", ...own }, () => service.now(), adapt),
     send: async (text) => (await sendMessage.call(owner, { threadId, text })).runId,
     upload: (path, content) => putFile.call(owner, { threadId, path, content: Buffer.from(content) }),
     async settled(runId) {
@@ -75,8 +81,8 @@ export async function openWorld({ requests = 50, settings = {} as Partial<Settin
   };
 }
 
-async function workerOn(settings: Settings, adapt?: (ports: Ports) => Ports): Promise<Worker> {
-  const service = await openService(settings);
+async function workerOn(settings: Settings, now: () => number, adapt?: (ports: Ports) => Ports): Promise<Worker> {
+  const service = await openService(settings, now);
   const worker = await startWorker(service, adapt);
   let closed: Promise<void> | undefined;
   const close = (deadline: AbortSignal): Promise<void> => (closed ??= worker.close(deadline).then(service.close));

@@ -1,4 +1,4 @@
-import type { Price } from "../../money/price";
+import type { Price } from "../../journal/events";
 import type { ModelInfo } from "../model";
 
 /** The day on which the prices below were current. */

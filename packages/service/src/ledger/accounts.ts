@@ -1,0 +1,39 @@
+import type { BudgetEntry } from "../budgets/schema";
+import type { Person } from "../platform/operation";
+
+/** Whose spending is added up. Every charge counts in its person's account, in each of their groups' and in everyone's. */
+export type Account = "everyone" | `group:${string}` | `person:${string}`;
+
+export type Spender = Pick<Person, "id" | "email" | "groups">;
+
+/** One budget, as it applies to one account. A budget for each person has a meter for each. */
+export interface Meter {
+  budget: BudgetEntry;
+  account: Account;
+}
+
+/** All the meters that a person's requests are held against. */
+export function metersOf(budgets: readonly BudgetEntry[], person: Spender): Meter[] {
+  return budgets
+    .filter((budget) => covers(budget, person))
+    .map((budget) => ({ budget, account: accountOf(budget, person) }));
+}
+
+function covers({ group, user }: BudgetEntry, { email, groups }: Spender): boolean {
+  return (group === undefined || groups.includes(group)) && (user === undefined || user === email);
+}
+
+function accountOf({ eachUser, user, group }: BudgetEntry, { id }: Spender): Account {
+  if (eachUser || user !== undefined) return `person:${id}`;
+  return group === undefined ? "everyone" : `group:${group}`;
+}
+
+/** The array of accounts that a person with these groups spends from. */
+export function accountsSql(personId: string, groups: string): string {
+  return `ARRAY['everyone', 'person:' || ${personId}] || ARRAY(SELECT DISTINCT 'group:' || unnest(${groups}))`;
+}
+
+/** The other way round. */
+export function groupsSql(accounts: string): string {
+  return `ARRAY(SELECT substr(account, 7) FROM unnest(${accounts}) AS account WHERE account LIKE 'group:%' ORDER BY 1)`;
+}

@@ -1,0 +1,85 @@
+import type { Unit } from "@roundtrip/harness";
+import type pg from "pg";
+import { amountOf, unitOf } from "../budgets/schema";
+import type { Meter } from "./accounts";
+import { type Span, spanOf, type When } from "./windows";
+
+/** A meter's reading. Amounts are in micro-dollars or tokens. */
+export interface Standing extends Meter, Span {
+  unit: Unit;
+  /** The budget's amount, and the top-ups that are in force. */
+  limit: number;
+  toppedUp: number;
+  spent: number;
+  held: number;
+}
+
+/** The JSON that `readingsSql` takes. */
+export function metersJson(meters: readonly Meter[], when: When): string {
+  return JSON.stringify(
+    meters.map(({ budget, account }, index) => ({
+      index,
+      budget: budget.name,
+      account,
+      unit: unitOf(budget),
+      starts_at: new Date(spanOf(budget.window, when).startsAt),
+      now: new Date(when.now),
+    })),
+  );
+}
+
+/**
+ * Selects `index`, `spent`, `held` and `topped_up` for each meter. A window is covered by minutes up to the next hour,
+ * hours up to the next day and then days, so it takes at most about a hundred counters, in any time zone.
+ */
+export function readingsSql(metersJson: string): string {
+  const inUnit = "CASE meter.unit WHEN 'usd' THEN micro_usd ELSE tokens END";
+  const next = (length: string): string =>
+    `date_bin('${length}', meter.starts_at + interval '${length}' - interval '1 ms', timestamptz 'epoch')`;
+  return `
+    SELECT meter.index, counted.spent + open.spent AS spent, open.held, topped.amount AS topped_up
+    FROM json_to_recordset(${metersJson}::json)
+        AS meter (index int, budget text, account text, unit text, starts_at timestamptz, now timestamptz),
+      LATERAL (
+        SELECT coalesce(sum(part.amount), 0) AS spent
+        FROM (VALUES (1, meter.starts_at, ${next("1 hour")}), (60, ${next("1 hour")}, ${next("24 hours")}),
+                     (1440, ${next("24 hours")}, 'infinity')) AS stretch (minutes, starts_at, ends_at),
+          LATERAL (
+            SELECT sum(${inUnit}) AS amount FROM counters
+            WHERE account = meter.account AND minutes = stretch.minutes
+              AND starts_at >= stretch.starts_at AND starts_at < stretch.ends_at) AS part
+      ) AS counted,
+      LATERAL (
+        SELECT coalesce(sum(${inUnit}) FILTER (WHERE stage = 'charged'), 0) AS spent,
+               coalesce(sum(${inUnit}) FILTER (WHERE stage <> 'charged'), 0) AS held
+        FROM holds WHERE at >= meter.starts_at AND meter.account = ANY (accounts)
+      ) AS open,
+      LATERAL (
+        SELECT coalesce(sum(amount), 0) AS amount FROM top_ups
+        WHERE budget_name = meter.budget AND account = meter.account AND unit = meter.unit AND expires_at > meter.now
+      ) AS topped`;
+}
+
+interface Reading {
+  spent: string;
+  held: string;
+  topped_up: string;
+}
+
+/** In the order of `meters`, all at one moment. */
+export async function readStandings(pool: pg.Pool, meters: readonly Meter[], when: When): Promise<Standing[]> {
+  if (meters.length === 0) return [];
+  const { rows } = await pool.query<Reading>({
+    name: "standings",
+    text: `${readingsSql("$1")} ORDER BY meter.index`,
+    values: [metersJson(meters, when)],
+  });
+  return meters.map(({ budget, account }, index) => {
+    const toppedUp = Number(rows[index]?.topped_up);
+    return {
+      ...{ budget, account, unit: unitOf(budget), ...spanOf(budget.window, when) },
+      ...{ limit: amountOf(budget) + toppedUp, toppedUp },
+      ...{ spent: Number(rows[index]?.spent), held: Number(rows[index]?.held) },
+    };
+  });
+}
