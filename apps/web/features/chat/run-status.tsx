@@ -1,11 +1,22 @@
 import type { RunStatus } from "@roundtrip/harness/journal";
-import { Check, CircleAlert, CircleStop, Hand, Pause } from "lucide-react";
+import { Check, CircleAlert, CircleStop, Hand, Hourglass, Pause } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Tone } from "@/ui/badge";
 import { cn } from "@/ui/cn";
 import { Spinner } from "@/ui/spinner";
 
-export const runLooks: Record<RunStatus, { word: string; tone: Tone; icon: ReactNode }> = {
+interface Look {
+  word: string;
+  tone: Tone;
+  icon: ReactNode;
+}
+
+interface RunState {
+  status: RunStatus;
+  reason?: string | null;
+}
+
+const looks: Record<RunStatus, Look> = {
   queued: { word: "Queued", tone: "neutral", icon: <Spinner /> },
   running: { word: "Running", tone: "neutral", icon: <Spinner /> },
   waiting: { word: "Waiting for approval", tone: "waiting", icon: <Hand aria-hidden /> },
@@ -15,8 +26,15 @@ export const runLooks: Record<RunStatus, { word: string; tone: Tone; icon: React
   failed: { word: "Failed", tone: "wrong", icon: <CircleAlert aria-hidden /> },
 };
 
-export function RunStatusLabel({ status, detail }: { status: RunStatus; detail?: string }): ReactNode {
-  const { word, tone, icon } = runLooks[status];
+/** It passes by itself, so it calls for nobody's attention. */
+const holdLook: Look = { word: "Waiting for budget", tone: "neutral", icon: <Hourglass aria-hidden /> };
+
+export function lookOf({ status, reason }: RunState): Look {
+  return status === "waiting" && reason === "hold" ? holdLook : looks[status];
+}
+
+export function RunStatusLabel({ detail, ...state }: RunState & { detail?: string }): ReactNode {
+  const { word, tone, icon } = lookOf(state);
   return (
     <span
       className={cn(

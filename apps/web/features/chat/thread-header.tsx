@@ -9,7 +9,7 @@ import { Button } from "@/ui/button";
 import { Skeleton } from "@/ui/states";
 import { ThreadsButton } from "./chat-shell";
 import { setPanelState } from "./panel-state";
-import { runLooks } from "./run-status";
+import { lookOf } from "./run-status";
 import { useSidePanel } from "./side-panel";
 import type { Thread } from "./thread-context";
 
@@ -21,7 +21,7 @@ interface ThreadHeaderProps {
 export function ThreadHeader({ thread, run }: ThreadHeaderProps): ReactNode {
   const { tab, isDocked } = useSidePanel();
   const title = thread && titleOf(thread);
-  const look = run && run.status !== "done" && runLooks[run.status];
+  const look = run && run.status !== "done" && lookOf(run);
 
   useEffect(() => {
     if (title) document.title = `${title} · Roundtrip`;

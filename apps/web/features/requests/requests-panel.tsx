@@ -57,7 +57,7 @@ function Run({ run, number, selected }: { run: RunView; number: number; selected
     <section aria-label={`Run ${number}`}>
       <header className="sticky top-0 z-10 flex h-7.5 items-center gap-2 border-b bg-subtle px-4 text-meta">
         <h3 className="font-medium">Run {number}</h3>
-        <RunStatusLabel status={run.status} />
+        <RunStatusLabel status={run.status} reason={run.reason} />
         <span className="ml-auto text-text-3">
           {formatCount(totals.requests, "request")} · {formatCost(totals)}
         </span>

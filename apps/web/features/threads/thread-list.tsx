@@ -60,9 +60,11 @@ export function ThreadList({ onNavigate }: { onNavigate?(): void }): ReactNode {
 }
 
 function pollMsFor(threads: ListedThread[], scope: Scope): number | false {
-  const statuses = threads.flatMap(({ run }) => (run && isWorking(run.status) ? [run.status] : []));
-  if (statuses.length === 0 && scope === "mine") return false;
-  return statuses.every((status) => status === "waiting") ? limits.waitingThreadsPollMs : limits.threadsPollMs;
+  // A run that its budget has paused goes on by itself, though perhaps not for days.
+  const runs = threads.flatMap(({ run }) => (run && (isWorking(run.status) || run.reason === "budget") ? [run] : []));
+  if (runs.length === 0 && scope === "mine") return false;
+  const isSlow = runs.every(({ reason }) => reason === "approval" || reason === "budget");
+  return isSlow ? limits.waitingThreadsPollMs : limits.threadsPollMs;
 }
 
 function Days({ threads, ...link }: { threads: ListedThread[]; query: string; onNavigate?(): void }): ReactNode {

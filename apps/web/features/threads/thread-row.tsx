@@ -16,6 +16,7 @@ const reasons: Record<string, string> = {
   requests: "request limit",
   minutes: "time limit",
   usd: "spending limit",
+  tokens: "token limit",
   budget: "budget used up",
   repeating: "repeating itself",
   provider: "provider error",
@@ -74,5 +75,5 @@ function Standing({ thread: { run, agent } }: { thread: ListedThread }): ReactNo
   if (!run || run.status === "done" || run.status === "stopped") return agent;
   const isSending = run.status === "running" && run.requestCount > 0;
   const detail = isSending ? `request ${run.requestCount}` : reasons[run.reason ?? ""];
-  return <RunStatusLabel status={run.status} detail={detail} />;
+  return <RunStatusLabel status={run.status} reason={run.reason} detail={detail} />;
 }

@@ -1,4 +1,4 @@
-import { type EventOf, type FileChange, type JournalEvent, type RunStatus, textOf } from "../journal";
+import { type EventOf, type FileChange, type JournalEvent, type RunStatus, type Shortage, textOf } from "../journal";
 import { type Calls, type CallView, callsOf, foldCalls } from "./calls";
 import { mergeChanges } from "./files";
 import { updateLast } from "./lists";
@@ -13,7 +13,11 @@ export interface RunView {
   stopping: boolean;
   /** Why it was stopped, if nobody pressed Stop. */
   stopCause?: EventOf<"run.stopping">["cause"];
-  /** Why the run is paused or has failed, for people. */
+  /** Why the run is paused or waiting. Null at all other times. */
+  reason: EventOf<"run.paused" | "run.waiting">["reason"] | null;
+  /** The budget that is in its way, for the reasons `budget` and `hold`. */
+  shortage: Shortage | null;
+  /** Why the run is paused, waits for a hold or has failed, for people. */
   message: string | null;
   /** The kind of failure that ended the run. */
   failure: EventOf<"run.ended">["reason"];
@@ -30,6 +34,8 @@ export interface RunView {
   workingSince: number | null;
 }
 
+const unhindered = { reason: null, shortage: null, message: null };
+
 export function foldRuns(runs: readonly RunView[], event: JournalEvent): readonly RunView[] {
   if (event.type === "run.queued") return [...runs, queued(event)];
   return updateLast(
@@ -45,7 +51,7 @@ function queued(event: EventOf<"run.queued">): RunView {
     person: event.person,
     status: "queued",
     stopping: false,
-    message: null,
+    ...unhindered,
     failure: undefined,
     setup: null,
     requests: [],
@@ -60,24 +66,25 @@ function queued(event: EventOf<"run.queued">): RunView {
 function foldRun(run: RunView, event: JournalEvent, runs: readonly RunView[]): RunView {
   switch (event.type) {
     case "run.started":
-      return { ...run, status: "running", setup: event, workingSince: run.workingSince ?? event.at };
+      return { ...run, ...unhindered, status: "running", setup: event, workingSince: run.workingSince ?? event.at };
     case "run.waiting":
-      return { ...rested(run, event.at), status: "waiting" };
+      return { ...rested(run, event.at), ...hindranceOf(event), status: "waiting" };
     case "call.decided":
     case "message.added":
-      return run.status === "waiting" ? { ...run, status: "queued", workingSince: event.at } : run;
+      return run.status === "waiting" ? { ...run, ...unhindered, status: "queued", workingSince: event.at } : run;
     case "run.delayed":
       return { ...run, delay: event.reason };
     case "run.paused":
-      return { ...rested(run, event.at), status: "paused", message: event.message };
+      return { ...rested(run, event.at), ...hindranceOf(event), status: "paused" };
     case "run.woken":
     case "run.resumed":
-      return { ...run, status: "queued", message: null, workingSince: event.at };
+      return { ...run, ...unhindered, status: "queued", workingSince: event.at };
     case "run.stopping":
       return { ...run, stopping: true, stopCause: event.cause };
     case "run.ended":
       return {
         ...rested(run, event.at),
+        ...unhindered,
         status: event.status,
         stopping: false,
         message: event.message ?? null,
@@ -93,6 +100,10 @@ function foldRun(run: RunView, event: JournalEvent, runs: readonly RunView[]): R
     default:
       return run;
   }
+}
+
+function hindranceOf(event: EventOf<"run.paused" | "run.waiting">): Pick<RunView, keyof typeof unhindered> {
+  return { reason: event.reason, shortage: event.shortage ?? null, message: event.message ?? null };
 }
 
 function foldActions(run: RunView, event: JournalEvent, runs: readonly RunView[]): RunView {

@@ -133,6 +133,20 @@ test("time spent paused is not the run's time", () => {
   expect(runs[0]).toMatchObject({ workedMs: 5_000, message: null });
 });
 
+const shortage = { budget: "Daily", unit: "usd", limit: 9, spent: 8, needs: 2, roomAt: null };
+
+test.each([
+  ["run.paused", "budget", event("run.woken")],
+  ["run.paused", "budget", event("run.resumed")],
+  ["run.waiting", "hold", event("run.woken")],
+  ["run.waiting", "hold", message("More")],
+  ["run.waiting", "hold", event("run.ended", { status: "stopped" })],
+])("after %s for %s a run names its budget, until it goes on", (type, reason, next) => {
+  const hindered = event(type, { reason, shortage, message: "No room." });
+  expect(viewOf(hindered).runs[0]).toMatchObject({ reason, shortage, message: "No room." });
+  expect(viewOf(hindered, next).runs[0]).toMatchObject({ reason: null, shortage: null, message: null });
+});
+
 test("totals count every request and say when a price is missing", () => {
   const { runs } = viewOf(replied(1, []), started(2), replied(2, [], { costMicroUsd: null }), started(3));
   expect(totalsOf(runs[0].requests)).toEqual({

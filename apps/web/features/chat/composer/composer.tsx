@@ -29,7 +29,7 @@ interface ComposerProps {
 
 function placeholderFor(agent: string, run: RunView | undefined, isOthersTurn = false): string {
   if (isOthersTurn) return "Write a message, which waits for its turn";
-  if (run?.status === "waiting") return "Or write instead, which withdraws the request.";
+  if (run?.reason === "approval") return "Or write instead, which withdraws the request.";
   return run ? "Add a message for the next request" : `Message ${agent}`;
 }
 
@@ -37,7 +37,7 @@ export function Composer(props: ComposerProps): ReactNode {
   const { draftKey, agent, sender, onFiles, workingRun, isOthersTurn, contextUse } = props;
   const text = useDraft(draftKey);
   const hasText = text.trim() !== "";
-  const isAsking = workingRun?.status === "waiting";
+  const isAsking = workingRun?.reason === "approval";
   const box = useRef<HTMLTextAreaElement>(null);
 
   useEffect(() => {
