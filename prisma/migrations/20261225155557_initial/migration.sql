@@ -26,6 +26,9 @@ CREATE TYPE "channel_kind" AS ENUM ('mail', 'webhook');
 CREATE TYPE "delivery_status" AS ENUM ('pending', 'sent', 'failed', 'skipped');
 
 -- CreateEnum
+CREATE TYPE "appeal_status" AS ENUM ('open', 'granted', 'declined', 'lapsed', 'moot');
+
+-- CreateEnum
 CREATE TYPE "hold_stage" AS ENUM ('granted', 'sent', 'charged');
 
 -- CreateTable
@@ -475,10 +478,40 @@ CREATE TABLE "top_ups" (
     "account" TEXT NOT NULL,
     "amount" BIGINT NOT NULL,
     "unit" TEXT NOT NULL,
+    "granted_by" TEXT,
     "granted_at" TIMESTAMPTZ(3) NOT NULL,
     "expires_at" TIMESTAMPTZ(3) NOT NULL,
 
     CONSTRAINT "top_ups_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "appeals" (
+    "id" UUID NOT NULL,
+    "budget_name" TEXT NOT NULL,
+    "account" TEXT NOT NULL,
+    "person_id" UUID NOT NULL,
+    "status" "appeal_status" NOT NULL DEFAULT 'open',
+    "mark" JSONB NOT NULL,
+    "created_at" TIMESTAMPTZ(3) NOT NULL,
+    "expires_at" TIMESTAMPTZ(3) NOT NULL,
+    "closed_at" TIMESTAMPTZ(3),
+    "decider" TEXT,
+    "note" TEXT,
+    "top_up_id" UUID,
+
+    CONSTRAINT "appeals_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "budget_warnings" (
+    "id" UUID NOT NULL,
+    "budget_name" TEXT NOT NULL,
+    "account" TEXT NOT NULL,
+    "event" TEXT NOT NULL,
+    "mark" JSONB NOT NULL,
+
+    CONSTRAINT "budget_warnings_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateTable
@@ -648,6 +681,15 @@ CREATE UNIQUE INDEX "identities_user_id_issuer_key" ON "identities"("user_id", "
 CREATE INDEX "top_ups_budget_name_account_expires_at_idx" ON "top_ups"("budget_name", "account", "expires_at");
 
 -- CreateIndex
+CREATE INDEX "appeals_status_idx" ON "appeals"("status");
+
+-- CreateIndex
+CREATE INDEX "appeals_person_id_expires_at_idx" ON "appeals"("person_id", "expires_at");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "budget_warnings_budget_name_account_event_key" ON "budget_warnings"("budget_name", "account", "event");
+
+-- CreateIndex
 CREATE INDEX "charges_at_idx" ON "charges"("at");
 
 -- CreateIndex
@@ -742,6 +784,18 @@ ALTER TABLE "identities" ADD CONSTRAINT "identities_user_id_fkey" FOREIGN KEY ("
 
 -- AddForeignKey
 ALTER TABLE "top_ups" ADD CONSTRAINT "top_ups_budget_name_fkey" FOREIGN KEY ("budget_name") REFERENCES "budgets"("name") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "appeals" ADD CONSTRAINT "appeals_budget_name_fkey" FOREIGN KEY ("budget_name") REFERENCES "budgets"("name") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "appeals" ADD CONSTRAINT "appeals_person_id_fkey" FOREIGN KEY ("person_id") REFERENCES "users"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "appeals" ADD CONSTRAINT "appeals_top_up_id_fkey" FOREIGN KEY ("top_up_id") REFERENCES "top_ups"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "budget_warnings" ADD CONSTRAINT "budget_warnings_budget_name_fkey" FOREIGN KEY ("budget_name") REFERENCES "budgets"("name") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "budget_waits" ADD CONSTRAINT "budget_waits_run_id_fkey" FOREIGN KEY ("run_id") REFERENCES "runs"("id") ON DELETE CASCADE ON UPDATE CASCADE;
