@@ -1,3 +1,4 @@
+export type { Bill } from "./anthropic/bill";
 export { type MockAnthropic, type MockOptions, type MockRequest, startMockAnthropic } from "./anthropic/server";
 export * from "./anthropic/steps";
 export {

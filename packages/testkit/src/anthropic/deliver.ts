@@ -23,7 +23,12 @@ export function sendRecording(response: ServerResponse, sse: string): void {
   response.writeHead(200, streamHeaders).end(sse);
 }
 
-export async function sendStream(response: ServerResponse, { events }: Reply, options: ReplyOptions): Promise<void> {
+export async function sendStream(
+  response: ServerResponse,
+  { events }: Reply,
+  options: ReplyOptions,
+  onSent: () => void,
+): Promise<void> {
   const { fault, chunkDelayMs } = options;
   const named = !(fault && "unnamedFrames" in fault);
   let pending = fault && "after" in fault ? fault : undefined;
@@ -42,6 +47,7 @@ export async function sendStream(response: ServerResponse, { events }: Reply, op
     }
     if (response.destroyed) return;
     response.write(frame(event, named));
+    onSent();
   }
   response.end();
 }

@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders } from "node:http";
 import { type Block, type Body, isThinking, parseBody } from "./body";
 import { canonical, fingerprint } from "./fingerprint";
+import type { Meter } from "./meters";
 import type { Catalogue, Traits } from "./models";
 import { refuse } from "./refusal";
 import { buildReply, type Reply } from "./reply";
@@ -11,18 +12,18 @@ import { checkParameters, type Protocol } from "./rules/parameters";
 import { checkTools } from "./rules/tools";
 import { checkSignatures, type SignatureChain } from "./signatures";
 import type { ReplyStep } from "./steps";
-import { type Prefix, PromptCache, prefixesOf } from "./usage";
+import { type Prefix, prefixesOf } from "./usage";
 
 export type Accepted = { body: Body; traits: Traits; chain: SignatureChain; prefixes: Prefix[] };
 
 /** The API without its transport: applies every rule, and remembers what the real service would. */
 export class Judge {
-  readonly #cache = new PromptCache();
   readonly #pausedTurns = new Set<string>();
 
   constructor(
     private readonly apiKey: string,
     private readonly models: Catalogue,
+    private readonly meter: Meter,
   ) {}
 
   checkKey(headers: IncomingHttpHeaders): void {
@@ -47,14 +48,14 @@ export class Judge {
     if (last?.role === "assistant" && !this.#pausedTurns.has(turnKey(last.content))) checkPrefill(last, traits);
     const chain = checkSignatures(body, traits);
 
-    const prefixes = prefixesOf(body);
+    const prefixes = prefixesOf(body, this.meter);
     const tokens = prefixes.at(-1)?.tokens ?? 0;
     if (tokens > traits.contextTokens) refuse(`prompt is too long: ${tokens} tokens > ${traits.contextTokens} maximum`);
     return { body, traits, chain, prefixes };
   }
 
   reply(accepted: Accepted, step: ReplyStep): Reply {
-    const reply = buildReply(step, { ...accepted, usage: this.#cache.use(accepted.prefixes, accepted.traits) });
+    const reply = buildReply(step, accepted, this.meter);
     if (reply.message.stop_reason === "pause_turn") this.#pausedTurns.add(turnKey(reply.message.content));
     return reply;
   }

@@ -3,16 +3,20 @@ import { createServer, type IncomingHttpHeaders, type IncomingMessage, type Serv
 import type { AddressInfo } from "node:net";
 import { buffer } from "node:stream/consumers";
 import type { MessageCreateParams } from "@anthropic-ai/sdk/resources/messages";
+import { type Bill, billFor, nothing, sumOf } from "./bill";
 import { parseJson } from "./body";
 import { sendError, sendJson, sendRecording, sendStream } from "./deliver";
 import { type Accepted, Judge } from "./judge";
 import { limits } from "./limits";
+import { DearestMeter, TypicalMeter } from "./meters";
 import { type Catalogue, catalogueWith, describeModel, type Traits } from "./models";
 import { Refusal, refuse } from "./refusal";
 import { newId } from "./reply";
-import type { Step, Usage } from "./steps";
+import type { ReplyStep, Step, Usage } from "./steps";
 
 export type MockRequest = {
+  /** Its answer's `request-id` header. */
+  id: string;
   bytes: Buffer;
   /** The JSON as it was sent, or null if it could not be read. */
   body: MessageCreateParams | null;
@@ -23,6 +27,8 @@ export type MockRequest = {
   closed: Promise<void>;
   /** What a scripted reply reported. */
   usage: Usage | null;
+  /** What it has cost so far: the whole prompt, and the output that has been produced. Only a scripted reply costs. */
+  bill(): Bill;
 };
 
 export type Responder = (request: MockRequest) => Step | Promise<Step>;
@@ -37,6 +43,8 @@ export type MockAnthropic = {
   /** Every `POST /v1/messages`, refused or not. */
   requests: MockRequest[];
   readonly refused: string[];
+  /** What all of `requests` have cost so far. */
+  bill(): Bill;
   /** The nth request, counted from 1, once it has arrived. */
   received(n: number): Promise<MockRequest>;
   close(): Promise<void>;
@@ -46,6 +54,8 @@ export type MockOptions = {
   apiKey?: string;
   /** Models to serve besides Anthropic's own. Any other id gets a 404. */
   models?: Record<string, Partial<Traits>>;
+  /** Reports and bills the most that the API may: see `DearestMeter`. */
+  dearest?: boolean;
 };
 
 type State = {
@@ -62,7 +72,7 @@ export async function startMockAnthropic(options: MockOptions = {}): Promise<Moc
   const apiKey = options.apiKey ?? "sk-ant-mock-0123456789abcdefghijklmnopqrstuv";
   const models = catalogueWith(options.models ?? {});
   const state: State = {
-    judge: new Judge(apiKey, models),
+    judge: new Judge(apiKey, models, options.dearest ? new DearestMeter() : new TypicalMeter()),
     models,
     steps: [],
     responder: () => refuse("The mock has no step left for this request."),
@@ -84,6 +94,7 @@ export async function startMockAnthropic(options: MockOptions = {}): Promise<Moc
     get refused() {
       return state.requests.flatMap(({ refusal }) => refusal ?? []);
     },
+    bill: () => sumOf(state.requests.map((request) => request.bill())),
     script(...steps) {
       state.steps.push(...steps);
     },
@@ -122,7 +133,17 @@ async function serveMessage(state: State, incoming: IncomingMessage, response: S
   const { headers } = incoming;
   const closed = new Promise<void>((resolve) => response.once("close", resolve));
   const bytes = await buffer(incoming);
-  const request: MockRequest = { bytes, body: null, headers, refusal: null, closed, usage: null };
+  const id = String(response.getHeader("request-id"));
+  const request: MockRequest = {
+    id,
+    bytes,
+    body: null,
+    headers,
+    refusal: null,
+    closed,
+    usage: null,
+    bill: () => nothing,
+  };
   state.requests.push(request);
   // Waiters resume only after the synchronous checks below, so they see the body and the verdict.
   state.arrivals.emit("request");
@@ -142,19 +163,30 @@ async function serveMessage(state: State, incoming: IncomingMessage, response: S
 
 type Exchange = { judge: Judge; accepted: Accepted; request: MockRequest; response: ServerResponse };
 
-async function perform(step: Step, { judge, accepted, request, response }: Exchange): Promise<void> {
+async function perform(step: Step, exchange: Exchange): Promise<void> {
+  const { response } = exchange;
   switch (step.kind) {
     case "fail":
       return sendError(response, step.status, step.options);
     case "replay":
       return sendRecording(response, step.sse);
-    case "reply": {
-      if (step.options.fault && "holdHeaders" in step.options.fault) return;
-      const reply = judge.reply(accepted, step);
-      request.usage = reply.message.usage;
-      return accepted.body.stream ? sendStream(response, reply, step.options) : sendJson(response, reply.message);
-    }
+    case "reply":
+      return sendReply(step, exchange);
   }
+}
+
+async function sendReply(step: ReplyStep, { judge, accepted, request, response }: Exchange): Promise<void> {
+  const { model, stream } = accepted.body;
+  const reply = judge.reply(accepted, step);
+  const { usage } = reply.message;
+  let eventsSent = 0;
+  request.bill = () => billFor(model, { ...usage, output_tokens: reply.outputAfter(eventsSent) });
+  if (step.options.fault && "holdHeaders" in step.options.fault) return;
+
+  request.usage = usage;
+  if (stream) return sendStream(response, reply, step.options, () => eventsSent++);
+  eventsSent = reply.events.length;
+  sendJson(response, reply.message);
 }
 
 /** A throwing responder becomes a 400 too: a 500 would be retried, and the test would time out without a reason. */

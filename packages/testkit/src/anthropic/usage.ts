@@ -4,25 +4,28 @@ import { limits } from "./limits";
 import type { Traits } from "./models";
 import type { Usage } from "./steps";
 
-const charsPerToken = 4;
 const tokensPerMedium = 1500;
 
 /** The prompt up to and including one tool or block. */
 export type Prefix = { key: string; tokens: number; breakpoint: CacheControl | undefined; inRun: boolean };
 
-export function tokensIn(text: string): number {
-  return Math.ceil(text.length / charsPerToken);
+export interface Tokenizer {
+  /** What the API adds to a prompt to explain its tools. */
+  readonly toolPreambleTokens: number;
+  tokensIn(text: string): number;
+  /** The thinking that a signature stands for, beyond the summary that is shown. */
+  hiddenIn(block: { signature: string }): number;
 }
 
-function tokensOf(item: Block | Tool): number {
+function tokensOf(item: Block | Tool, tokenizer: Tokenizer): number {
   if (item.type === "image" || item.type === "document") return tokensPerMedium;
-  if (item.type === "thinking") return tokensIn(item.thinking);
-  if (item.type === "tool_result") return item.content.reduce((sum, block) => sum + tokensOf(block), 10);
-  return tokensIn(item.type === "text" ? item.text : canonical(item));
+  if (item.type === "thinking") return tokenizer.tokensIn(item.thinking) + tokenizer.hiddenIn(item);
+  if (item.type === "tool_result") return item.content.reduce((sum, block) => sum + tokensOf(block, tokenizer), 10);
+  return tokenizer.tokensIn(item.type === "text" ? item.text : canonical(item));
 }
 
 /** Every prefix of the prompt, in the order the cache reads it: tools, instructions, messages. */
-export function prefixesOf(body: Body): Prefix[] {
+export function prefixesOf(body: Body, tokenizer: Tokenizer): Prefix[] {
   const blocks = placedBlocks(body.messages);
   const lastCacheable = blocks.findLast(({ block }) => !isThinking(block))?.block;
   const settings = fingerprint(body.thinking, body.tool_choice, body.output_config?.effort);
@@ -32,10 +35,10 @@ export function prefixesOf(body: Body): Prefix[] {
   ];
 
   let key = body.model;
-  let tokens = 0;
+  let tokens = body.tools.length > 0 ? tokenizer.toolPreambleTokens : 0;
   return items.map(({ item, scope }, index) => {
     key = fingerprint(key, scope, canonical(item));
-    tokens += tokensOf(item);
+    tokens += tokensOf(item, tokenizer);
     const own = "cache_control" in item ? item.cache_control : undefined;
     const breakpoint = own ?? (item === lastCacheable ? body.cache_control : undefined) ?? undefined;
     const inRun =
