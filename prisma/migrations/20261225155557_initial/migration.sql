@@ -581,6 +581,55 @@ CREATE TABLE "budget_waits" (
     CONSTRAINT "budget_waits_pkey" PRIMARY KEY ("run_id")
 );
 
+-- CreateTable
+CREATE TABLE "usage_days" (
+    "day" DATE NOT NULL,
+    "key" BYTEA NOT NULL,
+    "person_id" UUID NOT NULL,
+    "groups" TEXT[],
+    "agent" TEXT NOT NULL,
+    "model" TEXT NOT NULL,
+    "requests" INTEGER NOT NULL,
+    "micro_usd" BIGINT NOT NULL,
+    "tokens" BIGINT NOT NULL,
+    "cached_tokens" BIGINT NOT NULL,
+    "output_tokens" BIGINT NOT NULL,
+    "saved_micro_usd" BIGINT NOT NULL,
+    "estimated_requests" INTEGER NOT NULL,
+    "estimated_micro_usd" BIGINT NOT NULL,
+    "unpriced_requests" INTEGER NOT NULL,
+
+    CONSTRAINT "usage_days_pkey" PRIMARY KEY ("day","key")
+);
+
+-- CreateTable
+CREATE TABLE "usage_runs" (
+    "run_id" UUID NOT NULL,
+    "thread_id" UUID NOT NULL,
+    "person_id" UUID NOT NULL,
+    "agent" TEXT NOT NULL,
+    "groups" TEXT[],
+    "models" TEXT[],
+    "first_at" TIMESTAMPTZ(3) NOT NULL,
+    "last_at" TIMESTAMPTZ(3) NOT NULL,
+    "requests" INTEGER NOT NULL,
+    "micro_usd" BIGINT NOT NULL,
+    "tokens" BIGINT NOT NULL,
+    "estimated" BOOLEAN NOT NULL,
+
+    CONSTRAINT "usage_runs_pkey" PRIMARY KEY ("run_id")
+);
+
+-- CreateTable
+CREATE TABLE "usage_offsets" (
+    "starts_at" TIMESTAMPTZ(3) NOT NULL,
+    "minutes" INTEGER NOT NULL,
+    "time_zone" TEXT NOT NULL,
+    "release" TEXT NOT NULL,
+
+    CONSTRAINT "usage_offsets_pkey" PRIMARY KEY ("starts_at")
+);
+
 -- CreateIndex
 CREATE UNIQUE INDEX "users_email_key" ON "users"("email");
 
@@ -694,6 +743,9 @@ CREATE INDEX "charges_at_idx" ON "charges"("at");
 
 -- CreateIndex
 CREATE INDEX "budget_waits_budget_account_idx" ON "budget_waits"("budget", "account");
+
+-- CreateIndex
+CREATE INDEX "usage_runs_last_at_idx" ON "usage_runs"("last_at");
 
 -- AddForeignKey
 ALTER TABLE "sign_ins" ADD CONSTRAINT "sign_ins_user_id_fkey" FOREIGN KEY ("user_id") REFERENCES "users"("id") ON DELETE CASCADE ON UPDATE CASCADE;
