@@ -11,5 +11,6 @@ test("the browser's copies of the service's limits agree with them", () => {
     uploadBytesMax: workspaceLimits.fileBytesMax,
     filesListedMax: workspaceLimits.filesMax,
   });
+  expect(ui.budgetWarnShare).toBe(service.budgetWarnShare);
   expect(ui).toMatchObject({ passwordCharsMin: service.passwordCharsMin, searchCharsMax: service.titleCharsMax });
 });

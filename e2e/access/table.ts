@@ -210,6 +210,7 @@ export const table: Row[] = [
   write(`PUT ${aFile}`, may.writers, file),
   write(`files.delete, DELETE ${aFile}`, may.writers, file),
 
+  read("budgets.mine, GET /budgets/mine", may.signedIn),
   read("runs.capacity, GET /capacity", may.signedIn),
   read(`runs.get, GET ${aRun}`, may.readers, run("done", "Hello")),
   read(`requests.get, GET ${aRun}/requests/{n}/body, GET ${aRun}/requests/{n}/reply`, may.readers, request),

@@ -22,6 +22,9 @@ export const limits = {
 
   linkedPeopleShownMax: 8,
 
+  budgetWarnShare: 0.8,
+  budgetsPollMs: 5_000,
+
   deliveriesPollMs: 5_000,
   signingKeyBytes: 32,
 } as const;

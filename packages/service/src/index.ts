@@ -5,6 +5,7 @@ export { getApprovalNews, getInbox } from "./approvals/inbox";
 export { decideApproval, listApprovals } from "./approvals/operations";
 export { listRemembered, revokeRemembered } from "./approvals/remembered";
 export { type Export, exportAudit, listAudit, listAuditActions } from "./audit/operations";
+export { myBudgets } from "./budgets/mine";
 export { applyConfig } from "./config/apply";
 export {
   addConnectorToAgent,

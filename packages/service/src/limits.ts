@@ -138,6 +138,9 @@ export const limits = {
   firstRequestTokens: 6_000,
 
   // Budgets and the ledger
+  budgetsMax: 500,
+  /** People are warned once this much of a budget is spent. */
+  budgetWarnShare: 0.8,
   budgetUsdMax: 10_000_000,
   budgetTokensMax: 1e13,
   /** How often runs that wait for other requests' holds are looked at. Paused ones are looked at with each sweep. */
@@ -145,6 +148,18 @@ export const limits = {
   /** No window reaches back further. Only whole days are kept beyond it. */
   counterKeptMs: 40 * 86_400_000,
   counterPruneMs: 3_600_000,
+
+  // Usage
+  usageYearMin: 2000,
+  usageYearMax: 2099,
+  usageDaysMax: 1_100,
+  usageFilterCharsMax: 400,
+  /** A chart moves from days to weeks, and then to months, to have no more bars than this. */
+  usagePeriodsMax: 92,
+  usageSeriesMax: 5,
+  usageItemsMax: 1_000,
+  usageRunsDefault: 10,
+  chargesPerRead: 1_000,
 
   // Single sign-on
   claimCharsMax: 500,

@@ -52,5 +52,7 @@ export const routes: Route[] = [
   { method: "put", path: "/rules/{name}", id: "saveRule", operation: op.saveRule, body: "json", summary: "Create a rule, or replace the version that baseVersion names" },
   { method: "delete", path: "/rules/{name}", id: "removeRule", operation: op.removeRule, summary: "Remove a rule" },
 
+  { method: "get", path: "/budgets/mine", id: "myBudgets", operation: op.myBudgets, summary: "See what is spent, held and left in each budget that applies to you" },
+
   { method: "get", path: "/capacity", id: "getCapacity", operation: op.getCapacity, summary: "See how many workers are alive, and how many runs you may have going" },
 ];

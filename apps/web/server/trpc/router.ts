@@ -85,6 +85,9 @@ export const appRouter = router({
     replay: mutation(op.replayRule),
     try: mutation(op.tryCall),
   },
+  budgets: {
+    mine: query(op.myBudgets),
+  },
   demo: {
     tasks: query(op.listDemoTasks),
     start: mutation(op.startDemoTask),

@@ -1,3 +1,4 @@
+export { readAmount, type TypedAmount } from "../money/typed-amount";
 export type { AskView, CallView } from "./calls";
 export type { ChatItem, ItemOf } from "./items";
 export * from "./json";

@@ -1,0 +1,61 @@
+import { formatCount, formatMicroUsd, formatTokens } from "@/ui/format";
+import { limits } from "@/ui/limits";
+import type { Outputs } from "@/ui/trpc";
+
+export type Standing = Outputs["budgets"]["mine"]["items"][number];
+export type Unit = Standing["unit"];
+export type Window = Standing["window"];
+
+/** $5, $1.16, $0.25, $0.0062 or 12,000 tokens, from micro-dollars or tokens. */
+export function formatAmount(amount: number, unit: Unit): string {
+  if (unit === "tokens") return formatCount(amount, "token");
+  return formatMicroUsd(amount)
+    .replace(/(?<=\.\d\d)00$/, "")
+    .replace(/\.00$/, "");
+}
+
+/** Without the word "tokens", for the first of two amounts. */
+export function formatFigure(amount: number, unit: Unit): string {
+  return unit === "tokens" ? formatTokens(amount) : formatAmount(amount, unit);
+}
+
+/** To follow "per". */
+export const windowNames: Record<Window, string> = {
+  "5h": "rolling 5 hours",
+  day: "day",
+  week: "week",
+  month: "month",
+};
+
+/** To follow "spent". */
+export const currentWindowNames: Record<Window, string> = {
+  "5h": "in the last 5 hours",
+  day: "today",
+  week: "this week",
+  month: "this month",
+};
+
+/** Each person in support: $5 per rolling 5 hours */
+export function budgetSentence(budget: Pick<Standing, "scope" | "limit" | "toppedUp" | "unit" | "window">): string {
+  return `${budget.scope}: ${formatAmount(budget.limit - budget.toppedUp, budget.unit)} per ${windowNames[budget.window]}`;
+}
+
+/** From 0 to 1. A budget of zero is used up from the start. */
+export function spentShare({ spent, limit }: Pick<Standing, "spent" | "limit">): number {
+  return spent >= limit ? 1 : spent / limit;
+}
+
+export type Level = "fine" | "low" | "usedUp";
+
+export function levelOf(standing: Pick<Standing, "spent" | "limit">): Level {
+  const share = spentShare(standing);
+  if (share === 1) return "usedUp";
+  return share >= limits.budgetWarnShare ? "low" : "fine";
+}
+
+/** Resets Mon, Mar 2, 12:00 AM, in the reader's time zone. */
+export function resetInWords({ window, endsAt }: Pick<Standing, "window" | "endsAt">): string {
+  if (window === "5h") return "Frees up 5 hours after each request";
+  const parts = { weekday: "short", month: "short", day: "numeric", hour: "numeric", minute: "2-digit" } as const;
+  return `Resets ${new Date(endsAt).toLocaleString("en-US", parts)}`;
+}
