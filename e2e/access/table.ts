@@ -184,6 +184,15 @@ export const table: Row[] = [
   write("notifications.retry", may.admins, async (scene) => ({ deliveryId: (await scene.act("admin", "notifications.test", await channel(scene))).id })),
   write("notifications.remove", may.admins, channel),
 
+  read("usage.report, GET /usage", may.signedIn, {}),
+  read("usage.runs, GET /usage/runs", may.signedIn, {}),
+  read("GET /usage/export", may.signedIn, {}),
+  read("GET /usage/charges/export", may.signedIn, {}),
+  read("usage.report, GET /usage", may.overseers, { person: "someone@example.com" }, "another's"),
+  read("usage.runs, GET /usage/runs", may.overseers, { person: "someone@example.com" }, "another's"),
+  read("GET /usage/export", may.overseers, { person: "someone@example.com" }, "another's"),
+  read("GET /usage/charges/export", may.overseers, { person: "someone@example.com" }, "another's"),
+
   read("audit.list, GET /audit", may.admins, {}),
   read("audit.actions", may.admins),
   read("GET /audit/export", may.admins, { format: "csv" }),

@@ -4,7 +4,7 @@ export { getApproval, getApprovalBackground, getApprovalChanges } from "./approv
 export { getApprovalNews, getInbox } from "./approvals/inbox";
 export { decideApproval, listApprovals } from "./approvals/operations";
 export { listRemembered, revokeRemembered } from "./approvals/remembered";
-export { type Export, exportAudit, listAudit, listAuditActions } from "./audit/operations";
+export { exportAudit, listAudit, listAuditActions } from "./audit/operations";
 export { myBudgets } from "./budgets/mine";
 export { applyConfig } from "./config/apply";
 export {
@@ -37,6 +37,7 @@ export { recoverAdmin } from "./people/recovery";
 export { authenticate, personBySignIn, recordFailedSignIn, type SignedIn, signOut } from "./people/sign-in";
 export { createOwnToken, createToken, listTokens, personByToken, revokeToken } from "./people/tokens";
 export { type ErrorCode, httpStatusOf, ServiceError, TooFast, unavailable } from "./platform/errors";
+export type { Export } from "./platform/export";
 export { checkDatabase, checkHealth, unlessAway } from "./platform/health";
 export { findDisagreements } from "./platform/installation";
 export { migrate } from "./platform/migrate";
@@ -76,4 +77,7 @@ export { sendMessage } from "./threads/messages";
 export { createThread, deleteThread, getThread, renameThread } from "./threads/operations";
 export { shareThread, unshareThread } from "./threads/shares";
 export { watchThread } from "./threads/watch";
+export { exportCharges, exportUsageTable } from "./usage/exports";
+export { getUsage } from "./usage/report";
+export { listCostliestRuns } from "./usage/runs";
 export { deleteFile, getFile, listFiles, previewFile, putFile } from "./workspace/operations";

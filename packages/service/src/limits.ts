@@ -144,7 +144,7 @@ export const limits = {
   budgetUsdMax: 10_000_000,
   budgetTokensMax: 1e13,
   /** How often runs that wait for other requests' holds are looked at. Paused ones are looked at with each sweep. */
-  holdPollMs: 100,
+  holdPollMs: 200,
   /** No window reaches back further. Only whole days are kept beyond it. */
   counterKeptMs: 40 * 86_400_000,
   counterPruneMs: 3_600_000,
@@ -160,6 +160,22 @@ export const limits = {
   usageItemsMax: 1_000,
   usageRunsDefault: 10,
   chargesPerRead: 1_000,
+
+  // Top-ups, appeals and warnings
+  /** In force at once, in one account of one budget. */
+  topUpsMax: 100,
+  /** A suggested top-up is at least this much of its budget. */
+  topUpSuggestedShare: 0.25,
+  /** For a budget of zero, in micro-dollars and in tokens. */
+  topUpSuggestedDefault: { usd: 1_000_000, tokens: 100_000 },
+  appealNoteCharsMax: 2_000,
+  /** After a decline, so that nobody can mail the admins without end. */
+  appealAgainMs: 3_600_000,
+  budgetWatchMs: 2_000,
+  /** A person's own budgets are watched for this long after their latest request began. */
+  budgetWatchedSinceMs: 3_600_000,
+  /** Within one window, a warning is given again only after the meter has fallen below this. */
+  budgetWarnAgainShare: 0.5,
 
   // Single sign-on
   claimCharsMax: 500,

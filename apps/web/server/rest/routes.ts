@@ -45,6 +45,11 @@ export const routes: Route[] = [
   { method: "get", path: "/tokens", id: "listTokens", operation: op.listTokens, summary: "List API tokens" },
   { method: "delete", path: "/tokens/{tokenId}", id: "revokeToken", operation: op.revokeToken, summary: "Revoke an API token" },
 
+  { method: "get", path: "/usage", id: "getUsage", operation: op.getUsage, summary: "Add up spending over time, by person, group, agent or model" },
+  { method: "get", path: "/usage/export", id: "exportUsageTable", operation: op.exportUsageTable, reply: "export", summary: "Export spending by person, group, agent or model as CSV" },
+  { method: "get", path: "/usage/runs", id: "listCostliestRuns", operation: op.listCostliestRuns, summary: "List the costliest runs" },
+  { method: "get", path: "/usage/charges/export", id: "exportCharges", operation: op.exportCharges, reply: "export", summary: "Export charges as CSV, one row a request" },
+
   { method: "get", path: "/audit", id: "listAudit", operation: op.listAudit, summary: "List the audit log, newest first" },
   { method: "get", path: "/audit/export", id: "exportAudit", operation: op.exportAudit, reply: "export", summary: "Export the audit log as CSV or JSON Lines" },
 

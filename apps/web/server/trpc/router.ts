@@ -129,6 +129,10 @@ export const appRouter = router({
     preview: query(op.previewFile),
     delete: mutation(op.deleteFile),
   },
+  usage: {
+    report: query(op.getUsage),
+    runs: query(op.listCostliestRuns),
+  },
   audit: {
     list: query(op.listAudit),
     actions: query(op.listAuditActions),

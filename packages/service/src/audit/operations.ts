@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { limits } from "../limits";
-import { guarded, type Stream } from "../platform/guarded";
+import { type Export, textOf } from "../platform/export";
+import { guarded } from "../platform/guarded";
 import { admit, operation } from "../platform/operation";
 import { cursorAt, PageInput, pageOf, readCursor } from "../platform/paging";
 import type { Db } from "../platform/service";
@@ -50,27 +51,16 @@ export const listAuditActions = operation({
   },
 });
 
-export interface Export {
-  name: string;
-  mediaType: string;
-  text: Stream<string>;
-}
-
 export const exportAudit = operation({
   access: "admin",
   input: AuditFilter.extend({ format: z.enum(["csv", "jsonl"], "The format must be csv or jsonl.").default("jsonl") }),
   async run(caller, { format, ...filter }): Promise<Export> {
     const { db } = caller.service;
-    const { mediaType, head, write } = formats[format];
     await audit(db, caller.person, { action: "audit.exported", subject: "audit log", after: { format, ...filter } });
-
-    async function* text(signal: AbortSignal): AsyncGenerator<string> {
-      if (head) yield head;
-      for await (const entries of batchesOf(db, filter, signal)) yield write(entries);
-    }
+    const text = textOf(formats[format], (signal) => batchesOf(db, filter, signal));
     return {
       name: `roundtrip-audit-${new Date().toISOString().slice(0, 10)}.${format}`,
-      mediaType,
+      mediaType: formats[format].mediaType,
       text: guarded(caller, (now) => void admit(now, "admin"), text),
     };
   },
