@@ -28,7 +28,10 @@ export async function afford(step: Step, bodyOn: (model: Model) => Body): Promis
     const plan = planRequest(intent, [...own, ...shared]);
     if (plan.kind !== "send") {
       const limit = plan.obstacles.find(({ cap }) => own.includes(cap));
-      return { kind: "blocked", event: limit ? atOwnLimit(run, limit, plan.model) : await defer(step, intent, plan) };
+      return {
+        kind: "blocked",
+        event: limit ? atOwnLimit(run, limit, plan.model) : await defer(step, intent, { ...plan, ownCaps: own }),
+      };
     }
     if (await budget.hold(request, plan.need, shared)) {
       return { kind: "held", model: plan.model, need: plan.need, movedBy: plan.movedBy?.name };

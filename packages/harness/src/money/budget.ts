@@ -4,7 +4,14 @@ import type { Model } from "../providers/model";
 import type { Need } from "./need";
 import type { Cap, Intent, Plan } from "./plan";
 
-export type Blocked<C> = Exclude<Plan<Model, C>, { kind: "send" }>;
+/** A plan that cannot be carried out yet, with the run's own limits that it was made under. */
+export type Blocked<C> = Exclude<Plan<Model, C>, { kind: "send" }> & { ownCaps: Cap[] };
+
+export interface Deferral {
+  /** For people. */
+  message: string;
+  shortage: Shortage;
+}
 
 export interface RequestRef {
   runId: string;
@@ -20,7 +27,7 @@ export interface Budget<C extends Cap<Model> = Cap<Model>> {
   /** The request did not start after all, because a message or a stop came in first. */
   release(request: RequestRef): Promise<void>;
   /** The run is about to wait or pause. Arranges for it to be woken, and says why it must be. */
-  defer(request: RequestRef, intent: Intent<Model>, plan: Blocked<C>): Promise<{ message: string; shortage: Shortage }>;
+  defer(request: RequestRef, intent: Intent<Model>, plan: Blocked<C>): Promise<Deferral>;
 }
 
 export const noBudget: Budget = {

@@ -9,11 +9,11 @@ export type Charge = Pick<DraftOf<"request.failed">, "costMicroUsd" | "savedMicr
 /** What a request costs. `unseenMs` is the time in which it was open and no text was streaming. */
 export function chargeFor(
   need: Need,
-  { usage, estimated }: Pick<Exchange, "usage" | "estimated">,
+  { usage, estimated, outputSeen = 0 }: Pick<Exchange, "usage" | "estimated" | "outputSeen">,
   unseenMs: number,
 ): Charge {
   const { price } = need;
-  const charged = estimated && estimate(need, usage, unseenMs);
+  const charged = estimated && estimate(need, usage ?? { ...worstUsage(need), output: outputSeen }, unseenMs);
   const billed = charged ?? usage;
   const cost = price && (billed ? costMicroUsd(billed, price) : 0);
   return {
@@ -31,7 +31,7 @@ export function chargeInFull(need: Need): Charge {
 }
 
 /** Thinking streams only as a summary, and some of the reply was still on its way, so time is charged for as well. */
-function estimate(need: Need, seen: Usage | undefined, unseenMs: number): Usage {
+function estimate(need: Need, seen: Usage, unseenMs: number): Usage {
   const unseen = Math.ceil(((unseenMs + limits.replyInFlightMs) / 1000) * limits.outputTokensPerSecondMax);
-  return { ...(seen ?? worstUsage(need)), output: Math.min(need.maxTokens, (seen?.output ?? 0) + unseen) };
+  return { ...seen, output: Math.min(need.maxTokens, seen.output + unseen) };
 }

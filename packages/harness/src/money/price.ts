@@ -13,6 +13,10 @@ export function totalTokens(usage: Usage): number {
   return promptTokens(usage) + usage.output;
 }
 
+export function isFree(price: Price): boolean {
+  return [price, price.longPrompt ?? price].every((rates) => usageKinds.every((kind) => rates[kind] === 0));
+}
+
 export function ratesFor(price: Price, prompt: number): Rates {
   return price.longPrompt && prompt > price.longPrompt.aboveTokens ? price.longPrompt : price;
 }

@@ -1,4 +1,5 @@
 import type { Entry } from "@roundtrip/harness";
+import { ledgerSql, ledgerValues } from "../ledger/entries";
 import { pack, packJson } from "../platform/packing";
 import type { StoredBody } from "../requests/bodies";
 import { project } from "./projections";
@@ -17,12 +18,14 @@ export interface Writes {
   body?: StoredBody;
   partialReply: Uint8Array | null;
   release: boolean;
+  /** By the clock that budgets go by. */
+  now: number;
   /** Renews the lease for this long, so that its holder has all of that time to act on the commit. */
   leaseSeconds?: number;
 }
 
 /**
- * Every append to a journal is this one statement: the fence, the events, their bytes and their projections. Each part
+ * Every append to a journal is this one statement: the fence, the events, their bytes, their projections and their charges. Each part
  * selects from `head`, so it happens only if the fence holds. It returns one row if it did, and none if not.
  */
 export const commitSql = `
@@ -101,11 +104,14 @@ WITH head AS (
   SELECT $15::uuid, $16::int, $17::int, $18::bytea, $19::bytea FROM head WHERE $15::uuid IS NOT NULL
 ), replied_request AS (
   UPDATE requests SET reply = $22::bytea FROM head WHERE run_id = $20::uuid AND n = $21::int
-)
+), ${ledgerSql("$2", "$25", "$26")}
 SELECT 1 AS saved FROM head`;
 
 /** The parameters of `commitSql`. A commit holds at most one body and one reply, as requests go one at a time. */
-export function commitValues(head: Head, { entries, body, partialReply, release, leaseSeconds }: Writes): unknown[] {
+export function commitValues(
+  head: Head,
+  { entries, body, partialReply, release, now, leaseSeconds }: Writes,
+): unknown[] {
   const events = entries.map(({ event }) => event);
   const { runs, calls, approvals, files } = project(events);
   const blobs = new Map(
@@ -128,5 +134,6 @@ export function commitValues(head: Head, { entries, body, partialReply, release,
     [sent?.runId, sent?.request, sent?.seq, body?.sha256, body?.recipe],
     [reply?.runId, reply?.request, reply?.payload],
     [JSON.stringify(approvals), leaseSeconds],
+    ledgerValues(events, now),
   ].flatMap((group: unknown[]) => group.map((value) => value ?? null));
 }

@@ -24,7 +24,7 @@ export function leasedJournal(service: Service, lease: Lease): Journal {
     const body = sent && precedent && storeBody(precedent, sent);
 
     const partialReply = partial && packJson(partial);
-    const values = commitValues(head, { entries, body, partialReply, release, leaseSeconds });
+    const values = commitValues(head, { entries, body, partialReply, release, now: service.now(), leaseSeconds });
     const { rowCount } = await pool.query({ name: "commit", text: commitSql, values });
     if (rowCount === 0 && !(await landedEarlier(entries.length))) return whyRefused();
 

@@ -66,7 +66,7 @@ async function appendAsHolder(tx: Db, head: LockedHead, drafts: Draft[]): Promis
   const epoch = head.epoch + 1;
   await tx.journal.updateMany({ where: { threadId }, data: { epoch } });
   // A lease that ran out is left as it is: that is how the sweeper knows that its run needs a worker.
-  const values = commitValues({ ...head, epoch }, { entries, partialReply, release: false });
+  const values = commitValues({ ...head, epoch }, { entries, partialReply, release: false, now: Date.now() });
   const saved = await tx.$queryRawUnsafe<unknown[]>(commitSql, ...values);
   assert.equal(saved.length, 1, "A locked journal refused a commit");
 }

@@ -4,14 +4,15 @@ export interface Repeating {
 }
 
 /** Runs `work` now, and again `everyMs` after each round, so that rounds never overlap. `work` must not fail. */
-export function repeat(everyMs: number, work: (closing: AbortSignal) => Promise<void>): Repeating {
+export function repeat(everyMs: number | (() => number), work: (closing: AbortSignal) => Promise<void>): Repeating {
   let timer: NodeJS.Timeout | undefined;
   const closing = new AbortController();
   let round = next();
 
   async function next(): Promise<void> {
     await work(closing.signal);
-    if (!closing.signal.aborted) timer = setTimeout(() => (round = next()), everyMs).unref();
+    const ms = typeof everyMs === "number" ? everyMs : everyMs();
+    if (!closing.signal.aborted) timer = setTimeout(() => (round = next()), ms).unref();
   }
   return {
     async close() {

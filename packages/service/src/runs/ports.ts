@@ -3,9 +3,11 @@ import { overflowToWorkspace } from "@roundtrip/tools";
 import { agentDefinition } from "../agents/lookup";
 import { deltaPublisher } from "../journal/delta-publisher";
 import type { Lease } from "../journal/lease";
+import { ledgerBudget } from "../ledger/port";
 import type { Run } from "../platform/generated/client";
 import { despiteOutage } from "../platform/outage";
 import type { Service } from "../platform/service";
+import { isDemoModel } from "../providers/demo";
 import { currentMask } from "../providers/mask";
 import { openModel } from "../providers/open-model";
 import { providerPacer } from "../providers/pacer";
@@ -29,10 +31,12 @@ export async function portsFor(service: Service, run: Run, lease: Lease): Promis
   const { limits } = version === agent.version ? definition : await agentDefinition(db, agent.id, agent.version);
   const tools = await toolsFor(service, run.threadId, definition);
   const model = await openModel(service, definition.model);
+  const claim = { provider: model.provider, personId: run.personId, lease };
   return {
     agent: { name: agent.name, version, instructions: definition.instructions, limits },
     model,
-    pacer: providerPacer(service, { provider: model.provider, personId: run.personId, lease }),
+    budget: isDemoModel(definition.model) ? undefined : ledgerBudget(service, claim),
+    pacer: providerPacer(service, claim),
     tools,
     rules: () => despiteOutage(() => currentPolicy(service, { ...run, agent: agent.name })),
     mask,

@@ -1,12 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expireApprovals } from "../approvals/expiry";
 import { supersedeApprovals } from "../approvals/superseding";
+import { startKeepingLedger } from "../ledger/keeper";
 import { limits } from "../limits";
 import { startNotifying } from "../notifications/notifier";
 import { stopRunsOfDeactivated } from "../people/enforce";
 import { type Repeating, repeat } from "../platform/repeat";
 import type { Service } from "../platform/service";
 import { untilAborted } from "../platform/waiting";
+import { startWatchingBudgets } from "../top-ups/watch";
 import { admitEveryone } from "./admission";
 import { advance } from "./advance";
 import { isFirstUnfinishedSql } from "./lookup";
@@ -46,7 +48,7 @@ export function startSweeper(service: Service): Repeating {
       complain(error);
     }),
   );
-  const loops = [sweeping, ...startNotifying(service)];
+  const loops = [sweeping, ...startKeepingLedger(service), ...startNotifying(service), startWatchingBudgets(service)];
   return { close: async () => void (await Promise.all(loops.map((loop) => loop.close()))) };
 }
 

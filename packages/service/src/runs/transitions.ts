@@ -33,6 +33,17 @@ export async function resume(tx: Db, post: Post, runId: string, person: Person):
   return "resumed";
 }
 
+/** Sets going a run that a budget held up. */
+export async function wake(tx: Db, post: Post, runId: string): Promise<"woken" | "tooLate"> {
+  const { count } = await tx.run.updateMany({
+    where: { id: runId, stopping: false, status: { in: ["waiting", "paused"] }, reason: { in: ["hold", "budget"] } },
+    data: { status: "queued", reason: null, message: null },
+  });
+  if (count === 0) return "tooLate";
+  post({ type: "run.woken", runId });
+  return "woken";
+}
+
 export async function requestStop(
   tx: Db,
   post: Post,
@@ -59,7 +70,10 @@ async function endIfInLine(tx: Db, post: Post, runId: string): Promise<void> {
 }
 
 export async function unpark(tx: Db, runId: string): Promise<void> {
-  await tx.run.updateMany({ where: { id: runId, status: "waiting" }, data: { status: "queued", reason: null } });
+  await tx.run.updateMany({
+    where: { id: runId, status: "waiting" },
+    data: { status: "queued", reason: null, message: null },
+  });
 }
 
 async function withdrawApprovals(tx: Db, runId: string): Promise<void> {

@@ -1,0 +1,30 @@
+import { limits } from "../limits";
+import { type Repeating, repeat } from "../platform/repeat";
+import type { Service } from "../platform/service";
+import { settleDeadHolds } from "./holds";
+import { forgetPastPlaces } from "./line";
+import { forgetOldCounters, tally } from "./tally";
+import { wakeRunsWithRoom } from "./waking";
+
+/** The ledger's chores. Every process does them, and they may overlap freely. */
+export function startKeepingLedger(service: Service): Repeating[] {
+  const complain = (err: unknown): void => service.log.warn({ err }, "A chore of the ledger failed");
+  let isLineMoving = false;
+
+  async function tidy(): Promise<void> {
+    await settleDeadHolds(service);
+    await tally(service);
+    await forgetPastPlaces(service.pool);
+  }
+  async function wake(): Promise<void> {
+    isLineMoving = await wakeRunsWithRoom(service);
+  }
+  return [
+    repeat(limits.sweepMs, () => tidy().catch(complain)),
+    repeat(
+      () => (isLineMoving ? limits.holdPollMs : limits.sweepMs),
+      () => wake().catch(complain),
+    ),
+    repeat(limits.counterPruneMs, () => forgetOldCounters(service).catch(complain)),
+  ];
+}

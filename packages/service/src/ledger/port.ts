@@ -1,0 +1,124 @@
+import type { Blocked, Budget, Cap, Deferral, Intent, Model, RequestRef } from "@roundtrip/harness";
+import type pg from "pg";
+import { BudgetEntry } from "../budgets/schema";
+import { defaultOrganisation } from "../organisation/lookup";
+import { ServiceError } from "../platform/errors";
+import { despiteOutage } from "../platform/outage";
+import type { Service } from "../platform/service";
+import { splitModelRef } from "../providers/models";
+import { openModel } from "../providers/open-model";
+import { metersOf, type Spender } from "./accounts";
+import { type Claim, releaseHold, takeHold } from "./holds";
+import { claimOn, isAt, placesAhead, takePlace } from "./line";
+import { pauseInWords, roomAt, waitInWords } from "./shortage";
+import { readStandings, type Standing } from "./standings";
+import type { When } from "./windows";
+
+type SharedCap = Cap<Model> & Standing;
+
+interface Payer {
+  personId: string;
+  provider: string;
+  lease: Claim["lease"];
+}
+
+/** The harness's budget port. Where no budget applies it costs one read a request, and locks nothing. */
+export function ledgerBudget(service: Service, { personId, provider, lease }: Payer): Budget<SharedCap> {
+  const { pool } = service;
+  const cheaperModels = new Map<string, Model | undefined>();
+  /** What the latest `caps` found, which the calls after it go by. */
+  let found: { person: Spender; when: When; caps: SharedCap[] };
+
+  async function caps(request: RequestRef): Promise<SharedCap[]> {
+    const { budgets, timeZone, hasLine, ...person } = await readPayer(pool, personId);
+    const when = { now: service.now(), timeZone: timeZone ?? defaultOrganisation.timeZone };
+    const meters = metersOf(BudgetEntry.array().parse(budgets), person);
+    const ahead = hasLine && meters.length > 0 ? await placesAhead(pool, request, meters) : [];
+    const standings = await readStandings(pool, meters, when);
+    for (const { budget } of meters) if (budget.cheaperModel) await openCheaper(budget.cheaperModel);
+    const caps = standings.map((standing) => ({
+      ...standing,
+      name: standing.budget.name,
+      held: ahead.reduce((sum, place) => sum + (isAt(place, standing) ? claimOn(standing, place) : 0), standing.held),
+      cheaper: cheaperModels.get(standing.budget.cheaperModel ?? ""),
+    }));
+    found = { person, when, caps };
+    return caps;
+  }
+
+  async function openCheaper(ref: string): Promise<void> {
+    if (cheaperModels.has(ref) || splitModelRef(ref).provider !== provider) return;
+    // One that is no longer connected leaves the run on its own model, under the same cap.
+    const gone = (error: unknown): Promise<undefined> | undefined =>
+      error instanceof ServiceError ? undefined : Promise.reject(error);
+    cheaperModels.set(ref, await openModel(service, ref).catch(gone));
+  }
+
+  async function defer(request: RequestRef, intent: Intent<Model>, plan: Blocked<SharedCap>): Promise<Deferral> {
+    const outlooks = await Promise.all(
+      plan.obstacles.map(async (obstacle) => ({
+        ...obstacle,
+        roomAt: plan.kind === "pause" ? await roomAt(pool, obstacle.cap, obstacle.least) : null,
+      })),
+    );
+    // The one that is named is the last to have room, or else the one with the least of it.
+    const { cap, least, most, ...outlook } = outlooks.reduce((worst, next) => {
+      if (plan.kind === "pause") return (next.roomAt ?? Infinity) > (worst.roomAt ?? Infinity) ? next : worst;
+      return turnsLeft(next) < turnsLeft(worst) ? next : worst;
+    });
+    const models = [intent.model, ...found.caps.flatMap(({ cheaper }) => cheaper ?? [])];
+    await takePlace(
+      pool,
+      request,
+      { budget: cap.name, account: cap.account, least, most },
+      {
+        model: `${provider}/${intent.model.id}`,
+        movedBy: intent.movedBy,
+        inputTokens: Object.fromEntries(models.map((model) => [model.id, intent.inputTokensOn(model)])),
+        ownCaps: plan.ownCaps,
+      },
+    );
+    const shortage = { budget: cap.name, unit: cap.unit, limit: cap.limit, spent: cap.spent, needs: least, ...outlook };
+    const setting = { model: plan.model, timeZone: found.when.timeZone };
+    return { shortage, message: plan.kind === "wait" ? waitInWords(cap) : pauseInWords(cap, shortage, setting) };
+  }
+
+  const claimOf = (request: RequestRef): Claim => ({ ...request, person: found.person, lease });
+  return {
+    caps: (request) => despiteOutage(() => caps(request)),
+    hold: async (request, need, caps) =>
+      caps.length === 0 ||
+      despiteOutage(() => takeHold(pool, claimOf(request), need, caps, { ...found.when, now: service.now() })),
+    release: (request) => despiteOutage(() => releaseHold(pool, claimOf(request))),
+    defer: (request, intent, plan) => despiteOutage(() => defer(request, intent, plan)),
+  };
+}
+
+/** How many requests like this one fit in what is unspent. */
+function turnsLeft({ cap, most }: { cap: Cap; most: number | null }): number {
+  return (cap.limit - cap.spent) / (most || 1);
+}
+
+interface PayerRow extends Spender {
+  budgets: unknown;
+  timeZone: string | null;
+  hasLine: boolean;
+}
+
+/** Read afresh for each request, so that a new budget or a change of groups applies to the very next one. */
+async function readPayer(pool: pg.Pool, personId: string): Promise<PayerRow> {
+  const { rows } = await pool.query<PayerRow>({
+    name: "payer",
+    text: `SELECT id, email, groups, (SELECT time_zone FROM organisation) AS "timeZone",
+                  EXISTS (SELECT FROM budget_waits) AS "hasLine",
+                  (SELECT coalesce(json_agg(definition ORDER BY name), '[]') FROM budgets
+                   WHERE coalesce(definition->>'user' = email, true)
+                     AND (definition->>'group' IS NULL OR definition->>'group' = ANY (groups))
+                  ) AS budgets
+           FROM users WHERE id = $1`,
+    values: [personId],
+  });
+  const [payer] = rows;
+  if (!payer) throw new Error("A run's person does not exist");
+  return payer;
+}
