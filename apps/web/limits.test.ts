@@ -12,5 +12,6 @@ test("the browser's copies of the service's limits agree with them", () => {
     filesListedMax: workspaceLimits.filesMax,
   });
   expect(ui.budgetWarnShare).toBe(service.budgetWarnShare);
+  expect(ui.usageItemsMax).toBe(service.usageItemsMax);
   expect(ui).toMatchObject({ passwordCharsMin: service.passwordCharsMin, searchCharsMax: service.titleCharsMax });
 });

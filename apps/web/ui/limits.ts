@@ -27,4 +27,6 @@ export const limits = {
 
   deliveriesPollMs: 5_000,
   signingKeyBytes: 32,
+  usageItemsMax: 1_000,
+  usageRowsShown: 14,
 } as const;

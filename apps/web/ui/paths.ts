@@ -23,6 +23,11 @@ export function threadPath(threadId: string): string {
   return `/threads/${threadId}`;
 }
 
+/** The thread, with the run's first request open in its panel. */
+export function runPath(threadId: string, runId: string): string {
+  return `${threadPath(threadId)}?${new URLSearchParams({ panel: "requests", request: `${runId}.1` })}`;
+}
+
 export function personPath(person: string): string {
   return `/admin/people?${new URLSearchParams({ person })}`;
 }

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Download } from "lucide-react";
 import { type ComponentProps, type ReactNode, useState } from "react";
 import { Button } from "@/ui/button";
+import { download } from "@/ui/download";
 import { Field, Input, Select } from "@/ui/field";
 import { limits } from "@/ui/limits";
 import { Menu, MenuContent, MenuItem, MenuLabel, MenuTrigger } from "@/ui/menu";
@@ -45,17 +46,12 @@ export function FilterBar({ filter, isFiltered }: { filter: Filter; isFiltered: 
         </MenuTrigger>
         <MenuContent>
           <MenuLabel>{isFiltered ? "Every entry that matches" : "The whole log"}</MenuLabel>
-          <MenuItem onSelect={() => save(exportUrl(filter, "csv"))}>CSV</MenuItem>
-          <MenuItem onSelect={() => save(exportUrl(filter, "jsonl"))}>JSON Lines</MenuItem>
+          <MenuItem onSelect={() => download(exportUrl(filter, "csv"))}>CSV</MenuItem>
+          <MenuItem onSelect={() => download(exportUrl(filter, "jsonl"))}>JSON Lines</MenuItem>
         </MenuContent>
       </Menu>
     </search>
   );
-}
-
-/** As a download, so that a refusal does not replace the page. */
-function save(href: string): void {
-  Object.assign(document.createElement("a"), { href, download: "" }).click();
 }
 
 /** While it has the focus it keeps its own text, because the address follows a moment too late for the caret. */

@@ -34,12 +34,12 @@ export function Palette(): ReactNode {
       <Button
         variant="ghost"
         aria-keyshortcuts="Control+K Meta+K"
-        className="gap-2 px-2 font-normal text-text-3 sm:w-56 sm:justify-start sm:border sm:bg-subtle sm:pr-1.5"
+        className="gap-2 px-2 font-normal text-text-3 md:w-56 md:justify-start md:border md:bg-subtle md:pr-1.5"
         onClick={() => setOpen(true)}
       >
         <Search />
-        <span className="max-sm:sr-only">Search or jump to</span>
-        <Kbd aria-hidden className="ml-auto max-sm:hidden">
+        <span className="max-md:sr-only">Search or jump to</span>
+        <Kbd aria-hidden className="ml-auto max-md:hidden">
           {shortcut}
         </Kbd>
       </Button>

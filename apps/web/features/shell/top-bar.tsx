@@ -12,6 +12,7 @@ import { usePerson } from "./person";
 const sections = [
   { label: "Chat", href: "/", paths: /^\/($|threads\/)/ },
   { label: "Approvals", href: "/approvals", paths: /^\/approvals/, badge: <WaitingBadge /> },
+  { label: "Usage", href: "/usage", paths: /^\/usage/ },
   { label: "Agents", href: "/agents", paths: /^\/agents/ },
   { label: "Admin", href: "/admin/people", paths: /^\/admin/, isForAdmins: true },
 ];
@@ -21,18 +22,18 @@ export function TopBar(): ReactNode {
   const isAdmin = usePerson().role === "admin";
   const shown = sections.filter(({ isForAdmins }) => isAdmin || !isForAdmins);
   return (
-    <header className="flex h-11 shrink-0 items-center gap-1 border-b pr-1.5 pl-3 sm:gap-2 sm:pr-2.5 sm:pl-4">
+    <header className="flex h-11 shrink-0 items-center gap-1 border-b px-1.5 sm:gap-2 sm:pr-2.5 sm:pl-4">
       <a
         href="#main"
         className="fixed top-2 left-2 z-50 rounded-md bg-accent px-2.5 py-1 text-on-accent not-focus:sr-only"
       >
         Skip to content
       </a>
-      <Link href="/" className="mr-1 flex items-center gap-2 rounded-sm font-semibold text-heading sm:mr-3">
+      <Link href="/" className="mr-3 flex items-center gap-2 rounded-sm font-semibold text-heading max-sm:hidden">
         <Logo />
-        <span className="max-sm:sr-only">Roundtrip</span>
+        <span className="max-lg:sr-only">Roundtrip</span>
       </Link>
-      <nav aria-label="Main" className="mr-auto flex gap-0.5">
+      <nav aria-label="Main" className="-my-1 mr-auto flex min-w-0 gap-0.5 overflow-x-auto p-1 max-sm:gap-0">
         {shown.map(({ label, href, paths, badge }) => (
           <Link
             key={href}

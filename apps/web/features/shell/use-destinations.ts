@@ -1,5 +1,5 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { Bot, Cable, Hand, type LucideIcon, MessageSquare, Plug, Plus, UserPlus } from "lucide-react";
+import { Bot, Cable, ChartColumn, Hand, type LucideIcon, MessageSquare, Plug, Plus, UserPlus } from "lucide-react";
 import { modelLabel } from "@/features/agents/model-label";
 import { limits } from "@/ui/limits";
 import { agentPath, connectorPath, newThreadPath } from "@/ui/paths";
@@ -23,6 +23,7 @@ interface Destinations {
 
 const newThread: Destination = { href: "/", label: "New thread", icon: Plus };
 const approvals: Destination = { href: "/approvals", label: "Approvals", icon: Hand };
+const usage: Destination = { href: "/usage", label: "Usage", icon: ChartColumn };
 const adminActions: Destination[] = [
   { href: "/admin/people?invite=1", label: "Invite people", icon: UserPlus },
   { href: "/agents?new=1", label: "New agent", icon: Bot },
@@ -65,7 +66,10 @@ export function useDestinations(search: string): Destinations {
     icon: Cable,
   }));
   const groups = [
-    { heading: "Actions", destinations: [newThread, approvals, ...(isAdmin ? adminActions : [])].filter(matches) },
+    {
+      heading: "Actions",
+      destinations: [newThread, approvals, usage, ...(isAdmin ? adminActions : [])].filter(matches),
+    },
     // Enter must never open a thread left over from an earlier search.
     { heading: "Threads", destinations: behind ? found.filter(matches) : found },
     { heading: "Agents", destinations: agentRows.filter(matches) },
