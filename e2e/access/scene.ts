@@ -134,6 +134,7 @@ function configOf(mock: { url: string; apiKey: string }, shopUrl: string): objec
       { name: "brief", model, tools: ["files"], limits: { requests: 1 } },
       { name: "team-only", model, groups: ["team"] },
     ],
+    budgets: [{ name: "roomy", window: "month", tokens: 1e12 }],
     rules: [
       { name: "refunds", tool: "shop.refund", effect: "ask", approvers: ["finance"] },
       { name: "holds", tool: "shop.hold", effect: "ask", approvers: ["finance"], remember: true },

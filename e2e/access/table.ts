@@ -81,8 +81,20 @@ async function rememberedAnswer(scene: Scene) {
   return { answerId: (await scene.look("approvals.remembered", {})).items[0].id };
 }
 
+/** In a budget of its own, since a decline bars the next appeal for a while. */
+async function openAppeal(scene: Scene) {
+  const name = scene.newName();
+  await scene.product.apply(JSON.stringify({ budgets: [{ name, window: "month", tokens: 1e12 }] }));
+  return { appealId: (await scene.act("owner", "appeals.make", { budget: name })).id };
+}
+
+async function topUp(scene: Scene) {
+  return { topUpId: (await scene.act("admin", "topUps.grant", { budget: "roomy", tokens: 1 })).id };
+}
+
 const agent = ({ newName }: Scene) => ({ name: newName(), model });
 const rule = ({ newName }: Scene) => ({ name: newName(), tool: "delete_file", effect: "deny", groups: ["others"] });
+const idleBudget = ({ newName }: Scene) => ({ name: newName(), eachUser: true, group: "idle", window: "day", usd: 5 });
 const connector = ({ newName, shop }: Scene) => ({
   name: newName(),
   kind: "http",
@@ -220,6 +232,24 @@ export const table: Row[] = [
   write(`files.delete, DELETE ${aFile}`, may.writers, file),
 
   read("budgets.mine, GET /budgets/mine", may.signedIn),
+  read("budgets.list, GET /budgets", may.overseers),
+  read("budgets.people, GET /budgets/{name}/people", may.overseers, saved("budgets.save", idleBudget)),
+  read("budgets.cheaperModels", may.admins),
+  write("budgets.save, PUT /budgets/{name}", may.admins, idleBudget),
+  write("budgets.remove, DELETE /budgets/{name}", may.admins, saved("budgets.save", idleBudget)),
+  write("budgets.start", may.admins, async (scene) => {
+    for (const { name } of (await scene.act("admin", "budgets.list", {})).items) await scene.act("admin", "budgets.remove", { name });
+    return { timeZone: "UTC", budgets: [] };
+  }),
+  write("organisation.save, PUT /organisation", may.admins, { timeZone: "UTC" }),
+  write("appeals.make, POST /appeals", may.signedIn, { budget: "roomy" }),
+  read("appeals.mine, GET /appeals/mine", may.signedIn),
+  read("appeals.list, GET /appeals, appeals.count", may.admins),
+  write("appeals.decline, POST /appeals/{appealId}/decline", may.admins, openAppeal),
+  read("topUps.list, GET /top-ups", may.admins, { budget: "roomy" }),
+  write("topUps.grant, POST /top-ups", may.admins, { budget: "roomy", tokens: 1 }),
+  write("topUps.revoke, DELETE /top-ups/{topUpId}", may.admins, topUp),
+
   read("runs.capacity, GET /capacity", may.signedIn),
   read(`runs.get, GET ${aRun}`, may.readers, run("done", "Hello")),
   read(`requests.get, GET ${aRun}/requests/{n}/body, GET ${aRun}/requests/{n}/reply`, may.readers, request),

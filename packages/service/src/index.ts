@@ -5,7 +5,9 @@ export { getApprovalNews, getInbox } from "./approvals/inbox";
 export { decideApproval, listApprovals } from "./approvals/operations";
 export { listRemembered, revokeRemembered } from "./approvals/remembered";
 export { exportAudit, listAudit, listAuditActions } from "./audit/operations";
+export { listBudgetPeople, listBudgets } from "./budgets/list";
 export { myBudgets } from "./budgets/mine";
+export { listCheaperModels, removeBudget, saveBudget, startBudgets } from "./budgets/operations";
 export { applyConfig } from "./config/apply";
 export {
   addConnectorToAgent,
@@ -27,6 +29,7 @@ export {
   saveWebhook,
   testChannel,
 } from "./notifications/operations";
+export { saveOrganisation } from "./organisation/operations";
 export { changePassword, getAccount, me } from "./people/account";
 export { getDirectory } from "./people/directory";
 export { changeGroup, listGroups } from "./people/groups";
@@ -77,6 +80,9 @@ export { sendMessage } from "./threads/messages";
 export { createThread, deleteThread, getThread, renameThread } from "./threads/operations";
 export { shareThread, unshareThread } from "./threads/shares";
 export { watchThread } from "./threads/watch";
+export { declineAppeal, makeAppeal, myAppeals } from "./top-ups/appeals";
+export { countAppeals, listAppeals } from "./top-ups/open-appeals";
+export { grantTopUp, listTopUps, revokeTopUp } from "./top-ups/operations";
 export { exportCharges, exportUsageTable } from "./usage/exports";
 export { getUsage } from "./usage/report";
 export { listCostliestRuns } from "./usage/runs";

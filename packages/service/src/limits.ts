@@ -134,6 +134,7 @@ export const limits = {
   runMinutesDefault: 30,
   runMinutesMax: 10_080,
   runUsdMax: 1_000_000,
+  runTokensMax: 1e12,
   /** Roughly what is held for the file tools and a short message, to warn of a dollar limit that is too low. */
   firstRequestTokens: 6_000,
 

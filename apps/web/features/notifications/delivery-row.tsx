@@ -26,11 +26,16 @@ const events: Record<Delivery["event"], string> = {
   "approval.denied": "Denied",
   "approval.expired": "Expired",
   "approval.withdrawn": "Withdrawn",
+  "budget.nearly_spent": "Budget nearly spent",
+  "budget.used_up": "Budget used up",
+  "appeal.made": "More asked for",
+  "appeal.granted": "Topped up",
+  "appeal.declined": "Top-up declined",
   test: "Test",
 };
 
 export function DeliveryRow({ delivery }: { delivery: Delivery }): ReactNode {
-  const { id, channel, recipient, event, tool, status, attempts, problem, createdAt, nextAttemptAt } = delivery;
+  const { id, channel, recipient, event, about, status, attempts, problem, createdAt, nextAttemptAt } = delivery;
   const Icon = channel === "mail" ? Mail : Webhook;
   return (
     <li className="flex gap-2.5 px-3 py-2">
@@ -38,7 +43,7 @@ export function DeliveryRow({ delivery }: { delivery: Delivery }): ReactNode {
       <div className="min-w-0 flex-1 wrap-anywhere">
         <p>
           <span className="font-medium">{events[event]}</span>{" "}
-          {tool && <span className="font-mono text-meta text-text-2">{tool}</span>}
+          {about && <span className="font-mono text-meta text-text-2">{about}</span>}
         </p>
         <p className="text-meta text-text-3">
           {recipient ?? "Webhook"} ·{" "}

@@ -19,8 +19,8 @@ export function NotificationsScreen(): ReactNode {
         <header className="flex flex-col gap-1">
           <h1 className="font-semibold text-title tracking-tight">Notifications</h1>
           <p className="text-text-2">
-            Approvals always reach the inbox. These also reach people who do not have Roundtrip open. A notice names the
-            tool, the agent and the person, and never the arguments or anything else from the thread.
+            These tell people who do not have Roundtrip open about approvals and budgets. A notice names the tool or the
+            budget, and the person. It never holds arguments or anything else from a thread.
           </p>
         </header>
         <Channels />
@@ -43,7 +43,7 @@ function Channels(): ReactNode {
           channel="mail"
           icon={Mail}
           title="Mail"
-          purpose="Tells approvers what waits for them, reminds them after four hours, and tells the requester how it ended."
+          purpose="Tells approvers and admins what waits for them, tells whoever asked how it ended, and warns when a budget runs low."
           stored={
             mail && {
               ...mail,
@@ -56,7 +56,7 @@ function Channels(): ReactNode {
           channel="webhook"
           icon={Webhook}
           title="Webhook"
-          purpose="Posts each step of every approval to your own service, signed as Standard Webhooks specifies."
+          purpose="Posts each step of every approval, and news of budgets, to your own service, signed as Standard Webhooks specifies."
           stored={webhook && { ...webhook, lines: [webhook.url, "Signed as Standard Webhooks specifies"] }}
           form={<WebhookForm stored={webhook} />}
         />

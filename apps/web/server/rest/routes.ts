@@ -58,6 +58,19 @@ export const routes: Route[] = [
   { method: "delete", path: "/rules/{name}", id: "removeRule", operation: op.removeRule, summary: "Remove a rule" },
 
   { method: "get", path: "/budgets/mine", id: "myBudgets", operation: op.myBudgets, summary: "See what is spent, held and left in each budget that applies to you" },
+  { method: "get", path: "/budgets", id: "listBudgets", operation: op.listBudgets, summary: "List all budgets with their standings, and the organisation's calendar" },
+  { method: "get", path: "/budgets/{name}/people", id: "listBudgetPeople", operation: op.listBudgetPeople, summary: "List each person's standing in a budget, the fullest first" },
+  { method: "put", path: "/budgets/{name}", id: "saveBudget", operation: op.saveBudget, body: "json", summary: "Create a budget, or replace the version that baseVersion names" },
+  { method: "delete", path: "/budgets/{name}", id: "removeBudget", operation: op.removeBudget, summary: "Remove a budget" },
+  { method: "put", path: "/organisation", id: "saveOrganisation", operation: op.saveOrganisation, body: "json", summary: "Set the organisation's time zone and working days" },
+
+  { method: "post", path: "/appeals", id: "makeAppeal", operation: op.makeAppeal, body: "json", summary: "Ask the admins for more of a budget that covers you" },
+  { method: "get", path: "/appeals/mine", id: "myAppeals", operation: op.myAppeals, summary: "See what became of your latest appeal for each budget" },
+  { method: "get", path: "/appeals", id: "listAppeals", operation: op.listAppeals, summary: "List the appeals that wait for an answer" },
+  { method: "post", path: "/appeals/{appealId}/decline", id: "declineAppeal", operation: op.declineAppeal, body: "json", summary: "Decline an appeal" },
+  { method: "get", path: "/top-ups", id: "listTopUps", operation: op.listTopUps, summary: "List the top-ups in force in one account of a budget, and get a suggested amount" },
+  { method: "post", path: "/top-ups", id: "grantTopUp", operation: op.grantTopUp, body: "json", summary: "Add to one account of a budget until its window ends" },
+  { method: "delete", path: "/top-ups/{topUpId}", id: "revokeTopUp", operation: op.revokeTopUp, summary: "Take a top-up back" },
 
   { method: "get", path: "/capacity", id: "getCapacity", operation: op.getCapacity, summary: "See how many workers are alive, and how many runs you may have going" },
 ];

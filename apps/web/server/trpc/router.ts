@@ -85,8 +85,29 @@ export const appRouter = router({
     replay: mutation(op.replayRule),
     try: mutation(op.tryCall),
   },
+  organisation: {
+    save: mutation(op.saveOrganisation),
+  },
   budgets: {
     mine: query(op.myBudgets),
+    list: query(op.listBudgets),
+    people: query(op.listBudgetPeople),
+    cheaperModels: query(op.listCheaperModels),
+    save: mutation(op.saveBudget),
+    remove: mutation(op.removeBudget),
+    start: mutation(op.startBudgets),
+  },
+  appeals: {
+    make: mutation(op.makeAppeal),
+    mine: query(op.myAppeals),
+    list: query(op.listAppeals),
+    count: query(op.countAppeals),
+    decline: mutation(op.declineAppeal),
+  },
+  topUps: {
+    list: query(op.listTopUps),
+    grant: mutation(op.grantTopUp),
+    revoke: mutation(op.revokeTopUp),
   },
   demo: {
     tasks: query(op.listDemoTasks),

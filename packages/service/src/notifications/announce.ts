@@ -2,7 +2,8 @@ import { isDemoTool } from "@roundtrip/demo/names";
 import { limits } from "../limits";
 import type { ApprovalStatus, ChannelKind } from "../platform/generated/client";
 import type { Db, Service } from "../platform/service";
-import { type ApprovalFacts, audienceOf, type Notice, type NoticeEvent } from "./notice";
+import { approvalTopic } from "./approval-topic";
+import type { ApprovalFacts, Notice, NoticeEvent } from "./notice";
 
 interface Unannounced extends Omit<ApprovalFacts, "expiresAt"> {
   expiresAt: Date;
@@ -78,7 +79,7 @@ function eventOf({ status, announced }: Unannounced): NoticeEvent {
 }
 
 async function mailsFor(db: Db, event: NoticeEvent, approval: ApprovalFacts): Promise<Addressed[]> {
-  const audience = audienceOf(event, approval);
+  const { audience } = approvalTopic(event, approval);
   const people = audience ? await db.user.findMany({ where: audience, select: { email: true } }) : [];
   // Someone who decides their own call is most likely looking at it.
   const isOwnAsk = event === "approval.requested" && approval.approvers.length === 0;

@@ -1,5 +1,4 @@
 import { createMask } from "@roundtrip/harness";
-import { isOpen } from "../approvals/lookup";
 import { limits } from "../limits";
 import type { Channel } from "../platform/generated/client";
 import { storable } from "../platform/packing";
@@ -7,9 +6,10 @@ import type { Db, Service } from "../platform/service";
 import { credentialOf, secretsOfChannel } from "./channels";
 import { sendMail } from "./mail";
 import { writeMail } from "./mail-text";
-import { audienceOf, isAsk, type Message, type ReadDelivery, Undelivered } from "./notice";
+import { type Message, type ReadDelivery, Undelivered } from "./notice";
 import { type Ending, endAttempt } from "./outbox";
 import { MailSettings, WebhookSettings } from "./schema";
+import { topicOf } from "./topics";
 import { callWebhook } from "./webhook";
 
 /** Makes one attempt at deliveries that were claimed together, and records how each ended. */
@@ -33,14 +33,15 @@ export async function deliver(service: Service, claimed: readonly ReadDelivery[]
 }
 
 /** Asked before every attempt, since hours may pass between two. */
-async function whyStale(db: Db, { event, approval, recipient }: ReadDelivery): Promise<string | null> {
-  if (!approval) return null;
-  const open = { id: approval.id, ...isOpen() };
-  if (isAsk(event) && (await db.approval.count({ where: open })) === 0) return "The call no longer needed a decision.";
-  if (recipient === null) return null;
-  const audience = audienceOf(event, approval);
-  const isInAudience = audience && (await db.user.count({ where: { AND: [audience, { email: recipient }] } })) > 0;
-  return isInAudience ? null : "The recipient was deactivated, or left the group.";
+async function whyStale(db: Db, delivery: ReadDelivery): Promise<string | null> {
+  const topic = topicOf(delivery);
+  if (!topic) return null;
+  const problem = await topic.whyStale(db);
+  if (problem || delivery.recipient === null) return problem;
+  const { audience, droppedOut } = topic;
+  const isInAudience =
+    audience && (await db.user.count({ where: { AND: [audience, { email: delivery.recipient }] } })) > 0;
+  return isInAudience ? null : droppedOut;
 }
 
 /** Null if the other side accepted the message. */

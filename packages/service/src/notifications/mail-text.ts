@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
-import { type ApprovalFacts, isAsk, linkTo, type Message, type NoticeEvent } from "./notice";
+import type { Message, NoticeEvent, Topic } from "./notice";
+import { topicOf } from "./topics";
 
 export interface Mail {
   /** The same for every attempt with the same notices, so that a mailbox can drop a repeat. */
@@ -8,8 +9,6 @@ export interface Mail {
   subject: string;
   text: string;
 }
-
-const moment = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short", timeZone: "UTC" });
 
 const wordings: Record<NoticeEvent, { subject: string; opening: string }> = {
   "approval.requested": {
@@ -27,15 +26,30 @@ const wordings: Record<NoticeEvent, { subject: string; opening: string }> = {
     opening: "Nobody decided in time, so what your agent asked to do was not done.",
   },
   "approval.withdrawn": { subject: "Withdrawn", opening: "Your agent no longer needs a decision." },
+  "budget.nearly_spent": {
+    subject: "Budget nearly spent",
+    opening: "A budget is nearly spent. Once it is used up, the runs that it covers pause until there is room.",
+  },
+  "budget.used_up": {
+    subject: "Budget used up",
+    opening: "A budget has paused a run. Nothing is lost: the run goes on by itself when there is room.",
+  },
+  "appeal.made": { subject: "More asked for", opening: "Someone asks for more budget. You can top it up or decline." },
+  "appeal.granted": {
+    subject: "Topped up",
+    opening: "An admin has topped up your budget. Paused runs that now fit go on by themselves.",
+  },
+  "appeal.declined": { subject: "Top-up declined", opening: "You asked for more budget, and an admin has declined." },
   test: { subject: "Test", opening: "Mail from Roundtrip reaches you. An admin sent this from Admin > Notifications." },
 };
 
 export function writeMail(message: Message, publicUrl: string): Mail {
   const [{ event, recipient }] = message;
   const { subject, opening } = wordings[event];
-  const approvals = message.flatMap(({ approval }) => approval ?? []);
-  const about = approvals.length > 1 ? `${approvals.length} calls` : approvals[0]?.tool;
-  const details = approvals.map((approval) => describe(approval, event, publicUrl));
+  const topics = message.flatMap((delivery) => topicOf(delivery) ?? []);
+  const [first] = topics;
+  const about = topics.length > 1 ? `${topics.length} ${first?.plural}` : first?.name;
+  const details = topics.map((topic) => describe(topic, publicUrl));
   const footer = `-- \nRoundtrip at ${publicUrl}\nReplies are not read, and decide nothing.`;
   return {
     id: idOf(message),
@@ -52,17 +66,8 @@ function idOf(message: Message): string {
   return createHash("sha256").update(ids.join()).digest("hex").slice(0, 32);
 }
 
-function describe(approval: ApprovalFacts, event: NoticeEvent, publicUrl: string): string {
-  const { tool, agent, requester, approvers, expiresAt, decider } = approval;
-  const lines = [
-    `Tool: ${tool}`,
-    `Agent: ${agent}`,
-    isAsk(event) && `For: ${requester}`,
-    decider ? `Decided by: ${decider}` : approvers.length > 0 && `Approvers: ${approvers.join(", ")}`,
-    isAsk(event) && `Expires: ${moment.format(new Date(expiresAt))} UTC`,
-    linkTo(publicUrl, approval),
-  ];
-  return lines.flatMap((line) => (line ? oneLine(line) : [])).join("\n");
+function describe({ lines, path }: Topic, publicUrl: string): string {
+  return [...lines, publicUrl + path].flatMap((line) => (line ? oneLine(line) : [])).join("\n");
 }
 
 /** So that no name can start a line of its own, or turn the text around it backwards. */

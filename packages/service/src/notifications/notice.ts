@@ -1,5 +1,8 @@
+import { Unit } from "@roundtrip/harness";
 import { z } from "zod";
+import { Window } from "../budgets/schema";
 import type { Delivery, Prisma } from "../platform/generated/client";
+import type { Db } from "../platform/service";
 
 export const NoticeEvent = z.enum([
   "approval.requested",
@@ -8,6 +11,11 @@ export const NoticeEvent = z.enum([
   "approval.denied",
   "approval.expired",
   "approval.withdrawn",
+  "budget.nearly_spent",
+  "budget.used_up",
+  "appeal.made",
+  "appeal.granted",
+  "appeal.declined",
   "test",
 ]);
 export type NoticeEvent = z.output<typeof NoticeEvent>;
@@ -29,9 +37,52 @@ export const ApprovalFacts = z.object({
 });
 export type ApprovalFacts = z.output<typeof ApprovalFacts>;
 
-/** A test is about no approval. */
-export const Notice = z.object({ at: z.string(), approval: ApprovalFacts.nullable() });
+/** All that leaves the service about one account of a budget. Amounts are in micro-dollars or tokens. */
+export const BudgetFacts = z.object({
+  budget: z.string(),
+  account: z.string(),
+  /** Whose account it is. Null for a shared one. */
+  user: z.string().nullable(),
+  window: Window,
+  unit: Unit,
+  limit: z.number(),
+  spent: z.number(),
+  endsAt: z.string(),
+  appeal: z
+    .object({
+      id: z.string(),
+      requester: z.string(),
+      decider: z.string().nullable(),
+      amount: z.number().nullable(),
+      note: z.string().nullable(),
+    })
+    .nullable(),
+});
+export type BudgetFacts = z.output<typeof BudgetFacts>;
+
+/** It is about an approval or a budget. A test is about neither. */
+export const Notice = z.object({ at: z.string(), approval: ApprovalFacts.nullish(), budget: BudgetFacts.nullish() });
 export type Notice = z.output<typeof Notice>;
+
+/** What the channels need to know of a notice, whatever it is about. */
+export interface Topic {
+  /** The tool or the budget. */
+  name: string;
+  /** What a mail with several of its kind counts. */
+  plural: string;
+  /** The page that says more, below the public address. */
+  path: string;
+  /** For the webhook. */
+  facts: object;
+  /** For a mail. */
+  lines: (string | false | null)[];
+  /** Who is mailed, as a filter on people. Null means nobody. */
+  audience: Prisma.UserWhereInput | null;
+  /** How someone may have come to drop out of the audience. */
+  droppedOut: string;
+  /** Null while it is still worth sending. */
+  whyStale(db: Db): Promise<string | null>;
+}
 
 export type ReadDelivery = Omit<Delivery, "event" | "notice"> & Notice & { event: NoticeEvent };
 
@@ -42,22 +93,10 @@ export function readDelivery({ event, notice, ...row }: Delivery): ReadDelivery 
   return { ...row, event: NoticeEvent.parse(event), ...Notice.parse(notice) };
 }
 
-/** Whether it asks for a decision, rather than reports one. */
-export function isAsk(event: NoticeEvent): boolean {
-  return event === "approval.requested" || event === "approval.reminded";
-}
+const moment = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short", timeZone: "UTC" });
 
-/** Who is mailed about an event, as a filter on people. Null means nobody. */
-export function audienceOf(event: NoticeEvent, { requester, approvers }: ApprovalFacts): Prisma.UserWhereInput | null {
-  const isOwn = approvers.length === 0;
-  if (isAsk(event) && !isOwn) return { deactivatedAt: null, groups: { hasSome: approvers }, email: { not: requester } };
-  // People need not be told what they have just done themselves.
-  const isNews = isAsk(event) || event === "approval.expired" || (!isOwn && event !== "approval.withdrawn");
-  return isNews ? { deactivatedAt: null, email: requester } : null;
-}
-
-export function linkTo(publicUrl: string, { id }: ApprovalFacts): string {
-  return `${publicUrl}/approvals?approval=${id}`;
+export function momentInWords(iso: string): string {
+  return `${moment.format(new Date(iso))} UTC`;
 }
 
 /** A failed attempt. Its message is for admins, and names the cause. */

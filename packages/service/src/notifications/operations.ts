@@ -9,6 +9,7 @@ import { deleteChannel, storeMail, storeWebhook } from "./channels";
 import { attempt } from "./deliver";
 import { type Notice, type NoticeEvent, type ReadDelivery, readDelivery } from "./notice";
 import { MailEntry, MailSettings, WebhookEntry, WebhookSettings } from "./schema";
+import { topicOf } from "./topics";
 
 export interface Channels {
   mail: (MailSettings & { enabled: boolean }) | null;
@@ -22,7 +23,8 @@ export interface DeliveryReport {
   channel: ChannelKind;
   recipient: string | null;
   event: NoticeEvent;
-  tool: string | null;
+  /** The tool or the budget that it is about. */
+  about: string | null;
   status: DeliveryStatus;
   attempts: number;
   problem: string | null;
@@ -79,7 +81,7 @@ export const testChannel = operation({
     await audit(db, person, { action: "notifications.tested", subject: kind });
 
     const now = new Date();
-    const notice: Notice = { at: now.toISOString(), approval: null };
+    const notice: Notice = { at: now.toISOString() };
     const test = {
       ...{
         id: crypto.randomUUID(),
@@ -130,10 +132,10 @@ function notSetUp(): ServiceError {
 }
 
 function report(delivery: ReadDelivery): DeliveryReport {
-  const { id, channel, recipient, event, approval, status, attempts, problem, createdAt, dueAt } = delivery;
+  const { id, channel, recipient, event, status, attempts, problem, createdAt, dueAt } = delivery;
   return {
     ...{ id, channel, recipient, event, status, attempts, problem },
-    tool: approval?.tool ?? null,
+    about: topicOf(delivery)?.name ?? null,
     createdAt: createdAt.toISOString(),
     nextAttemptAt: status === "pending" ? dueAt.toISOString() : null,
   };

@@ -1,8 +1,9 @@
 import { createHmac } from "node:crypto";
 import { connectorFetch } from "../platform/outbound";
 import { wasNeverSent } from "../platform/outbound-failure";
-import { linkTo, type ReadDelivery, Undelivered } from "./notice";
+import { type ReadDelivery, Undelivered } from "./notice";
 import { signingKeyOf, type WebhookSettings } from "./schema";
+import { topicOf } from "./topics";
 
 /** Signed as the Standard Webhooks specification says, so that its libraries can verify it. */
 export async function callWebhook(
@@ -10,8 +11,9 @@ export async function callWebhook(
   { delivery, publicUrl }: { delivery: ReadDelivery; publicUrl: string },
   signal: AbortSignal,
 ): Promise<void> {
-  const { event, at, approval } = delivery;
-  const data = approval ? { ...approval, url: linkTo(publicUrl, approval) } : {};
+  const { event, at } = delivery;
+  const topic = topicOf(delivery);
+  const data = topic ? { ...topic.facts, url: publicUrl + topic.path } : {};
   const body = JSON.stringify({ type: event, timestamp: at, data });
   const id = `msg_${delivery.id.replaceAll("-", "")}`;
   const timestamp = String(Math.floor(Date.now() / 1000));

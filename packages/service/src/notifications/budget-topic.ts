@@ -1,0 +1,56 @@
+import { amountInWords } from "@roundtrip/harness";
+import type { Db } from "../platform/service";
+import { type BudgetFacts, momentInWords, type NoticeEvent, type Topic } from "./notice";
+
+export function budgetTopic(event: NoticeEvent, facts: BudgetFacts): Topic {
+  const { budget, account, user, window, unit, limit, spent, endsAt, appeal } = facts;
+  const isOpenAppeal = event === "appeal.made";
+  const isForAdmins = appeal ? isOpenAppeal : user === null;
+  return {
+    name: budget,
+    plural: appeal ? "appeals" : "budgets",
+    path: isForAdmins ? "/admin/budgets" : "/usage",
+    facts,
+    lines: [
+      `Budget: ${budget}`,
+      `For: ${user ?? `${account.replace("group:", "everyone in ")} together`}`,
+      `Spent: ${amountInWords(spent, unit)} of ${amountInWords(limit, unit)}`,
+      window === "5h" ? "Frees up: 5 hours after each request" : `Resets: ${momentInWords(endsAt)}`,
+      appeal && (isOpenAppeal ? `Asked by: ${appeal.requester}` : `Decided by: ${appeal.decider}`),
+      typeof appeal?.amount === "number" && `Top-up: ${amountInWords(appeal.amount, unit)}`,
+      appeal?.note ? `Note: ${appeal.note}` : null,
+    ],
+    audience: isForAdmins ? adminsBut(appeal?.requester) : personConcerned(facts),
+    droppedOut: `The recipient was deactivated${isForAdmins ? ", or is no longer an admin" : ""}.`,
+    async whyStale(db) {
+      const isOver =
+        appeal && isOpenAppeal && (await db.appeal.count({ where: { id: appeal.id, status: "open" } })) === 0;
+      return isOver ? "The appeal no longer needed an answer." : null;
+    },
+  };
+}
+
+// People need not be told what they have just done themselves.
+
+function adminsBut(requester: string | undefined): Topic["audience"] {
+  return { deactivatedAt: null, role: "admin", email: { not: requester } };
+}
+
+function personConcerned({ user, appeal }: BudgetFacts): Topic["audience"] {
+  const email = appeal?.requester ?? user;
+  return email === null || email === appeal?.decider ? null : { deactivatedAt: null, email };
+}
+
+/** Pass the transaction that makes the change, so that the notice is queued exactly if that is saved. */
+export async function announceBudget(tx: Db, event: NoticeEvent, budget: BudgetFacts): Promise<void> {
+  const channels = (await tx.channel.findMany({ where: { enabled: true } })).map(({ kind }) => kind);
+  const audience = channels.includes("mail") && budgetTopic(event, budget).audience;
+  const people = audience ? await tx.user.findMany({ where: audience, select: { email: true } }) : [];
+  const notice = { at: new Date().toISOString(), budget };
+  await tx.delivery.createMany({
+    data: [
+      ...people.map(({ email }) => ({ channel: "mail", recipient: email, event, notice }) as const),
+      ...(channels.includes("webhook") ? [{ channel: "webhook", event, notice } as const] : []),
+    ],
+  });
+}
