@@ -41,8 +41,10 @@ interface Transport {
   providerRequestId?: string;
   firstByteMs?: number;
   usage?: Usage;
-  /** The stream broke off before the final usage. */
+  /** The final usage never came, mostly because the stream broke off. */
   estimated?: true;
+  /** With no usage at all: the tokens that had arrived, judged by their length. */
+  outputSeen?: number;
 }
 
 export interface Replied extends Pick<DraftOf<"request.replied">, "stop" | "stopReason"> {

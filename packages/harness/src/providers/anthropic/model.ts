@@ -1,6 +1,7 @@
 import { Stream } from "@anthropic-ai/sdk/core/streaming";
 import { limits } from "../../limits";
 import { secretPlaceholder } from "../../masking/mask";
+import { promptTokens, totalTokens } from "../../money/price";
 import type { Body, Exchange, Failed, Model, ModelInfo, Replied, SendOptions } from "../model";
 import { describeAnthropicModel } from "./catalog";
 import { type Connection, openClient } from "./client";
@@ -80,7 +81,7 @@ async function readStream(response: Response, reader: ReplyReader, tap: Tap): Pr
     if (!reader.complete) return failed("transient", `The provider's reply broke off (${rootCause(error)}).`);
   }
   if (reader.complete) return outcomeOfStop(reader);
-  const streamed = response.headers.get("content-type")?.includes("event-stream") || reader.usage;
+  const streamed = response.headers.get("content-type")?.includes("event-stream") || reader.begun;
   return streamed ? failed("transient", "The provider's reply ended before it was complete.") : notTheApi;
 }
 
@@ -115,14 +116,13 @@ function outcomeOfStop(reader: ReplyReader): Replied | Failed {
   }
 }
 
-function usageOf(reader: ReplyReader, unanswered: boolean): Pick<Exchange, "usage" | "estimated"> {
+/** Counts that are missing or all zero are a gateway's silence, and never make a reply free. */
+function usageOf(reader: ReplyReader, unanswered: boolean): Pick<Exchange, "usage" | "estimated" | "outputSeen"> {
   const { usage, stopReason, streamedChars } = reader;
-  if (!usage && unanswered) return { usage, estimated: true };
-  if (!usage || stopReason) return { usage };
-  return {
-    usage: { ...usage, output: Math.max(usage.output, Math.ceil(streamedChars / charsPerToken)) },
-    estimated: true,
-  };
+  if (stopReason && reader.hasInput && reader.hasOutput && totalTokens(usage) > 0) return { usage };
+  const output = Math.max(usage.output, Math.ceil(streamedChars / charsPerToken));
+  if (promptTokens(usage) > 0) return { usage: { ...usage, output }, estimated: true };
+  return unanswered ? { usage: undefined, estimated: true, outputSeen: output } : { usage: undefined };
 }
 
 /** A gateway may quote the key in its error, and errors are stored and shown. */

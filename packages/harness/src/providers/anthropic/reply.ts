@@ -1,22 +1,17 @@
 import { z } from "zod";
 import type { ReplyBlock } from "../../journal/blocks";
 import type { Usage } from "../../journal/events";
+import { noUsage, usageKinds } from "../../money/price";
 import { parseObject } from "../../tools/arguments";
 import type { SendOptions } from "../model";
+import { countsOf, WireUsage } from "../usage";
 import { nativeFormat } from "./encode";
 
-const Tokens = z.number().int().nonnegative().nullish();
-const WireUsage = z.object({
-  input_tokens: Tokens,
-  cache_read_input_tokens: Tokens,
-  cache_creation_input_tokens: Tokens,
-  output_tokens: Tokens,
-});
 const Fields = z.record(z.string(), z.unknown());
 export const WireError = z.object({ type: z.string().optional(), message: z.string().optional() });
 
 const StreamEvent = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("message_start"), message: z.object({ usage: WireUsage.optional() }) }),
+  z.object({ type: z.literal("message_start"), message: z.object({ usage: WireUsage.nullish() }) }),
   z.object({ type: z.literal("content_block_start"), index: z.number(), content_block: Fields }),
   z.object({ type: z.literal("content_block_delta"), index: z.number(), delta: Fields }),
   z.object({
@@ -25,7 +20,7 @@ const StreamEvent = z.discriminatedUnion("type", [
       stop_reason: z.string().nullish(),
       stop_details: z.object({ category: z.string().nullish() }).nullish(),
     }),
-    usage: WireUsage.optional(),
+    usage: WireUsage.nullish(),
   }),
   z.object({ type: z.literal("message_stop") }),
   z.object({ type: z.literal("error"), error: WireError }),
@@ -43,7 +38,11 @@ export class ReplyReader {
   stopReason: string | null = null;
   refusalCategory: string | null = null;
   error: z.infer<typeof WireError> | null = null;
-  usage: Usage | undefined;
+  begun = false;
+  readonly usage: Usage = { ...noUsage };
+  /** Whether the provider has counted the prompt, and whether it has counted the reply since its start. */
+  hasInput = false;
+  hasOutput = false;
   streamedChars = 0;
 
   private readonly open = new Map<number, OpenBlock>();
@@ -59,6 +58,7 @@ export class ReplyReader {
     const event = StreamEvent.parse(fields);
     switch (event.type) {
       case "message_start":
+        this.begun = true;
         this.count(event.message.usage);
         break;
       case "content_block_start":
@@ -70,7 +70,7 @@ export class ReplyReader {
       case "message_delta":
         this.stopReason = event.delta.stop_reason ?? this.stopReason;
         this.refusalCategory = event.delta.stop_details?.category ?? null;
-        this.count(event.usage);
+        if (this.count(event.usage).output !== undefined) this.hasOutput = true;
         break;
       case "message_stop":
         this.complete = true;
@@ -119,14 +119,11 @@ export class ReplyReader {
   }
 
   /** The counts are running totals, and the input counts can change too. */
-  private count(wire: z.infer<typeof WireUsage> | undefined): void {
-    if (!wire) return;
-    this.usage = {
-      input: wire.input_tokens ?? this.usage?.input ?? 0,
-      cacheRead: wire.cache_read_input_tokens ?? this.usage?.cacheRead ?? 0,
-      cacheWrite: wire.cache_creation_input_tokens ?? this.usage?.cacheWrite ?? 0,
-      output: wire.output_tokens ?? this.usage?.output ?? 0,
-    };
+  private count(wire: WireUsage | null | undefined): Partial<Usage> {
+    const counts = countsOf(wire ?? {});
+    if (counts.input !== undefined) this.hasInput = true;
+    for (const kind of usageKinds) this.usage[kind] = counts[kind] ?? this.usage[kind];
+    return counts;
   }
 }
 
