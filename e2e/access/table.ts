@@ -237,10 +237,6 @@ export const table: Row[] = [
   read("budgets.cheaperModels", may.admins),
   write("budgets.save, PUT /budgets/{name}", may.admins, idleBudget),
   write("budgets.remove, DELETE /budgets/{name}", may.admins, saved("budgets.save", idleBudget)),
-  write("budgets.start", may.admins, async (scene) => {
-    for (const { name } of (await scene.act("admin", "budgets.list", {})).items) await scene.act("admin", "budgets.remove", { name });
-    return { timeZone: "UTC", budgets: [] };
-  }),
   write("organisation.save, PUT /organisation", may.admins, { timeZone: "UTC" }),
   write("appeals.make, POST /appeals", may.signedIn, { budget: "roomy" }),
   read("appeals.mine, GET /appeals/mine", may.signedIn),
@@ -267,4 +263,9 @@ export const table: Row[] = [
   write("approvals.decide, POST /approvals/{approvalId}", may.owner, plus(askingOwner, { decision: "approve" }), "the requester's call"),
   read("approvals.remembered, GET /remembered-answers", may.signedIn, {}),
   write("approvals.revoke, DELETE /remembered-answers/{answerId}", may.answerParties, rememberedAnswer),
+  // Last, since it needs all budgets gone.
+  write("budgets.start", may.admins, async (scene) => {
+    for (const { name } of (await scene.look("budgets.list")).items) await scene.act("admin", "budgets.remove", { name });
+    return { timeZone: "UTC", budgets: [] };
+  }),
 ];

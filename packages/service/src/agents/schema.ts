@@ -1,6 +1,6 @@
 import { RunLimits } from "@roundtrip/harness";
 import { z } from "zod";
-import { figure, Groups, list, name, prose, ToolPattern, wholeNumber } from "../config/fields";
+import { dollars, figure, Groups, list, name, prose, ToolPattern, tokenCount, wholeNumber } from "../config/fields";
 import { limits } from "../limits";
 import { ModelRef } from "../providers/schema";
 
@@ -48,7 +48,8 @@ export const AgentEntry = z.object({
     .object({
       requests: wholeNumber("The limit on requests", limits.runRequestsMax).default(defaultRunLimits.requests),
       minutes: amount("The limit on minutes", limits.runMinutesMax).default(defaultRunLimits.minutes),
-      usd: amount("The limit on dollars", limits.runUsdMax).optional(),
+      usd: dollars("The limit on dollars", limits.runUsdMax).optional(),
+      tokens: tokenCount("The limit on tokens", limits.runTokensMax).optional(),
     })
     .prefault({}),
   groups: Groups,

@@ -65,9 +65,9 @@ function define(entry: AgentEntry, { models, mask }: Providers): AgentDefinition
     ]);
     throw new FieldError(["model"], `${problem} Connect it first, or list it among its provider's models.`);
   }
-  const { usd, ...counts } = entry.limits;
+  const { usd, tokens, ...counts } = entry.limits;
   if (usd !== undefined && !model.price) {
-    const advice = "Remove the limit, or give the model usdPerMillionTokens in the config file.";
+    const advice = "Remove the limit, or give the model a price: under Admin, Prices, or as usdPerMillionTokens.";
     throw new FieldError(
       ["limits", "usd"],
       `${entry.model} has no price, so a limit in dollars cannot hold. ${advice}`,
@@ -78,6 +78,6 @@ function define(entry: AgentEntry, { models, mask }: Providers): AgentDefinition
     model: entry.model,
     instructions: mask(entry.instructions).text,
     tools: [...new Set(entry.tools)],
-    limits: usd === undefined ? counts : { ...counts, usd },
+    limits: { ...counts, ...(usd !== undefined && { usd }), ...(tokens !== undefined && { tokens }) },
   };
 }

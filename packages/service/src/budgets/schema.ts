@@ -1,6 +1,6 @@
 import type { Unit } from "@roundtrip/harness";
 import { z } from "zod";
-import { figure, flag, GroupName, name } from "../config/fields";
+import { dollars, flag, GroupName, name, tokenCount } from "../config/fields";
 import { limits } from "../limits";
 import { Email } from "../people/schema";
 import { ModelRef } from "../providers/schema";
@@ -10,16 +10,8 @@ export const BudgetName = name("A budget's name");
 export const Window = z.enum(["5h", "day", "week", "month"], 'The "window" must be 5h, day, week or month.');
 export type Window = z.output<typeof Window>;
 
-export const Dollars = z
-  .number(`"usd" must be a number of dollars from 0 to ${figure(limits.budgetUsdMax)}.`)
-  .min(0)
-  .max(limits.budgetUsdMax);
-
-export const Tokens = z
-  .number(`"tokens" must be a whole number from 0 to ${figure(limits.budgetTokensMax)}.`)
-  .int()
-  .min(0)
-  .max(limits.budgetTokensMax);
+export const Dollars = dollars('"usd"', limits.budgetUsdMax);
+export const Tokens = tokenCount('"tokens"', limits.budgetTokensMax);
 
 export const BudgetEntry = z
   .object({

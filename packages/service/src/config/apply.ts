@@ -1,8 +1,10 @@
 import { currentAgents } from "../agents/lookup";
 import { type Providers, readProviders, storeAgent } from "../agents/store";
+import { storeBudget } from "../budgets/store";
 import { storeConnector } from "../connectors/store";
 import { storeMail, storeWebhook } from "../notifications/channels";
 import type { NotificationsEntry } from "../notifications/schema";
+import { storeOrganisation } from "../organisation/store";
 import { enforceAccess } from "../people/enforce";
 import { activeAdmin, type HashedUser, hasAdmin, storeUser, withHashedPassword } from "../people/store";
 import type { Db, Service } from "../platform/service";
@@ -76,7 +78,10 @@ async function storeAll(service: Service, tx: Db, config: Config & { users: Hash
     async (agent) => (await storeAgent(tx, "command line", providers, agent)).outcome,
   );
   await storeEach(tally, "rule", config.rules, (rule) => storeRule(tx, "command line", rule));
-  const { signIn } = config;
+  await storeEach(tally, "budget", config.budgets, (budget) => storeBudget(tx, "command line", budget));
+  const { organisation, signIn } = config;
+  if (organisation)
+    await storeOne(tally, "organisation", ["organisation"], () => storeOrganisation(tx, "command line", organisation));
   if (signIn)
     await storeOne(tally, "sign-in settings", ["signIn"], () => storeSignIn(tx, "command line", secret, signIn));
 
@@ -93,7 +98,7 @@ async function storeAll(service: Service, tx: Db, config: Config & { users: Hash
 
 async function storeEach<Entry extends { name: string } | { email: string }>(
   tally: Tally,
-  kind: "provider" | "connector" | "user" | "agent" | "rule",
+  kind: "provider" | "connector" | "user" | "agent" | "rule" | "budget",
   entries: readonly Entry[],
   store: (entry: Entry) => Promise<Outcome>,
 ): Promise<void> {

@@ -1,3 +1,5 @@
+import type { Unit } from "@roundtrip/harness";
+import { readAmount } from "@roundtrip/harness/views";
 import { isMap } from "@roundtrip/tools";
 import { z } from "zod";
 import { limits } from "../limits";
@@ -20,9 +22,12 @@ function mcpKey(key: string): string {
 }
 
 /** Keys that ask for something this version cannot enforce. Ignoring one would leave a limit silently open. */
-const unsupported = new Map([
-  ...["url", "command", "args", "env"].map((key) => [`connectors.${key}`, mcpKey(key)] as const),
-  ["budgets", "This version cannot enforce budgets. Remove the budgets section. An agent's limits.usd caps each run."],
+const unsupported = new Map(["url", "command", "args", "env"].map((key) => [`connectors.${key}`, mcpKey(key)]));
+
+/** Sections in which a key without a value is never taken as left out. */
+const blankRisks = new Map<unknown, string>([
+  ["rules", "widen the rule"],
+  ["budgets", "change what the budget caps"],
 ]);
 
 const flags = new Map([
@@ -48,13 +53,9 @@ export function conform(
 function read(reading: Reading, value: unknown, schema: z.core.$ZodType, path: Path): unknown {
   if (schema instanceof z.ZodOptional || schema instanceof z.ZodDefault || schema instanceof z.ZodPrefault) {
     // A section may be left blank. A blank elsewhere is more likely a slip, such as a password that starts with #.
-    if (value === null && path[0] === "rules" && path.length > 1) {
-      return report(
-        reading,
-        path,
-        `${subject(path)} has no value, which could widen the rule. Give one, or remove it.`,
-      );
-    }
+    const risk = value === null && path.length > 1 && blankRisks.get(path[0]);
+    if (risk)
+      return report(reading, path, `${subject(path)} has no value, which could ${risk}. Give one, or remove it.`);
     const isOmitted = value === null || (value === "" && path.length <= 1);
     return isOmitted ? undefined : read(reading, value, schema.unwrap(), path);
   }
@@ -86,12 +87,21 @@ function read(reading: Reading, value: unknown, schema: z.core.$ZodType, path: P
   }
   const text = fillVariables(reading, value, path);
   if (hint === "typed") return typedOr(scalarsOf(reading).typedAt(path), text);
+  if (hint === "usd" || hint === "tokens") return amountOr(text, hint);
   if (schema instanceof z.ZodEnum) {
     return schema.options.find((option) => `${option}`.toLowerCase() === text.trim().toLowerCase()) ?? text;
   }
   if (schema instanceof z.ZodBoolean) return flags.get(text.trim().toLowerCase()) ?? text;
   // Number() alone would read a blank as 0.
   return schema instanceof z.ZodNumber && text.trim() !== "" ? Number(text) : text;
+}
+
+/** As people write amounts, or else as YAML does. But `500.000` tokens are not 500. */
+function amountOr(text: string, unit: Unit): unknown {
+  const read = readAmount(text, unit);
+  if ("amount" in read) return read.amount;
+  const yamlNumber = unit === "usd" ? /^[-+]?\d*\.?\d+(e[-+]?\d{1,2})?$/i : /^\d+(\.\d+)?e\+?\d+$/i;
+  return yamlNumber.test(text.trim()) ? Number(text) : text;
 }
 
 /** A number only if it reads back as it was written: `007` is an id, and as 7 it would match another order. */

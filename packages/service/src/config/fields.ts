@@ -1,3 +1,4 @@
+import type { Unit } from "@roundtrip/harness";
 import { z } from "zod";
 import { limits } from "../limits";
 import { ServiceError } from "../platform/errors";
@@ -57,7 +58,7 @@ export function list<Item extends z.ZodType>(item: Item): z.ZodDefault<z.ZodArra
 }
 
 /** How a config file, in which every value is text until its schema is known, is to be read for a schema. */
-export const fileReadings = z.registry<{ as: "typed" | "singleOrList" }>();
+export const fileReadings = z.registry<{ as: "typed" | "singleOrList" | Unit }>();
 
 /** A value of any type, which in a file is YAML's: `5` is a number, and `"5"` a text. */
 export function typedValue<Schema extends z.ZodType>(schema: Schema): Schema {
@@ -83,6 +84,30 @@ export function wholeNumber(subject: string, max: number): z.ZodNumber {
     .int()
     .min(1)
     .max(max);
+}
+
+/** A cap in dollars, in whole micro-dollars. A file may spell it as people do: `$1,200`. */
+export function dollars(subject: string, max: number): z.ZodNumber {
+  return z
+    .number(`${subject} must be a number of dollars from 0 to ${figure(max)}.`)
+    .min(0, { abort: true })
+    .max(max, { abort: true })
+    .refine(
+      // The margin lets the 0.30000000000000004 of a script through.
+      (usd) => Math.abs(usd - Number(usd.toFixed(6))) <= usd * 1e-14,
+      `${subject} can have at most six decimals: the smallest amount is 0.000001.`,
+    )
+    .register(fileReadings, { as: "usd" });
+}
+
+/** A cap in tokens. A file may spell it `5M`. */
+export function tokenCount(subject: string, max: number): z.ZodNumber {
+  return z
+    .number(`${subject} must be a whole number from 0 to ${figure(max)}.`)
+    .int()
+    .min(0)
+    .max(max)
+    .register(fileReadings, { as: "tokens" });
 }
 
 export function flag(key: string): z.ZodDefault<z.ZodBoolean> {

@@ -47,7 +47,7 @@ test("only a guessed encoding earns a warning", () => {
 });
 
 test.each(["", "# nothing yet\n", "---\n", "users:\nrules: []\nagents: null\n"])("%j names nothing", (yaml) => {
-  expect(read(yaml)).toEqual({ providers: [], users: [], connectors: [], agents: [], rules: [] });
+  expect(read(yaml)).toEqual({ providers: [], users: [], connectors: [], agents: [], rules: [], budgets: [] });
 });
 
 test("text that looks like a number or a boolean stays as written", () => {
@@ -124,7 +124,7 @@ test.each([
   [`${rule}    tool: t\n    groups: null`, /^line 5: "groups" has no value/],
   [`${rule}    tool: t\n    when:`, /^line 5: "when" must be made of/],
   [`${rule}    tool: t\n    approvers: [a]`, /^line 5: Only an ask has "approvers"/],
-  ["\nbudgets: [{ name: all }]", /^line 2: This version cannot enforce budgets/],
+  ["\nbudgets: [{ name: all, usd: 1 }]", /^line 2: This entry of "budgets" needs "window"/],
   ["providers:\n  - name: p\n    kind: openai-compatible", /^line 3: .*does not support openai-compatible/],
   ["providers:\n  - name: demo", /^line 2: .*belongs to the demo/],
   ["providers:\n  - name: p\n    models:\n      - id: m\n      - id: m", /^line 5: "m" is listed twice/],

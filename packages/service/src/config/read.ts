@@ -1,8 +1,10 @@
 import { z } from "zod";
 import { AgentEntry, nameKeyOf } from "../agents/schema";
+import { BudgetEntry } from "../budgets/schema";
 import { ConnectorEntry } from "../connectors/schema";
 import { limits } from "../limits";
 import { NotificationsEntry } from "../notifications/schema";
+import { OrganisationEntry } from "../organisation/schema";
 import { UserEntry } from "../people/schema";
 import { ProviderEntry } from "../providers/schema";
 import { RuleEntry } from "../rules/schema";
@@ -31,6 +33,8 @@ const Config = z
     connectors: section(ConnectorEntry, (connector) => connector.name),
     agents: section(AgentEntry, (agent) => nameKeyOf(agent.name)),
     rules: section(RuleEntry, (rule) => rule.name),
+    budgets: section(BudgetEntry, (budget) => nameKeyOf(budget.name)),
+    organisation: OrganisationEntry.optional(),
     notifications: NotificationsEntry.optional(),
     signIn: SignInEntry.optional(),
   })

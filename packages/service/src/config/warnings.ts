@@ -1,17 +1,20 @@
-import { atLeast, ban, matchesGlob } from "@roundtrip/harness";
+import { ban, matchesGlob } from "@roundtrip/harness";
 import { fileKindsOf, isRead, ruleNameOf, selectToolNames, type ToolSet } from "@roundtrip/tools";
 import { type DefinedAgent, mayUse } from "../agents/lookup";
 import { type AgentEntry, nameKeyOf } from "../agents/schema";
+import { allBudgets } from "../budgets/lookup";
+import { amountOf, type BudgetEntry } from "../budgets/schema";
+import { firstRequestNeeds, readSpenders, roomInWords, type Spenders } from "../budgets/warnings";
 import { allConnectors, type DefinedConnector } from "../connectors/lookup";
 import { connectorWarnings } from "../connectors/warnings";
 import { demoToolSets, isDemoAgent } from "../demo/catalog";
-import { limits } from "../limits";
 import type { Provider, User } from "../platform/generated/client";
 import type { Db } from "../platform/service";
 import { modelsOf, splitModelRef } from "../providers/models";
 import { type Audience, policyOf, type StoredRule } from "../rules/lookup";
 import { readScene } from "../rules/scene";
 import { type RuleChecker, ruleChecker } from "../rules/warnings";
+import { warningsAboutBudgets } from "./budget-warnings";
 import type { Path } from "./fields";
 import type { Config } from "./read";
 import { type Remark, within } from "./remarks";
@@ -27,6 +30,8 @@ export interface Applied {
   connectors: DefinedConnector[];
   toolSets: ToolSet[];
   checkRule: RuleChecker;
+  budgets: BudgetEntry[];
+  spenders: Spenders;
 }
 
 export async function readApplied(tx: Db): Promise<Applied> {
@@ -40,6 +45,8 @@ export async function readApplied(tx: Db): Promise<Applied> {
     connectors: await allConnectors(tx),
     toolSets: scene.catalog.toolSets,
     checkRule: ruleChecker(scene),
+    budgets: await allBudgets(tx),
+    spenders: await readSpenders(tx),
   };
 }
 
@@ -50,14 +57,15 @@ function toolNamesIn(toolSets: readonly ToolSet[]): string[] {
 /** What the file says that is valid, but will not do what its author expects. */
 export function warningsFor(config: Config, applied: Applied): Remark[] {
   if (Object.values(config).every((section) => Object.keys(section ?? {}).length === 0)) {
-    return [{ path: [], message: "The file names no providers, users, connectors, agents or rules." }];
+    return [{ path: [], message: "The file names no providers, users, connectors, agents, rules or budgets." }];
   }
   return [
     ...config.providers.flatMap(({ name }, index) => providerWarnings(name, ["providers", index], applied)),
     ...signInWarnings(config, applied),
     ...config.connectors.flatMap((connector, index) => within(["connectors", index], connectorWarnings(connector))),
     ...config.agents.flatMap((agent, index) => missingToolWarnings(agent, ["agents", index, "tools"], applied)),
-    ...config.agents.flatMap((agent, index) => smallLimitWarnings(agent, ["agents", index, "limits", "usd"], applied)),
+    ...config.agents.flatMap((agent, index) => smallLimitWarnings(agent, ["agents", index, "limits"], applied)),
+    ...warningsAboutBudgets(config, applied.budgets, applied.spenders),
     ...deniedToolWarnings(config, applied),
     ...unaskedActionWarnings(config, applied),
     ...config.rules.flatMap((rule, index) =>
@@ -95,18 +103,16 @@ function missingToolWarnings({ name, model, tools }: AgentEntry, path: Path, app
   });
 }
 
-function smallLimitWarnings(agent: AgentEntry, path: Path, { providers }: Applied): Remark[] {
-  const ref = splitModelRef(agent.model);
-  const model = providers
-    .filter(({ name }) => name === ref.provider)
-    .flatMap(modelsOf)
-    .find(({ id }) => id === ref.id);
-  if (!model || agent.limits.usd === undefined) return [];
-  const inputTokens = agent.instructions.length + limits.firstRequestTokens;
-  const leastUsd = (atLeast({ inputTokens, maxTokens: model.maxOutputTokens, price: model.price }, "usd") ?? 0) / 1e6;
-  if (agent.limits.usd >= leastUsd) return [];
-  const needed = (Math.ceil(leastUsd * 100) / 100).toFixed(2);
-  return [{ path, message: `Runs of "${agent.name}" may pause at once: one request needs about $${needed} of room.` }];
+function smallLimitWarnings(agent: AgentEntry, path: Path, { spenders }: Applied): Remark[] {
+  const model = spenders.models.get(agent.model);
+  return (["usd", "tokens"] as const).flatMap((unit) => {
+    if (!model || agent.limits[unit] === undefined) return [];
+    const needs = firstRequestNeeds(agent, model, unit);
+    if (amountOf({ [unit]: agent.limits[unit] }) >= needs) return [];
+    return [
+      { path: [...path, unit], message: `Runs of "${agent.name}" may pause at once: ${roomInWords(needs, unit)}.` },
+    ];
+  });
 }
 
 function deniedToolWarnings(config: Config, { agents, rules, users, toolSets }: Applied): Remark[] {

@@ -1,6 +1,6 @@
 import type { Unit } from "@roundtrip/harness";
 import type pg from "pg";
-import { amountOf, unitOf } from "../budgets/schema";
+import { amountOf, unitOf, type Window } from "../budgets/schema";
 import type { Meter } from "./accounts";
 import { type Span, spanOf, type When } from "./windows";
 
@@ -14,15 +14,22 @@ export interface Standing extends Meter, Span {
   held: number;
 }
 
+/** Works each window out once: for thousands of meters, the time zone's arithmetic would take longer than the query. */
+function spansAt(when: When): (window: Window) => Span {
+  const spans: Partial<Record<Window, Span>> = {};
+  return (window) => (spans[window] ??= spanOf(window, when));
+}
+
 /** The JSON that `readingsSql` takes. */
 export function metersJson(meters: readonly Meter[], when: When): string {
+  const spanFor = spansAt(when);
   return JSON.stringify(
     meters.map(({ budget, account }, index) => ({
       index,
       budget: budget.name,
       account,
       unit: unitOf(budget),
-      starts_at: new Date(spanOf(budget.window, when).startsAt),
+      starts_at: new Date(spanFor(budget.window).startsAt),
       now: new Date(when.now),
     })),
   );
@@ -74,10 +81,11 @@ export async function readStandings(pool: pg.Pool, meters: readonly Meter[], whe
     text: `${readingsSql("$1")} ORDER BY meter.index`,
     values: [metersJson(meters, when)],
   });
+  const spanFor = spansAt(when);
   return meters.map(({ budget, account }, index) => {
     const toppedUp = Number(rows[index]?.topped_up);
     return {
-      ...{ budget, account, unit: unitOf(budget), ...spanOf(budget.window, when) },
+      ...{ budget, account, unit: unitOf(budget), ...spanFor(budget.window) },
       ...{ limit: amountOf(budget) + toppedUp, toppedUp },
       ...{ spent: Number(rows[index]?.spent), held: Number(rows[index]?.held) },
     };

@@ -1,0 +1,15 @@
+import { configure } from "../config/transaction";
+import { operation } from "../platform/operation";
+import { currentOrganisation, type Organisation } from "./lookup";
+import { OrganisationEntry } from "./schema";
+import { storeOrganisation } from "./store";
+
+export const saveOrganisation = operation({
+  access: "admin",
+  input: OrganisationEntry,
+  run: ({ service, person }, entry): Promise<Organisation> =>
+    configure(service, async (tx) => {
+      await storeOrganisation(tx, person, entry);
+      return currentOrganisation(tx);
+    }),
+});
