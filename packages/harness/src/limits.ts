@@ -45,5 +45,10 @@ export const limits = {
   /** An estimate takes a model to write no faster than this, and this much of a reply to be on its way at any time. */
   outputTokensPerSecondMax: 200,
   replyInFlightMs: 1_000,
+  /** How long a provider keeps a prompt in its cache. */
+  promptCacheMs: 5 * 60_000,
+  /** A floor under a cost takes text to be no looser than this, and another model to count at least this share of it. */
+  charsPerTokenMax: 6,
+  otherModelTokensShareMin: 0.7,
   secretCharsMin: 12,
 } as const;

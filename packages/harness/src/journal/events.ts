@@ -109,7 +109,7 @@ const Outcome = z.object({
   costMicroUsd: Count.nullable(),
   /** What the cache took off that cost. Negative where writing to it cost more than reading saved. */
   savedMicroUsd: z.number().int().optional(),
-  /** The stream broke off before the provider reported its final usage. */
+  /** The provider never reported its final usage, mostly because the stream broke off. */
   estimated: z.literal(true).optional(),
   /** The tokens that an estimate was charged for: `usage`, and what may have gone unseen. */
   charged: Usage.optional(),
@@ -192,6 +192,8 @@ export const Draft = z.discriminatedUnion("type", [
     model: z.string(),
     /** The budget that put this model in the place of the agent's, because it is nearly spent. */
     movedBy: z.string().optional(),
+    /** Present with `movedBy`: the window of that model. */
+    contextTokens: Count.optional(),
     price: Price.nullable(),
     /** An upper bound. */
     inputTokens: Count,

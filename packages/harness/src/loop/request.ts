@@ -34,6 +34,7 @@ export async function makeRequest(step: Step): Promise<DraftOf<"run.paused" | "r
         provider: model.provider,
         model: model.id,
         movedBy,
+        contextTokens: movedBy === undefined ? undefined : model.contextTokens,
         ...need,
         bytes: byteLength(body),
         messages: context.turns.length,

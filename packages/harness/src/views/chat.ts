@@ -3,6 +3,7 @@ import { foldCalls } from "./calls";
 import { mergeChanges } from "./files";
 import type { ChatItem, ItemOf, Items } from "./items";
 import { updateEach, updateLast } from "./lists";
+import { movesAt } from "./moves";
 import { breakReply, finishReply, startReply } from "./replies";
 import { actionOf, type RunView } from "./runs";
 
@@ -25,7 +26,7 @@ export function foldChat(items: Items, event: JournalEvent, runs: readonly RunVi
     case "files.changed":
       return event.runId === null ? addFiles(items, event) : items;
     case "request.started":
-      return startReply(withNoneWaiting(items), event);
+      return startReply([...withNoneWaiting(items), ...movesAt(event, runs)], event);
     case "request.replied":
       return finishReply(items, event);
     case "request.failed":

@@ -1,8 +1,11 @@
+export { isFree } from "../money/price";
 export { readAmount, type TypedAmount } from "../money/typed-amount";
+export * from "./breakdown";
 export type { AskView, CallView } from "./calls";
 export type { ChatItem, ItemOf } from "./items";
 export * from "./json";
-export { promptTokens, type RequestSize, type RequestView, sizeOf } from "./requests";
+export * from "./next-cost";
+export { modelRefOf, type RequestSize, type RequestView, sizeOf } from "./requests";
 export {
   answerOf,
   currentRunOf,

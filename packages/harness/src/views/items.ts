@@ -27,6 +27,8 @@ export type ChatItem = { key: string } & (
   | { kind: "calls"; calls: Calls }
   | { kind: "files"; person: string | undefined; changes: readonly FileChange[] }
   | { kind: "note"; note: "cut" | "repeating" }
+  /** A budget that is nearly spent has changed the model, or with `isOver` does so no longer. */
+  | { kind: "move"; budget: string; from: string; to: string; isOver: boolean }
   | { kind: "end"; runId: string }
 );
 

@@ -1,4 +1,5 @@
-import type { EventOf, Makeup, Usage } from "../journal";
+import type { EventOf, Makeup } from "../journal";
+import { promptTokens } from "../money/price";
 
 /** A rule of thumb, used only until the provider reports a count. */
 const charsPerToken = 4;
@@ -19,8 +20,8 @@ export interface RequestSize {
   shares: Makeup;
 }
 
-export function promptTokens(usage: Usage): number {
-  return usage.input + usage.cacheRead + usage.cacheWrite;
+export function modelRefOf({ provider, model }: RequestView["started"]): string {
+  return `${provider}/${model}`;
 }
 
 export function startRequest(started: EventOf<"request.started">, previous: RequestView | undefined): RequestView {

@@ -117,7 +117,7 @@ export function actionOf(runs: readonly RunView[], callId: string): CallView | u
   return runs.flatMap((run) => run.actions).findLast((call) => call.id === callId);
 }
 
-function latestRequest(runs: readonly RunView[]): RequestView | undefined {
+export function latestRequest(runs: readonly RunView[]): RequestView | undefined {
   return runs.findLast((run) => run.requests.length > 0)?.requests.at(-1);
 }
 

@@ -10,7 +10,9 @@ const model = { provider: "mock", id: "m", contextTokens: 1_000 };
 
 const event = (type, fields = {}) => ({ type, runId, ...fields });
 const message = (text) => event("message.added", { text });
-const started = (request) => event("request.started", { request, makeup });
+const price = { input: 2, cacheRead: 0.1, cacheWrite: 2.5, output: 10 };
+const sent = { provider: "mock", model: "m", price, inputTokens: 200, maxTokens: 50, holdMicroUsd: 1_000, makeup };
+const started = (request, fields = {}) => event("request.started", { request, ...sent, ...fields });
 const replied = (request, blocks, fields = {}) =>
   event("request.replied", { request, blocks, stop: "end", usage, costMicroUsd: 7, ...fields });
 const failed = (request, kind, partialText, fields = {}) =>
@@ -148,12 +150,20 @@ test.each([
 });
 
 test("totals count every request and say when a price is missing", () => {
-  const { runs } = viewOf(replied(1, []), started(2), replied(2, [], { costMicroUsd: null }), started(3));
+  const { runs } = viewOf(
+    replied(1, []),
+    started(2, { price: null }),
+    replied(2, [], { costMicroUsd: null }),
+    started(3),
+  );
   expect(totalsOf(runs[0].requests)).toEqual({
     requests: 3,
     tokens: 210,
     costMicroUsd: 7,
+    heldMicroUsd: 1_000,
+    savedMicroUsd: 0,
     unpriced: true,
+    free: false,
     estimated: false,
   });
   expect(contextUseOf(runs)).toEqual({ tokens: 105, tokensMax: 1_000 });
@@ -169,7 +179,7 @@ test("a request's shares add up to the tokens that the provider reported", () =>
 });
 
 test("instructions and tools keep their size while the thread grows", () => {
-  const longer = event("request.started", { request: 2, makeup: { ...makeup, results: 100 } });
+  const longer = started(2, { makeup: { ...makeup, results: 100 } });
   expect(sizeOf(viewOf(replied(1, []), longer).runs[0].requests[1])).toMatchObject({ tokens: 125, reported: false });
   const { runs } = viewOf(replied(1, []), longer, replied(2, [], { usage: { ...usage, input: 77 } }));
   expect(sizeOf(runs[0].requests[1]).shares).toEqual({

@@ -1,0 +1,18 @@
+import type { EventOf } from "../journal";
+import type { ItemOf } from "./items";
+import { latestRequest, type RunView } from "./runs";
+
+/** Where a budget begins or ceases to put a cheaper model in the place of the agent's. `runs` are as before the event. */
+export function movesAt(started: EventOf<"request.started">, runs: readonly RunView[]): ItemOf<"move">[] {
+  const { seq, runId, model: to, movedBy } = started;
+  const previous = latestRequest(runs)?.started;
+  const move = { kind: "move", key: `${seq}.move`, to } as const;
+  if (movedBy === undefined) {
+    if (previous?.movedBy === undefined || previous.model === to) return [];
+    return [{ ...move, budget: previous.movedBy, from: previous.model, isOver: true }];
+  }
+  if (previous?.movedBy !== undefined && previous.model === to) return [];
+  const own = runs.find(({ id }) => id === runId)?.setup?.model.id;
+  const from = previous?.movedBy === undefined ? own : previous.model;
+  return from === undefined ? [] : [{ ...move, budget: movedBy, from, isOver: false }];
+}
