@@ -162,6 +162,9 @@ export const table: Row[] = [
   write("providers.discover", may.admins, credentials),
   write("providers.connect", may.admins, (scene) => ({ ...credentials(scene), name: scene.newName(), model: "claude-sonnet-5-6" })),
 
+  read("prices.list", may.admins),
+  write("prices.set", may.admins, { model: "mock/claude-sonnet-5-6", usdPerMillionTokens: { input: 1, output: 5 } }),
+
   read("agents.list", may.signedIn),
   read("agents.get", may.signedIn, { name: "helper" }, "an open agent"),
   read("agents.get", may.teamOrAdmin, { name: "team-only" }, "a group's agent"),
@@ -219,6 +222,7 @@ export const table: Row[] = [
   write("threads.create, POST /threads", may.signedIn, { agent: "helper" }, "an open agent"),
   write("threads.create, POST /threads", may.team, { agent: "team-only" }, "a group's agent"),
   read(`threads.get, GET ${aThread}`, may.readers, thread),
+  read("threads.outlook", may.readers, thread),
   read(`threads.events, GET ${aThread}/events`, may.readers, file),
   write(`threads.rename, PATCH ${aThread}`, may.owner, plus(thread, { title: "Mine" })),
   write(`threads.delete, DELETE ${aThread}`, may.owner, thread),

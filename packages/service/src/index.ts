@@ -50,6 +50,8 @@ export { readOutboundSettings } from "./platform/outbound-settings";
 export { openService, type Service } from "./platform/service";
 export { readSettings, type Settings, settingNames } from "./platform/settings";
 export { checkRedis } from "./platform/transport/redis-link";
+export { listPrices, setPrice } from "./prices/operations";
+export { getOutlook } from "./prices/outlook";
 export { discoverModels, listProviders } from "./providers/operations";
 export { getRequest, getRequestBody, getRequestReply } from "./requests/operations";
 export { getGrid } from "./rules/grid";

@@ -46,6 +46,10 @@ export const appRouter = router({
     discover: mutation(op.discoverModels),
     connect: mutation(op.connectModel),
   },
+  prices: {
+    list: query(op.listPrices),
+    set: mutation(op.setPrice),
+  },
   agents: {
     list: query(op.listAgents),
     get: query(op.getAgent),
@@ -118,6 +122,7 @@ export const appRouter = router({
   threads: {
     list: query(op.listThreads),
     get: query(op.getThread),
+    outlook: query(op.getOutlook),
     create: mutation(op.createThread),
     rename: mutation(op.renameThread),
     delete: mutation(op.deleteThread),

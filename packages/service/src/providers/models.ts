@@ -1,24 +1,17 @@
 import { describeAnthropicModel, type ModelInfo } from "@roundtrip/harness";
 import type { Provider } from "../platform/generated/client";
 import type { Db } from "../platform/service";
+import { completePrice } from "../prices/complete";
 import { demoModelInfo, demoModelRef } from "./demo";
 import { ModelEntries, type ModelEntry } from "./schema";
 
-/** What Anthropic charges for writing to the five-minute cache, as a multiple of the input price. */
-const cacheWriteFactor = 1.25;
-
-function describe({ usdPerMillionTokens: usd, ...sizes }: ModelEntry): ModelInfo {
-  // A cache price that is not given is assumed high, so that a spending limit still holds.
-  const price = usd && {
-    ...usd,
-    cacheRead: usd.cacheRead ?? usd.input,
-    cacheWrite: usd.cacheWrite ?? usd.input * cacheWriteFactor,
-  };
-  return describeAnthropicModel({ ...sizes, price });
+export function describeModel({ usdPerMillionTokens: override, ...sizes }: ModelEntry): ModelInfo {
+  const builtIn = describeAnthropicModel(sizes);
+  return override ? { ...builtIn, price: completePrice(override, builtIn.price) } : builtIn;
 }
 
 export function modelsOf(provider: Pick<Provider, "models">): ModelInfo[] {
-  return ModelEntries.parse(provider.models).map(describe);
+  return ModelEntries.parse(provider.models).map(describeModel);
 }
 
 /** A reference is `provider/id`. The id may hold further slashes. */

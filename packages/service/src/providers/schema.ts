@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { address, figure, list, noRepeats, wholeNumber } from "../config/fields";
 import { limits } from "../limits";
+import { PriceEntry } from "../prices/schema";
 import { demoProviderName } from "./demo";
 
 export const defaultProviderName = "anthropic";
@@ -39,19 +40,12 @@ export const ModelRef = z
   .max(limits.nameCharsMax + 1 + limits.modelIdCharsMax)
   .regex(/^[^/\p{C}]+\/[!-~]+$/u);
 
-const Rate = z
-  .number(`A price must be from 0 to ${figure(limits.usdPerMillionTokensMax)} dollars per million tokens.`)
-  .min(0)
-  .max(limits.usdPerMillionTokensMax);
-
 /** Stored as given, so that what it leaves out follows the built-in table through upgrades. */
 export const ModelEntry = z.object({
   id: ModelId,
   contextTokens: wholeNumber("The context size", limits.modelTokensMax).optional(),
   maxOutputTokens: wholeNumber("The output size", limits.modelTokensMax).optional(),
-  usdPerMillionTokens: z
-    .object({ input: Rate, output: Rate, cacheRead: Rate.optional(), cacheWrite: Rate.optional() })
-    .optional(),
+  usdPerMillionTokens: PriceEntry.optional(),
 });
 export type ModelEntry = z.output<typeof ModelEntry>;
 
