@@ -1,5 +1,12 @@
 import { expect, test } from "vitest";
-import { formatAge, formatBytes, formatDuration, formatMicroUsd, formatRelativeTime } from "./format";
+import {
+  formatAge,
+  formatBytes,
+  formatDuration,
+  formatMicroUsd,
+  formatMicroUsdBound,
+  formatRelativeTime,
+} from "./format";
 
 test("a cost never reads as free unless it is", () => {
   expect([0, 1, 6_200, 999_999, 1_234_560_000].map(formatMicroUsd)).toEqual([
@@ -26,4 +33,9 @@ test("a time from a clock that runs ahead reads as now", () => {
   expect(formatAge(5_000, 0)).toBe("now");
   expect(formatAge(0, 7_300_000)).toBe("2h");
   expect(formatRelativeTime(0, 61_000)).toBe("1 minute ago");
+});
+
+test("a bound is rounded so that it stays true", () => {
+  expect([199, 1_999_999].map((microUsd) => formatMicroUsdBound(microUsd, "down"))).toEqual(["$0.0001", "$1.99"]);
+  expect([1, 1_000_001].map((microUsd) => formatMicroUsdBound(microUsd, "up"))).toEqual(["$0.0001", "$1.01"]);
 });

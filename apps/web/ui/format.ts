@@ -28,6 +28,17 @@ export function formatMicroUsd(microUsd: number): string {
   return `$${(microUsd / 1e6).toLocaleString(locale, { minimumFractionDigits: digits, maximumFractionDigits: digits })}`;
 }
 
+/** For "at least" and "up to", which rounding to the nearest digit would make untrue. */
+export function formatMicroUsdBound(microUsd: number, towards: "up" | "down"): string {
+  const step = microUsd >= 1e6 ? 10_000 : 100;
+  return formatMicroUsd((towards === "up" ? Math.ceil : Math.floor)(microUsd / step) * step);
+}
+
+/** $2.00, $0.125: dollars per million tokens, with every digit. */
+export function formatRate(usd: number): string {
+  return `$${usd.toLocaleString(locale, { minimumFractionDigits: 2, maximumFractionDigits: 6 })}`;
+}
+
 /** 180 ms, 4.1 s, 2 min 14 s, 1 h 5 min */
 export function formatDuration(ms: number): string {
   if (ms < 999.5) return `${Math.max(0, Math.round(ms))} ms`;

@@ -1,6 +1,8 @@
 export const adminSections = [
   { label: "People", href: "/admin/people" },
   { label: "Permissions", href: "/admin/permissions" },
+  { label: "Budgets", href: "/admin/budgets" },
+  { label: "Prices", href: "/admin/prices" },
   { label: "Connectors", href: "/admin/connectors" },
   { label: "Sign-in", href: "/admin/sign-in" },
   { label: "Notifications", href: "/admin/notifications" },

@@ -2,9 +2,16 @@ import type { RunView, Totals } from "@roundtrip/harness/views";
 import { formatMicroUsd } from "@/ui/format";
 
 /** Never passes a partial or estimated cost off as exact. */
-export function formatCost({ costMicroUsd, unpriced, estimated }: Totals): string {
+export function formatCost({ costMicroUsd, unpriced, estimated, free }: Totals): string {
+  if (free) return "free";
   if (unpriced && costMicroUsd === 0) return "no price";
   return `${estimated ? "~" : ""}${formatMicroUsd(costMicroUsd)}${unpriced ? "+" : ""}`;
+}
+
+/** Null when the cache made no difference. */
+export function formatSaving({ savedMicroUsd }: Totals): string | null {
+  if (savedMicroUsd === 0) return null;
+  return `caching ${savedMicroUsd > 0 ? "saved" : "added"} ${formatMicroUsd(Math.abs(savedMicroUsd))}`;
 }
 
 /** The demo model is a script: its prices are for show. */

@@ -8,7 +8,14 @@ export const limits = {
   threadsPollMs: 3_000,
   /** The same while threads only wait for a person, which can last for days, and for a list of other people's. */
   waitingThreadsPollMs: 15_000,
+  /** Others spend from shared budgets too, and windows end. */
+  budgetsPollMs: 30_000,
+  pausedBudgetsPollMs: 5_000,
   ageTickMs: 30_000,
+  /** How soon the next message's cost follows a changed price, and a cache that has run out. */
+  outlookPollMs: 30_000,
+  cacheTickMs: 5_000,
+  nextCostShownMicroUsdMin: 100,
   countdownTickMs: 250,
   /** A burst of uploads refreshes the file list once. */
   filesSettleMs: 150,

@@ -6,11 +6,13 @@ export type PanelTab = "requests" | "files";
 export interface PanelState {
   /** Null leaves it to the width of the screen. */
   panel: PanelTab | "closed" | null;
-  /** The unfolded request, as given by `requestKey`. */
+  /** What is unfolded: a request as given by `requestKey`, a run's cost by its id, or `wholeThreadKey`. */
   request: string | null;
   /** The previewed file's path. */
   file: string | null;
 }
+
+export const wholeThreadKey = "thread";
 
 export function requestKey({ runId, request }: { runId: string; request: number }): string {
   return `${runId}.${request}`;

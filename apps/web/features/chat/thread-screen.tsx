@@ -14,7 +14,9 @@ import { Notice } from "@/ui/notice";
 import { Spinner } from "@/ui/spinner";
 import { EmptyState, ErrorState, ListSkeleton } from "@/ui/states";
 import { useTRPC } from "@/ui/trpc";
+import { useRefreshBudgets } from "./budget/use-my-budgets";
 import { Composer } from "./composer/composer";
+import { CostLine } from "./composer/cost-line";
 import { type Sender, useSend } from "./composer/use-send";
 import { Conversation } from "./conversation/conversation";
 import { LostThread } from "./lost-thread";
@@ -30,6 +32,7 @@ export function ThreadScreen({ threadId }: { threadId: string }): ReactNode {
   const isLive = connection === "live";
   const run = view ? leadingRunOf(view) : undefined;
   useRefreshThreads(isLive ? `${view?.runs.length} ${run?.id} ${run?.status}` : null);
+  useRefreshBudgets(isLive ? run : undefined);
 
   if (connection === "closed" || connection === "signedOut") return <LostThread why={connection} />;
   if (connection === "gone" || statusOf(thread.error) === 404) return <LostThread why="gone" />;
@@ -135,9 +138,11 @@ function Chat({ threadId, thread, view, isLive }: ChatProps): ReactNode {
               onFiles={addFiles}
               workingRun={current && !isOthersTurn && isWorking(current.status) ? current : undefined}
               isOthersTurn={isOthersTurn}
+              isPausedByBudget={!isOthersTurn && current?.reason === "budget"}
               contextUse={view && contextUseOf(view.runs)}
             />
           )}
+          {thread && canWrite && <CostLine threadId={threadId} runs={view?.runs ?? []} />}
         </div>
       </div>
       {canWrite && <DropZone onFiles={addFiles} />}

@@ -1,8 +1,9 @@
-import { promptTokens, type RequestView, sizeOf } from "@roundtrip/harness/views";
+import { type RequestView, sizeOf } from "@roundtrip/harness/views";
 import { Braces } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Button } from "@/ui/button";
-import { formatBytes, formatDuration, formatTokens } from "@/ui/format";
+import { formatBytes, formatDuration } from "@/ui/format";
+import { CostBreakdown } from "./cost-breakdown";
 import { MakeupTable } from "./makeup";
 import { RequestViewer } from "./request-viewer";
 
@@ -22,29 +23,20 @@ export function RequestDetail({ request }: { request: RequestView }): ReactNode 
         <span className="font-normal text-text-3">{formatBytes(started.bytes)}</span>
       </Button>
       <MakeupTable size={sizeOf(request)} />
-      <Facts facts={usageFacts(request)} />
+      <div className="border-t pt-2.5">
+        <CostBreakdown requests={[request]} />
+      </div>
       <Facts facts={exchangeFacts(request)} />
       {isViewing && <RequestViewer request={request} onClose={() => setIsViewing(false)} />}
     </div>
   );
 }
 
-function usageFacts({ outcome }: RequestView): Fact[] {
-  if (!outcome?.usage) return [];
-  const { usage } = outcome;
-  const cachedPercent = Math.round((100 * usage.cacheRead) / Math.max(promptTokens(usage), 1));
-  return [
-    ["Fresh input", formatTokens(usage.input)],
-    ["Read from cache", `${formatTokens(usage.cacheRead)} (${cachedPercent}%)`],
-    ["Written to cache", formatTokens(usage.cacheWrite)],
-    ["Tokens in the reply", `${formatTokens(usage.output)}${outcome.estimated ? " (estimate)" : ""}`],
-  ];
-}
-
 function exchangeFacts({ started, outcome }: RequestView): Fact[] {
   const stopReason = outcome?.type === "request.replied" ? outcome.stopReason : undefined;
   return [
     ["Model", started.model],
+    ["Moved by budget", started.movedBy],
     ["Messages", `${started.messages}`],
     ["Status", [outcome?.httpStatus, stopReason].filter(Boolean).join(" · ")],
     ["First byte", outcome?.firstByteMs === undefined ? undefined : formatDuration(outcome.firstByteMs)],
@@ -53,7 +45,6 @@ function exchangeFacts({ started, outcome }: RequestView): Fact[] {
 }
 
 function Facts({ facts }: { facts: Fact[] }): ReactNode {
-  if (facts.length === 0) return null;
   return (
     <dl className="border-t pt-2.5">
       {facts

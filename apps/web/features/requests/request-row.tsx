@@ -1,11 +1,11 @@
 import { textOf, toolOf } from "@roundtrip/harness/journal";
-import { type RequestView, sizeOf, totalsOf } from "@roundtrip/harness/views";
+import { billedUsageOf, type RequestView, sizeOf, totalsOf } from "@roundtrip/harness/views";
 import { memo, type ReactNode, useEffect, useRef } from "react";
 import { Chevron } from "@/features/chat/chevron";
 import { formatCost } from "@/features/chat/cost";
 import { requestKey, setPanelState } from "@/features/chat/panel-state";
 import { cn } from "@/ui/cn";
-import { formatDuration, formatTokens } from "@/ui/format";
+import { formatDuration, formatMicroUsdBound, formatTokens } from "@/ui/format";
 import { Spinner } from "@/ui/spinner";
 import { MakeupBar } from "./makeup";
 import { RequestDetail } from "./request-detail";
@@ -41,26 +41,34 @@ export const RequestRow = memo(function RequestRow(props: { request: RequestView
         </span>
         <span>{`${size.reported ? "" : "~"}${formatTokens(size.tokens)}`}</span>
         <span className="flex justify-end">{outcome ? durationOf(outcome) : <Spinner />}</span>
-        <span
-          title={
-            outcome?.estimated && !outcome.usage
-              ? "No usage was reported, so this is the most that it can have cost."
-              : undefined
-          }
-        >
-          {outcome?.usage || outcome?.estimated ? formatCost(totalsOf([request])) : "–"}
-        </span>
+        <Cost request={request} />
         <span className="truncate pl-4.5 text-left text-meta text-text-3">
           <Gist outcome={outcome} />
         </span>
         <span className="col-span-3 pl-5">
           <MakeupBar size={size} />
         </span>
+        {started.movedBy !== undefined && (
+          <span className="col-span-4 truncate pl-4.5 text-left text-meta text-text-3">On {started.model}</span>
+        )}
       </button>
       {isOpen && <RequestDetail request={request} />}
     </li>
   );
 });
+
+function Cost({ request }: { request: RequestView }): ReactNode {
+  const totals = totalsOf([request]);
+  if (totals.heldMicroUsd > 0) {
+    return (
+      <span title="The most that it can cost" className="text-text-3">
+        ≤{formatMicroUsdBound(totals.heldMicroUsd, "up")}
+      </span>
+    );
+  }
+  const title = totals.estimated ? "An estimate. Open the request to see why." : undefined;
+  return <span title={title}>{billedUsageOf(request) ? formatCost(totals) : "–"}</span>;
+}
 
 /** A worker that died left no timing. */
 function durationOf(outcome: NonNullable<RequestView["outcome"]>): string {

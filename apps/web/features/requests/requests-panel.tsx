@@ -1,21 +1,21 @@
 import { type RunView, sizeOf, totalsOf } from "@roundtrip/harness/views";
 import { ArrowLeftRight } from "lucide-react";
 import { type CSSProperties, memo, type ReactNode } from "react";
+import { Chevron } from "@/features/chat/chevron";
 import { formatCost, isNotional } from "@/features/chat/cost";
-import { requestKey, usePanelState } from "@/features/chat/panel-state";
+import { requestKey, setPanelState, usePanelState, wholeThreadKey } from "@/features/chat/panel-state";
 import { RunStatusLabel } from "@/features/chat/run-status";
 import { useStickToBottom } from "@/features/chat/use-stick-to-bottom";
 import { cn } from "@/ui/cn";
 import { formatCount } from "@/ui/format";
 import { EmptyState } from "@/ui/states";
+import { CostBreakdown } from "./cost-breakdown";
 import { columns, RequestRow } from "./request-row";
 
 export const RequestsPanel = memo(function RequestsPanel({ runs }: { runs: readonly RunView[] }): ReactNode {
   const selected = usePanelState().request;
-  const { scroller } = useStickToBottom(selected === null);
+  const { scroller } = useStickToBottom(selected === null || selected === wholeThreadKey);
   const requests = runs.flatMap((run) => run.requests);
-  const totals = totalsOf(requests);
-  const isDemo = runs.some(isNotional);
   // The bars take their scale from this variable, so a new largest request redraws no row.
   const scale = { "--tokens-max": requests.reduce((max, request) => Math.max(max, sizeOf(request).tokens), 1) };
 
@@ -41,27 +41,61 @@ export const RequestsPanel = memo(function RequestsPanel({ runs }: { runs: reado
           )}
         </div>
       </div>
-      <footer className="flex h-13 shrink-0 items-center gap-2 border-t px-4 text-meta text-text-3">
-        Thread total
-        <span className="font-semibold text-table text-text">{formatCost(totals)}</span>
-        {isDemo && <span title="The demo model is a script and costs nothing.">notional</span>}
-        <span className="ml-auto">{formatCount(totals.tokens, "token")}</span>
-      </footer>
+      <ThreadTotal runs={runs} isOpen={selected === wholeThreadKey} />
     </div>
   );
 });
 
+function ThreadTotal({ runs, isOpen }: { runs: readonly RunView[]; isOpen: boolean }): ReactNode {
+  const requests = runs.flatMap((run) => run.requests);
+  const totals = totalsOf(requests);
+  return (
+    <footer className="shrink-0 border-t">
+      <button
+        type="button"
+        aria-expanded={isOpen}
+        onClick={() => setPanelState({ request: isOpen ? null : wholeThreadKey })}
+        className="flex h-13 w-full items-center gap-2 whitespace-nowrap px-4 text-meta text-text-3 -outline-offset-2 hover:bg-subtle"
+      >
+        <Chevron isOpen={isOpen} />
+        Thread total
+        <span className="font-semibold text-table text-text">{formatCost(totals)}</span>
+        {runs.some(isNotional) && <span>notional</span>}
+        <span className="ml-auto">{formatCount(totals.tokens, "token")}</span>
+      </button>
+      {isOpen && (
+        <div className="max-h-[50dvh] overflow-y-auto pr-4 pb-3 pl-8.5">
+          <CostBreakdown requests={requests} />
+        </div>
+      )}
+    </footer>
+  );
+}
+
 function Run({ run, number, selected }: { run: RunView; number: number; selected: string | null }): ReactNode {
   const totals = totalsOf(run.requests);
+  const isOpen = selected === run.id;
   return (
     <section aria-label={`Run ${number}`}>
       <header className="sticky top-0 z-10 flex h-7.5 items-center gap-2 border-b bg-subtle px-4 text-meta">
         <h3 className="font-medium">Run {number}</h3>
         <RunStatusLabel status={run.status} reason={run.reason} />
-        <span className="ml-auto text-text-3">
+        <button
+          type="button"
+          aria-expanded={isOpen}
+          title="Show what this is made of"
+          onClick={() => setPanelState({ request: isOpen ? null : run.id })}
+          className="ml-auto flex shrink-0 items-center gap-1 rounded-sm text-text-3 hover:text-text"
+        >
+          <Chevron isOpen={isOpen} />
           {formatCount(totals.requests, "request")} · {formatCost(totals)}
-        </span>
+        </button>
       </header>
+      {isOpen && (
+        <div className="border-b py-3 pr-4 pl-8.5">
+          <CostBreakdown requests={run.requests} />
+        </div>
+      )}
       <ol>
         {run.requests.map((request) => {
           const key = requestKey(request.started);

@@ -8,6 +8,7 @@ import { Calls } from "./calls";
 import { FileChips } from "./file-chips";
 import { Line } from "./line";
 import { Message } from "./message";
+import { Move } from "./move";
 import { Reply } from "./reply";
 import { RunEnd } from "./run-end";
 import { RunProgress } from "./run-progress";
@@ -59,6 +60,8 @@ const Item = memo(function Item({ item, ended, isLatest }: ItemProps): ReactNode
           {notes[item.note]}
         </p>
       );
+    case "move":
+      return <Move move={item} />;
     case "end":
       return ended && <RunEnd run={ended} isLatest={isLatest} />;
   }

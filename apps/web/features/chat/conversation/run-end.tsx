@@ -2,7 +2,7 @@ import { answerOf, type RunView, totalsOf } from "@roundtrip/harness/views";
 import type { ReactNode } from "react";
 import { CopyButton } from "@/ui/copy-button";
 import { formatCount, formatDuration } from "@/ui/format";
-import { formatCost, isNotional } from "../cost";
+import { formatCost, formatSaving, isNotional } from "../cost";
 import { requestKey, setPanelState } from "../panel-state";
 import { RunStatusLabel } from "../run-status";
 import { Actions } from "./actions";
@@ -44,6 +44,7 @@ function Figures({ run }: { run: RunView }): ReactNode {
     formatCount(totals.tokens, "token"),
     isNotional(run) ? `${formatCost(totals)} notional` : formatCost(totals),
     formatDuration(run.workedMs),
+    formatSaving(totals),
   ];
   return (
     <button
@@ -52,7 +53,7 @@ function Figures({ run }: { run: RunView }): ReactNode {
       onClick={() => setPanelState({ panel: "requests", request: requestKey(last.started) })}
       className="rounded-sm text-left text-meta text-text-3 tabular-nums underline-offset-3 hover:text-text hover:underline"
     >
-      {figures.join(" · ")}
+      {figures.filter(Boolean).join(" · ")}
     </button>
   );
 }

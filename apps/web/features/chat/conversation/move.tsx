@@ -1,0 +1,14 @@
+import type { ItemOf } from "@roundtrip/harness/views";
+import { ArrowRightLeft } from "lucide-react";
+import type { ReactNode } from "react";
+
+export function Move({ move: { budget, from, to, isOver } }: { move: ItemOf<"move"> }): ReactNode {
+  return (
+    <p className="flex gap-1.5 text-meta text-text-2 wrap-anywhere">
+      <ArrowRightLeft aria-hidden className="mt-0.5 size-3 shrink-0" />
+      {isOver
+        ? `Back on ${to}: the budget “${budget}” no longer moves this thread to ${from}.`
+        : `The budget “${budget}” is nearly spent, so this thread moves from ${from} to the cheaper ${to}.`}
+    </p>
+  );
+}
