@@ -1,5 +1,7 @@
 import { calls, fails, replays, says } from "@roundtrip/testkit";
 import { expect, test } from "vitest";
+import { noBudget } from "../money/budget";
+import { totalTokens } from "../money/price";
 import { drive } from "./drive";
 import { openThread, tool } from "./fixture";
 
@@ -76,10 +78,33 @@ test("a limit in dollars lowers max_tokens and then pauses, before the money is 
   expect(spent).toBeLessThanOrEqual(300_000);
 });
 
-test("a budget that has no room pauses the run before anything is sent", async () => {
-  const thread = await openThread({ budget: { hold: async () => ({ shortfall: "The week's budget is spent." }) } });
+test("a limit in tokens does the same, and needs no price", async () => {
+  const thread = await openThread({ agent: agent({ tokens: 30_000 }) });
+  thread.ports.model = { ...thread.ports.model, price: null };
+  thread.mock.respond(({ body }) =>
+    says("and on", { usage: { output_tokens: body.max_tokens }, stopReason: "pause_turn" }),
+  );
+  thread.mock.script(calls("look", { path: "a" }, { usage: { output_tokens: 9_000 } }));
   expect(await thread.ask("Go")).toBe("paused");
-  expect(thread.events("run.paused")).toMatchObject([{ reason: "budget", message: "The week's budget is spent." }]);
+  expect(thread.events("run.paused")).toMatchObject([
+    { reason: "tokens", message: expect.stringContaining("30,000 tokens") },
+  ]);
+  expect(thread.mock.requests.map(({ body }) => body.max_tokens < 16_000)).toEqual([false, true]);
+  const spent = thread.events("request.replied").reduce((sum, { usage }) => sum + totalTokens(usage), 0);
+  expect(spent).toBeLessThanOrEqual(30_000);
+});
+
+test.each([
+  ["spent", { spent: 1e6, held: 0 }, "paused", "budget"],
+  ["held", { spent: 0, held: 1e6 }, "waiting", "hold"],
+])("a budget that is all %s lets go of the run before anything is sent", async (_, standing, status, reason) => {
+  const shortage = { budget: "week", unit: "usd", limit: 1e6, spent: standing.spent, needs: 1, roomAt: null };
+  const caps = async () => [{ name: "week", unit: "usd", limit: 1e6, ...standing }];
+  const thread = await openThread({
+    budget: { ...noBudget, caps, defer: async () => ({ message: "No room.", shortage }) },
+  });
+  expect(await thread.ask("Go")).toBe(status);
+  expect(thread.events(`run.${status}`)).toMatchObject([{ reason, message: "No room.", shortage }]);
   expect(thread.mock.requests).toEqual([]);
 });
 
@@ -105,9 +130,10 @@ test("a hold whose request is overtaken by a message is released", async () => {
   await thread.ask("Warm up", { begun: AbortSignal.abort(), deadline: AbortSignal.abort() });
   thread.mock.script(says("Done."));
   thread.ports.budget = {
-    async hold(need, { request }) {
+    ...noBudget,
+    async hold({ request }) {
       if (log.push(`hold ${request}`) === 1) thread.say("One more thing");
-      return need;
+      return true;
     },
     release: async ({ request }) => void log.push(`release ${request}`),
   };

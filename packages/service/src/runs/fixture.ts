@@ -41,7 +41,7 @@ export interface World extends Pick<Installed, "service" | "apply"> {
 export async function openWorld({ requests = 50, settings = {} as Partial<Settings> } = {}): Promise<World> {
   const { service, apply } = await installed();
   Object.assign(service.settings, settings);
-  const mock = await startMockAnthropic({ apiKey: "a-dummy-key-of-no-known-shape" });
+  const mock = await startMockAnthropic({ apiKey: "a-dummy-key-of-no-known-shape", models: { "claude-sonnet-9": {} } });
   onTestFinished(async () => {
     await mock.close();
     expect(mock.refused).toEqual([]);
