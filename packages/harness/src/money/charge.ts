@@ -9,11 +9,11 @@ export type Charge = Pick<DraftOf<"request.failed">, "costMicroUsd" | "savedMicr
 /** What a request costs. `unseenMs` is the time in which it was open and no text was streaming. */
 export function chargeFor(
   need: Need,
-  { usage, estimated, outputSeen = 0 }: Pick<Exchange, "usage" | "estimated" | "outputSeen">,
+  { usage, estimated, outputSeen = usage?.output ?? 0 }: Pick<Exchange, "usage" | "estimated" | "outputSeen">,
   unseenMs: number,
 ): Charge {
   const { price } = need;
-  const charged = estimated && estimate(need, usage ?? { ...worstUsage(need), output: outputSeen }, unseenMs);
+  const charged = estimated && estimate(need, { ...(usage ?? worstUsage(need)), output: outputSeen }, unseenMs);
   const billed = charged ?? usage;
   const cost = price && (billed ? costMicroUsd(billed, price) : 0);
   return {

@@ -43,7 +43,7 @@ interface Transport {
   usage?: Usage;
   /** The final usage never came, mostly because the stream broke off. */
   estimated?: true;
-  /** With no usage at all: the tokens that had arrived, judged by their length. */
+  /** For an estimate: the most tokens that can have arrived, which is one for each byte. */
   outputSeen?: number;
 }
 

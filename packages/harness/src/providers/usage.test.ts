@@ -1,4 +1,4 @@
-import { replays } from "@roundtrip/testkit";
+import { calls, replays, says } from "@roundtrip/testkit";
 import { expect, test } from "vitest";
 import { chargeFor } from "../money/charge";
 import { startProvider } from "./anthropic/fixture";
@@ -50,8 +50,8 @@ test.each([[undefined], [null], [{}], [{ input_tokens: 0, output_tokens: 0 }], [
     expect(exchange).toMatchObject({ ok: true, usage: undefined });
     expect(chargeFor(need, exchange, 0)).toMatchObject({
       estimated: true,
-      charged: { cacheWrite: 2_000, output: 3_200 },
-      costMicroUsd: 5_000 + 32_000,
+      charged: { cacheWrite: 2_000, output: 9_200 },
+      costMicroUsd: 5_000 + 92_000,
     });
   },
 );
@@ -59,4 +59,17 @@ test.each([[undefined], [null], [{}], [{ input_tokens: 0, output_tokens: 0 }], [
 test("a complete reply that never counts its output is not charged the one token of its start", async () => {
   const exchange = await exchangeWith({ ...own, output_tokens: 1 }, undefined, "abc".repeat(3_000));
   expect(exchange).toMatchObject({ ok: true, estimated: true, usage: { input: 10, cacheRead: 1_000, output: 3_000 } });
+});
+
+const cut = { fault: { after: 1_000, next: "close" } };
+
+test.each([
+  ["Chinese", says("語".repeat(2_000), cut)],
+  ["digits", says("1,2;3 ".repeat(500), cut)],
+  ["a call's arguments", calls("write_file", { content: "😀".repeat(1_000) }, cut)],
+])("a stream of %s that breaks off is charged no less than the densest tokenizer would bill", async (_name, step) => {
+  const { send, mock } = await startProvider({ dearest: true });
+  const { costMicroUsd } = chargeFor(need, await send(step), 0);
+  expect(mock.bill().tokens).toBeGreaterThan(3_000);
+  expect(costMicroUsd).toBe(mock.bill().microUsd + 200 * price.output);
 });

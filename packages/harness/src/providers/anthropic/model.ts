@@ -20,8 +20,8 @@ import { Tap } from "./tap";
 
 export type AnthropicModelOptions = Connection & Pick<ModelInfo, "id"> & Partial<ModelInfo> & { provider?: string };
 
-/** For a stream that broke off before its usage was reported. Low, so that the estimate errs on the dear side. */
-const charsPerToken = 3;
+/** For the usage that is shown when none was reported. The charge goes by a bound instead. */
+const bytesPerToken = 3;
 
 const cutOffs = {
   idle: failed("transient", "The provider went silent in the middle of its reply."),
@@ -118,11 +118,12 @@ function outcomeOfStop(reader: ReplyReader): Replied | Failed {
 
 /** Counts that are missing or all zero are a gateway's silence, and never make a reply free. */
 function usageOf(reader: ReplyReader, unanswered: boolean): Pick<Exchange, "usage" | "estimated" | "outputSeen"> {
-  const { usage, stopReason, streamedChars } = reader;
+  const { usage, stopReason, streamedBytes } = reader;
   if (stopReason && reader.hasInput && reader.hasOutput && totalTokens(usage) > 0) return { usage };
-  const output = Math.max(usage.output, Math.ceil(streamedChars / charsPerToken));
-  if (promptTokens(usage) > 0) return { usage: { ...usage, output }, estimated: true };
-  return unanswered ? { usage: undefined, estimated: true, outputSeen: output } : { usage: undefined };
+  const output = Math.max(usage.output, Math.ceil(streamedBytes / bytesPerToken));
+  const outputSeen = Math.max(usage.output, streamedBytes);
+  if (promptTokens(usage) > 0) return { usage: { ...usage, output }, estimated: true, outputSeen };
+  return unanswered ? { usage: undefined, estimated: true, outputSeen } : { usage: undefined };
 }
 
 /** A gateway may quote the key in its error, and errors are stored and shown. */

@@ -43,7 +43,7 @@ export class ReplyReader {
   /** Whether the provider has counted the prompt, and whether it has counted the reply since its start. */
   hasInput = false;
   hasOutput = false;
-  streamedChars = 0;
+  streamedBytes = 0;
 
   private readonly open = new Map<number, OpenBlock>();
   /** The block that the last delta of each kind belonged to. */
@@ -101,7 +101,7 @@ export class ReplyReader {
       this.show(block, kind, string(delta[kind]));
     } else if (delta.type === "input_json_delta") {
       block.inputJson += string(delta.partial_json);
-      this.streamedChars += string(delta.partial_json).length;
+      this.streamedBytes += Buffer.byteLength(string(delta.partial_json));
     } else if (delta.type === "signature_delta") {
       fields.signature = string(fields.signature) + string(delta.signature);
     } else if (delta.type === "compaction_delta") {
@@ -114,7 +114,7 @@ export class ReplyReader {
     if (!text) return;
     const gap = (this.lastBlock[kind] ?? block) === block ? "" : "\n\n";
     this.lastBlock[kind] = block;
-    this.streamedChars += text.length;
+    this.streamedBytes += Buffer.byteLength(text);
     this.onDelta(`${kind}.delta`, gap + text);
   }
 
