@@ -1,6 +1,7 @@
 import { limits as service, workspaceLimits } from "@roundtrip/service";
 import { expect, test } from "vitest";
 import { limits as chat } from "./features/chat/limits";
+import { limits as topUps } from "./features/top-ups/limits";
 import { limits as ui } from "./ui/limits";
 
 // Browser code cannot import the service, so it holds copies of the limits that it checks before sending.
@@ -11,6 +12,7 @@ test("the browser's copies of the service's limits agree with them", () => {
     uploadBytesMax: workspaceLimits.fileBytesMax,
     filesListedMax: workspaceLimits.filesMax,
   });
+  expect(topUps.noteCharsMax).toBe(service.appealNoteCharsMax);
   expect(ui.budgetWarnShare).toBe(service.budgetWarnShare);
   expect(ui.usageItemsMax).toBe(service.usageItemsMax);
   expect(ui).toMatchObject({ passwordCharsMin: service.passwordCharsMin, searchCharsMax: service.titleCharsMax });

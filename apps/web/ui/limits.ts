@@ -17,6 +17,7 @@ export const limits = {
   auditFieldsShownMax: 4,
   auditValueShownCharsMax: 48,
   paletteThreadsMax: 8,
+  badgeCountMax: 99,
   groupCharsMax: 80,
   passwordCharsMin: 8,
 

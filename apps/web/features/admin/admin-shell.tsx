@@ -5,8 +5,11 @@ import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { usePerson } from "@/features/shell/person";
+import { AppealsBadge } from "@/features/top-ups/appeals-badge";
 import { EmptyState } from "@/ui/states";
 import { adminSections } from "./sections";
+
+const budgetsPath: string = "/admin/budgets";
 
 export function AdminShell({ children }: { children: ReactNode }): ReactNode {
   const pathname = usePathname();
@@ -23,9 +26,10 @@ export function AdminShell({ children }: { children: ReactNode }): ReactNode {
             href={href}
             ref={pathname.startsWith(href) ? reveal : undefined}
             aria-current={pathname.startsWith(href) ? "page" : undefined}
-            className="flex items-center whitespace-nowrap border-transparent border-y-2 text-text-2 -outline-offset-2 hover:text-text aria-[current]:border-b-accent aria-[current]:font-medium aria-[current]:text-text"
+            className="flex items-center gap-1.5 whitespace-nowrap border-transparent border-y-2 text-text-2 -outline-offset-2 hover:text-text aria-[current]:border-b-accent aria-[current]:font-medium aria-[current]:text-text"
           >
             {label}
+            {href === budgetsPath && <AppealsBadge />}
           </Link>
         ))}
       </nav>

@@ -5,7 +5,6 @@ export const limits = {
   /** For what costs more to work out and seldom changes: a diff, related calls, and who may decide. */
   evidencePollMs: 20_000,
   clockTickMs: 30_000,
-  badgeCountMax: 99,
   /** More news at once becomes one notification. */
   notificationsAtOnceMax: 3,
   seenNewsMax: 500,

@@ -1,7 +1,7 @@
 import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect } from "react";
 import { usePerson } from "@/features/shell/person";
-import { limits } from "./limits";
+import { CountBadge } from "@/ui/count-badge";
 import { announce } from "./notifications";
 import { useNews } from "./queries";
 
@@ -14,11 +14,5 @@ export function WaitingBadge(): ReactNode {
     if (news) void announce(id, news, push);
   }, [id, news, push]);
 
-  if (waiting === 0) return null;
-  return (
-    <span className="grid h-4 min-w-4 place-items-center rounded-full bg-waiting px-1 font-semibold text-axis text-on-accent tabular-nums">
-      {waiting > limits.badgeCountMax ? `${limits.badgeCountMax}+` : waiting}
-      <span className="sr-only"> waiting</span>
-    </span>
-  );
+  return <CountBadge count={waiting} meaning="waiting" />;
 }

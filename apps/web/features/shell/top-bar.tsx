@@ -4,6 +4,7 @@ import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { WaitingBadge } from "@/features/approvals/waiting-badge";
+import { AppealsBadge } from "@/features/top-ups/appeals-badge";
 import { Logo } from "@/ui/logo";
 import { AccountMenu } from "./account-menu";
 import { Palette } from "./palette";
@@ -14,7 +15,7 @@ const sections = [
   { label: "Approvals", href: "/approvals", paths: /^\/approvals/, badge: <WaitingBadge /> },
   { label: "Usage", href: "/usage", paths: /^\/usage/ },
   { label: "Agents", href: "/agents", paths: /^\/agents/ },
-  { label: "Admin", href: "/admin/people", paths: /^\/admin/, isForAdmins: true },
+  { label: "Admin", href: "/admin/people", paths: /^\/admin/, isForAdmins: true, badge: <AppealsBadge /> },
 ];
 
 export function TopBar(): ReactNode {

@@ -8,6 +8,8 @@ import { Button, IconButton } from "@/ui/button";
 import { cn } from "@/ui/cn";
 import { isOutage, messageOf } from "@/ui/errors";
 import { Notice } from "@/ui/notice";
+import { BudgetLeft } from "../budget/budget-left";
+import { BudgetWarning } from "../budget/budget-warning";
 import { ContextMeter } from "./context-meter";
 import { useDraft, writeDraft } from "./drafts";
 import { isComposing } from "./keys";
@@ -25,6 +27,8 @@ interface ComposerProps {
   workingRun?: RunView;
   isOthersTurn?: boolean;
   contextUse?: ContextUse | null;
+  /** The pause card is in sight, and says more than a warning would. */
+  isPausedByBudget?: boolean;
 }
 
 function placeholderFor(agent: string, run: RunView | undefined, isOthersTurn = false): string {
@@ -34,7 +38,7 @@ function placeholderFor(agent: string, run: RunView | undefined, isOthersTurn = 
 }
 
 export function Composer(props: ComposerProps): ReactNode {
-  const { draftKey, agent, sender, onFiles, workingRun, isOthersTurn, contextUse } = props;
+  const { draftKey, agent, sender, onFiles, workingRun, isOthersTurn, contextUse, isPausedByBudget } = props;
   const text = useDraft(draftKey);
   const hasText = text.trim() !== "";
   const isAsking = workingRun?.reason === "approval";
@@ -85,6 +89,7 @@ export function Composer(props: ComposerProps): ReactNode {
           Sending withdraws the request for approval.
         </p>
       )}
+      {!agent.isDemo && !isPausedByBudget && <BudgetWarning />}
       <div className="rounded-lg border border-control/60 bg-bg transition-colors has-[textarea:focus]:border-text-2">
         <UploadStatus threadId={draftKey} />
         <textarea
@@ -105,7 +110,13 @@ export function Composer(props: ComposerProps): ReactNode {
             </IconButton>
           </FilePicker>
           <ModelLabel agent={agent} />
-          <div className={cn("ml-auto pr-1", workingRun && hasText && "@max-md:*:hidden")}>
+          <div
+            className={cn(
+              "ml-auto flex items-center gap-1 pr-1 @md:gap-3",
+              workingRun && hasText && "@max-md:*:hidden",
+            )}
+          >
+            {!agent.isDemo && <BudgetLeft />}
             {contextUse && <ContextMeter use={contextUse} />}
           </div>
           {workingRun && <StopButton run={workingRun} isPrimary={!hasText && !isAsking} />}

@@ -5,6 +5,8 @@ import { Button } from "@/ui/button";
 import { formatCount, formatDuration } from "@/ui/format";
 import { Notice } from "@/ui/notice";
 import { Spinner } from "@/ui/spinner";
+import { BudgetPause } from "../budget/budget-pause";
+import { HoldWait } from "../budget/hold-wait";
 import { limits } from "../limits";
 import { useThread } from "../thread-context";
 import { type Capacity, useCapacity } from "../use-capacity";
@@ -21,8 +23,10 @@ interface RunProgressProps {
 /** What an unfinished run is doing or waiting for. A wait for approval has its card instead. */
 export function RunProgress({ run, view }: RunProgressProps): ReactNode {
   const { mayContinue, nameOf } = useThread();
-  if (run.status === "paused") return <Paused run={run} />;
-  const working = (run.status !== "waiting" || run.stopping) && <Working run={run} view={view} />;
+  if (run.status === "paused")
+    return run.shortage ? <BudgetPause run={run} shortage={run.shortage} /> : <Paused run={run} />;
+  const waiting = run.reason === "hold" && <HoldWait run={run} />;
+  const working = run.status !== "waiting" || run.stopping ? <Working run={run} view={view} /> : waiting;
   // One's own run has its Stop in the composer.
   if (mayContinue(run)) return working;
   return (
