@@ -21,6 +21,7 @@ test("from an empty data folder to an answer, its exact requests and Stop", asyn
       await chat.button("Test key").click();
       await page.getByRole("radio", { name: /claude-sonnet-5-6/ }).check();
       await chat.button("Connect").click();
+      await chat.button("Set these caps").click();
     });
 
     await test.step("upload, keeping what was typed", async () => {

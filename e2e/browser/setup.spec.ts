@@ -62,6 +62,12 @@ test("a newcomer gets from the printed link to an answer, past every slip on the
     await page.getByRole("button", { name: "Test key" }).click();
     await page.getByRole("radio", { name: /claude-opus-5-6.*\$/ }).check();
     await page.getByRole("button", { name: "Connect", exact: true }).click();
+  });
+
+  await test.step("caps are proposed, also after a reload, and can be skipped", async () => {
+    await expect(page.getByLabel("Each person, per day")).toHaveValue("$10");
+    await page.reload();
+    await page.getByRole("link", { name: "Go on without caps" }).click();
     await expect(page).toHaveURL(`${product.url}/?agent=Assistant`);
   });
 

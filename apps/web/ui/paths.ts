@@ -2,6 +2,11 @@ export function newThreadPath(agent: string): string {
   return `/?${new URLSearchParams({ agent })}`;
 }
 
+/** Proposes caps if there are none, on the way to a new thread with `agent`. */
+export function firstBudgetsPath(agent: string): string {
+  return `/setup?${new URLSearchParams({ agent })}`;
+}
+
 export function agentPath(agent: string, version?: number): string {
   return `/agents?${new URLSearchParams({ agent, ...(version !== undefined && { version: String(version) }) })}`;
 }

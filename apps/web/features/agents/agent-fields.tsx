@@ -39,7 +39,7 @@ export function AgentFields({ agent, options }: { agent: Agent | undefined; opti
       <fieldset className="min-w-0">
         <legend className="font-medium">Limits for each run</legend>
         <p className="mb-2.5 text-meta text-text-3">A run that reaches one pauses, and Continue resumes it.</p>
-        <div className="grid grid-cols-3 gap-3 tabular-nums [&_label]:font-normal [&_label]:text-text-2">
+        <div className="grid grid-cols-2 gap-3 sm:grid-cols-4 tabular-nums [&_label]:font-normal [&_label]:text-text-2">
           <Field label="Requests" error={errors.requests?.message}>
             <Input inputMode="numeric" autoComplete="off" {...register("requests")} />
           </Field>
@@ -49,9 +49,12 @@ export function AgentFields({ agent, options }: { agent: Agent | undefined; opti
           <Field label="US dollars" error={errors.usd?.message}>
             <Input inputMode="decimal" autoComplete="off" placeholder="No limit" {...register("usd")} />
           </Field>
+          <Field label="Tokens" error={errors.tokens?.message}>
+            <Input autoComplete="off" placeholder="No limit" {...register("tokens")} />
+          </Field>
         </div>
         <p className="mt-2 text-meta text-text-3">
-          A request is sent only if the most that it could cost fits the dollar limit, so a limit of a few cents may let
+          A request is sent only if the most that it could use fits, so a few cents or a few thousand tokens may let
           none through.
         </p>
       </fieldset>

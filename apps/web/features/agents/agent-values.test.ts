@@ -15,6 +15,16 @@ test("an agent passes through the form unchanged", () => {
   expect(toSaveInput(base)).toEqual({ name: "support", ...definition });
 });
 
+test("a limit of zero stays zero, and an empty field is no limit", () => {
+  const limits = { requests: 50, minutes: 30, usd: 0, tokens: 0 };
+  expect(toSaveInput(toValues("support", { ...definition, limits })).limits).toEqual(limits);
+  expect(toSaveInput({ ...base, usd: "", tokens: "1.5M" }).limits).toEqual({
+    requests: 50,
+    minutes: 30,
+    tokens: 1.5e6,
+  });
+});
+
 test("unticking and ticking a tool again is not a change", () => {
   expect(changedParts(base, { ...base, tools: ["shop.*", "files"] })).toEqual([]);
 });

@@ -1,3 +1,4 @@
+import { readAmount } from "@roundtrip/harness/views";
 import { z } from "zod";
 import type { Inputs, Outputs } from "@/ui/trpc";
 
@@ -16,6 +17,7 @@ export const AgentValues = z.object({
   requests: z.string(),
   minutes: z.string(),
   usd: z.string(),
+  tokens: z.string(),
   groups: z.array(z.string()),
 });
 export type AgentValues = z.infer<typeof AgentValues>;
@@ -23,13 +25,29 @@ export type AgentValues = z.infer<typeof AgentValues>;
 const text = z.string().trim();
 const isPositive = (typed: string): boolean => /^\d*\.?\d+$/.test(typed) && Number(typed) > 0;
 
+/** An empty field is no limit, and zero is zero. */
+function cap(unit: "usd" | "tokens"): z.ZodString {
+  return text.superRefine((typed, context) => {
+    const read = readAmount(typed, unit);
+    if (typed !== "" && "problem" in read) context.addIssue(read.problem);
+  });
+}
+
+/** What cannot be read must never pass as no limit. */
+function toCap(typed: string, unit: "usd" | "tokens"): number | undefined {
+  if (typed.trim() === "") return undefined;
+  const read = readAmount(typed, unit);
+  return "amount" in read ? read.amount : Number.NaN;
+}
+
 /** Catches slips beside their field. The upper limits are the server's to state. */
 export const ValidAgentValues = AgentValues.extend({
   name: text.min(1, "Give the agent a name."),
   model: text.min(1, "Choose a model."),
   requests: text.regex(/^[1-9]\d*$/, "Enter a whole number above 0."),
   minutes: text.refine(isPositive, "Enter a number above 0."),
-  usd: text.refine((typed) => typed === "" || isPositive(typed), "Enter an amount above 0, or nothing."),
+  usd: cap("usd"),
+  tokens: cap("tokens"),
 });
 
 export function toValues(
@@ -46,6 +64,7 @@ export function toValues(
     requests: String(limits.requests),
     minutes: String(limits.minutes),
     usd: String(limits.usd ?? ""),
+    tokens: limits.tokens?.toLocaleString("en-US") ?? "",
     groups,
   };
 }
@@ -55,10 +74,22 @@ export function blankValues({ models, toolSets, defaults }: AgentOptions): Agent
   return toValues("", { ...defaults, description: "", model: models[0]?.ref ?? "", tools });
 }
 
-export function toSaveInput({ requests, minutes, usd, groups, ...rest }: AgentValues): Inputs["agents"]["save"] {
+export function toSaveInput({
+  requests,
+  minutes,
+  usd,
+  tokens,
+  groups,
+  ...rest
+}: AgentValues): Inputs["agents"]["save"] {
   return {
     ...rest,
-    limits: { requests: Number(requests), minutes: Number(minutes), usd: usd ? Number(usd) : undefined },
+    limits: {
+      requests: Number(requests),
+      minutes: Number(minutes),
+      usd: toCap(usd, "usd"),
+      tokens: toCap(tokens, "tokens"),
+    },
     groups: [...new Set(groups.map((group) => group.trim()))].filter(Boolean),
   };
 }
@@ -72,6 +103,7 @@ const parts: Record<keyof AgentValues, string> = {
   requests: "limits",
   minutes: "limits",
   usd: "limits",
+  tokens: "limits",
   groups: "groups",
 };
 const fields = AgentValues.keyof().options;

@@ -14,7 +14,8 @@ interface DefinitionViewProps {
 export function DefinitionView({ definition, children }: DefinitionViewProps): ReactNode {
   const { description, model, instructions, tools, limits, groups } = definition;
   const perRun = [formatCount(limits.requests, "request"), `${limits.minutes} min`];
-  if (limits.usd) perRun.push(formatMicroUsd(limits.usd * 1e6));
+  if (limits.usd !== undefined) perRun.push(formatMicroUsd(limits.usd * 1e6));
+  if (limits.tokens !== undefined) perRun.push(formatCount(limits.tokens, "token"));
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and may hold nothing else to focus
     <section aria-label="Definition" tabIndex={0} className="min-h-0 flex-1 overflow-y-auto -outline-offset-2">

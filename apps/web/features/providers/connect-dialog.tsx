@@ -6,7 +6,7 @@ import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
 import { Dialog } from "@/ui/dialog";
 import { Field, Select } from "@/ui/field";
-import { newThreadPath } from "@/ui/paths";
+import { firstBudgetsPath, newThreadPath } from "@/ui/paths";
 import { ErrorState, ListSkeleton } from "@/ui/states";
 import { useTRPC } from "@/ui/trpc";
 import { ConnectForm } from "./connect-form";
@@ -38,7 +38,7 @@ function ProviderChoice(): ReactNode {
 
   function open(agent: string): void {
     toast.success("Model connected");
-    router.replace(newThreadPath(agent));
+    router.replace(stored.length === 0 ? firstBudgetsPath(agent) : newThreadPath(agent));
   }
 
   return (

@@ -8,7 +8,7 @@ import type { ReactNode } from "react";
 import { DemoBadge } from "@/features/agents/demo-badge";
 import { ConnectForm } from "@/features/providers/connect-form";
 import { Button } from "@/ui/button";
-import { newThreadPath } from "@/ui/paths";
+import { firstBudgetsPath, newThreadPath } from "@/ui/paths";
 import { SoloPage } from "@/ui/solo-page";
 import { useTRPC } from "@/ui/trpc";
 import { Steps } from "./steps";
@@ -18,11 +18,11 @@ export function ModelStep(): ReactNode {
   return (
     <SoloPage
       title="Connect a model"
-      description="Roundtrip creates an Assistant on it and opens your first chat."
+      description="Roundtrip creates an Assistant on it, for your first chat."
       aside={<Steps current="Model" />}
       footer={<DemoOffer />}
     >
-      <ConnectForm onConnected={(agent) => router.replace(newThreadPath(agent))} />
+      <ConnectForm onConnected={(agent) => router.replace(firstBudgetsPath(agent))} />
     </SoloPage>
   );
 }

@@ -2,7 +2,7 @@ import { Check } from "lucide-react";
 import type { ReactNode } from "react";
 import { cn } from "@/ui/cn";
 
-const steps = ["Admin", "Model"] as const;
+const steps = ["Admin", "Model", "Budgets"] as const;
 
 export function Steps({ current }: { current: (typeof steps)[number] }): ReactNode {
   return (

@@ -1,5 +1,16 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { Bot, Cable, ChartColumn, Hand, type LucideIcon, MessageSquare, Plug, Plus, UserPlus } from "lucide-react";
+import {
+  Bot,
+  Cable,
+  ChartColumn,
+  Hand,
+  type LucideIcon,
+  MessageSquare,
+  Plug,
+  Plus,
+  UserPlus,
+  Wallet,
+} from "lucide-react";
 import { modelLabel } from "@/features/agents/model-label";
 import { limits } from "@/ui/limits";
 import { agentPath, connectorPath, newThreadPath } from "@/ui/paths";
@@ -29,6 +40,7 @@ const adminActions: Destination[] = [
   { href: "/agents?new=1", label: "New agent", icon: Bot },
   { href: "/agents?connect=1", label: "Connect a model", icon: Plug },
   { href: "/admin/connectors?new=1", label: "New connector", icon: Cable },
+  { href: "/admin/budgets?new=1", label: "New budget", icon: Wallet },
 ];
 
 /** Everywhere the palette can lead that matches `search`. */
