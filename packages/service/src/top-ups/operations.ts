@@ -62,7 +62,7 @@ export const grantTopUp = operation({
       });
       const requesters = await answerAppeals(tx, { ...gauge, limit }, topUp);
       const after = { ...(await shown(tx, topUp)), ...(requesters.length > 0 && { requesters }) };
-      await audit(tx, person, { action: "top-up.granted", subject: budget.name, after });
+      await audit(tx, person, { action: "top_up.granted", subject: budget.name, after });
       return report(topUp);
     });
   },
@@ -79,7 +79,7 @@ export const revokeTopUp = operation({
       if (!topUp || (await tx.topUp.deleteMany({ where })).count === 0) {
         throw new ServiceError("not_found", "There is no such top-up. It may have run out, or been taken back.");
       }
-      await audit(tx, person, { action: "top-up.revoked", subject: topUp.budgetName, before: await shown(tx, topUp) });
+      await audit(tx, person, { action: "top_up.revoked", subject: topUp.budgetName, before: await shown(tx, topUp) });
     }),
 });
 

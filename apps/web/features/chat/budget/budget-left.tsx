@@ -2,7 +2,8 @@ import Link from "next/link";
 import { Popover } from "radix-ui";
 import type { ReactNode } from "react";
 import { BudgetBar, BudgetMeter } from "@/features/budgets/meter";
-import { budgetSentence, formatAmount, levelOf, resetInWords, type Standing } from "@/features/budgets/words";
+import { Outlook } from "@/features/budgets/outlook";
+import { budgetSentence, formatAmount, levelOf, type Standing } from "@/features/budgets/words";
 import { Button } from "@/ui/button";
 import { cn } from "@/ui/cn";
 import { formatTokensShort } from "@/ui/format";
@@ -39,7 +40,7 @@ export function BudgetLeft(): ReactNode {
           sideOffset={8}
           collisionPadding={8}
           className={cn(
-            "z-30 w-[min(23rem,calc(100vw-1rem))] animate-appear divide-y rounded-lg border bg-bg shadow-lg outline-none",
+            "z-30 w-[min(26rem,calc(100vw-1rem))] animate-appear divide-y rounded-lg border bg-bg shadow-lg outline-none",
             "max-h-(--radix-popover-content-available-height) overflow-y-auto",
           )}
         >
@@ -65,27 +66,14 @@ export function BudgetLeft(): ReactNode {
 
 function Budget({ standing }: { standing: Standing }): ReactNode {
   return (
-    <li className="flex flex-col items-start gap-2 p-3 wrap-anywhere">
+    <li className="flex flex-col gap-2 p-3 wrap-anywhere [&>button]:self-start">
       <div>
         <h3 className="font-medium">{standing.name}</h3>
         <p className="text-meta text-text-3">{budgetSentence(standing)}</p>
       </div>
-      <BudgetMeter standing={standing} className="self-stretch" />
-      <div className="text-meta text-text-3">
-        <PaceLine standing={standing} />
-        <p>{resetInWords(standing)}</p>
-      </div>
+      <BudgetMeter standing={standing} />
+      <Outlook standing={standing} />
       {levelOf(standing) !== "fine" && <GetMore standing={standing} />}
     </li>
-  );
-}
-
-function PaceLine({ standing: { pace, unit } }: { standing: Standing }): ReactNode {
-  return (
-    pace && (
-      <p>
-        Today: {formatAmount(pace.spentToday, unit)} of {formatAmount(pace.todayShare, unit)}
-      </p>
-    )
   );
 }

@@ -1,0 +1,71 @@
+import { expect } from "@playwright/test";
+import { says } from "@roundtrip/testkit";
+import { startProduct } from "@roundtrip/testkit/product";
+import { Chat, test as chatTest } from "./chat-fixtures";
+
+const member = { email: "mia@example.com", password: "a long password" };
+
+/** A product of its own, so that no other spec meets its budget. */
+const test = chatTest.extend({
+  product: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+    async ({}, use) => {
+      const product = await startProduct();
+      await use(product);
+      await product.stop();
+    },
+    { scope: "worker" },
+  ],
+});
+
+test("a member's run pauses at the cap, they ask, an admin grants, and it finishes in their open tab", async ({
+  chat: admin,
+  browser,
+  site,
+  mock,
+}) => {
+  const budgets = [{ name: "Personal", eachUser: true, window: "month", usd: 0.01 }];
+  await site.apply(JSON.stringify({ users: [member], budgets }));
+  mock.script(says("Here is your summary."));
+  const mia = new Chat(await browser.newPage({ viewport: { width: 390, height: 800 } }));
+  await mia.page.goto(`${site.url}/sign-in`);
+  await expect(mia.button("Sign in")).toBeEnabled();
+  await mia.page.getByLabel("Email").fill(member.email);
+  await mia.page.getByLabel("Password").fill(member.password);
+  await mia.button("Sign in").click();
+  await mia.page.getByRole("combobox", { name: "Agent" }).selectOption("helper");
+  await expect(mia.button("Budget $0.01 left")).toBeVisible();
+
+  await mia.send("Summarise the quarter");
+  const card = mia.page.getByRole("region", { name: "Paused by a budget" });
+  await expect(card).toContainText("not enough is left in the budget “Personal”");
+  await expect(card).toContainText("$0 of $0.01");
+  await expect(card.getByRole("button")).toHaveText(["Stop", "Ask for more"]);
+  await mia.button("Ask for more").click();
+  await expect(card).toContainText("The admins have been asked");
+  await expect(mia.button("Asked")).toBeFocused();
+  expect(mock.requests).toEqual([]);
+
+  await admin.page.getByRole("link", { name: "Admin 1 asked for more budget" }).click();
+  await admin.page.getByRole("link", { name: "Budgets 1 asked for more budget" }).click();
+  const asked = admin.page.getByRole("region", { name: "Asked for more" });
+  await expect(asked).toContainText(`${member.email}1 run paused`);
+  await admin.button("Other amount").click();
+  const amount = admin.dialog.getByLabel("Dollars to add");
+  await amount.fill("0");
+  await amount.press("Enter");
+  await expect(admin.dialog.getByRole("alert")).toHaveText("A top-up must be more than zero.");
+  await amount.fill("0.001");
+  await expect(admin.dialog).toContainText("for the paused run to go on");
+  await amount.fill("$2");
+  await admin.button("Add $2").click();
+  await expect(asked).toBeHidden();
+  await expect(admin.page.getByRole("link", { name: "Admin", exact: true })).toBeVisible();
+
+  await expect(mia.log).toContainText("Here is your summary.");
+  await expect(card).toBeHidden();
+  await mia.page.getByRole("button", { name: /^Budget \$2.* left$/ }).click();
+  await expect(mia.page.getByRole("dialog", { name: "Your budgets" })).toContainText("topped up by $2");
+  expect(await mia.page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+  await mia.page.close();
+});
