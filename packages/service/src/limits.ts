@@ -159,6 +159,8 @@ export const limits = {
   usagePeriodsMax: 92,
   usageSeriesMax: 5,
   usageItemsMax: 1_000,
+  /** What Postgres may use for each step of cutting the days anew. With its default, it sorts on disk. */
+  usageRecutKiB: 64 * 1024,
   usageRunsDefault: 10,
   chargesPerRead: 1_000,
 

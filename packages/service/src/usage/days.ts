@@ -40,6 +40,7 @@ async function recut({ pool }: Service, timeZone: string): Promise<void> {
     SELECT * FROM charges WHERE NOT EXISTS (
       SELECT FROM holds WHERE (run_id, request, stage) = (charges.run_id, charges.request, 'charged'))) AS tallied`;
   await exclusively(pool, tallyLock, [
+    `SET LOCAL work_mem = ${limits.usageRecutKiB}`,
     "DELETE FROM usage_offsets",
     `INSERT INTO usage_offsets (starts_at, minutes, time_zone, release) VALUES (${rows.join("), (")})`,
     "DELETE FROM usage_days",

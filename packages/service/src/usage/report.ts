@@ -64,31 +64,42 @@ interface Shape extends Pick<Report, "by" | "unit"> {
 }
 
 interface Row extends Pick<Report, "totals" | "count" | "items"> {
-  /** A period's first day, the rank of a series or null for the total, and the amount. */
-  points: [string, number | null, number][];
+  /** By a period's first day: its total, and then the amount of each series. */
+  points: Record<string, [number, ...(number | null)[]]>;
 }
 
 export async function readReport(db: Db, selection: Selection, shape: Shape): Promise<Report> {
   const { by, unit, interval = intervalFor(selection.range) } = shape;
   const [{ totals, count, items, points }] = await db.$queryRaw<[Row]>(reportSql(selection, { ...shape, interval }));
-  const amounts = new Map(points.map(([day, rank, amount]) => [`${day} ${rank}`, amount]));
   const series = items.slice(0, limits.usageSeriesMax).map(({ name }) => name);
   const periods = periodsOf(selection.range, interval).map((period) => {
-    const amountOf = (rank: number | null): number => amounts.get(`${period.from} ${rank}`) ?? 0;
-    return { ...period, total: amountOf(null), amounts: series.map((_, index) => amountOf(index + 1)) };
+    const [total = 0, ...amounts] = points[period.from] ?? [];
+    return { ...period, total, amounts: series.map((_, index) => amounts[index] ?? 0) };
   });
   return { ...selection.range, by, unit, interval, totals, count, items, series, periods };
 }
 
-const splits = {
-  person: { column: raw("person_id"), keys: raw("part"), name: emailSql("key") },
+interface Split {
+  column: Prisma.Sql;
+  /** The items that one value of the column, `part`, counts in. */
+  keys: Prisma.Sql;
+  name: Prisma.Sql;
+  countsIn(key: Prisma.Sql): Prisma.Sql;
+}
+
+function splitBy(column: Prisma.Sql, name = raw("key")): Split {
+  return { column, keys: raw("part"), name, countsIn: (key) => sql`${column} = ${key}` };
+}
+
+const splits: Record<Report["by"], Split> = {
+  person: splitBy(raw("person_id"), emailSql("key")),
   group: {
-    column: raw("groups"),
-    keys: sql`unnest(CASE cardinality(part) WHEN 0 THEN ARRAY[${noGroup}] ELSE part END)`,
-    name: raw("key"),
+    ...splitBy(raw("groups")),
+    keys: sql`unnest(CASE part WHEN '{}' THEN ARRAY[${noGroup}] ELSE part END)`,
+    countsIn: (key) => sql`CASE ${key} WHEN ${noGroup} THEN groups = '{}' ELSE ${key} = ANY (groups) END`,
   },
-  agent: { column: raw("agent"), keys: raw("part"), name: raw("key") },
-  model: { column: raw("model"), keys: raw("part"), name: raw("key") },
+  agent: splitBy(raw("agent")),
+  model: splitBy(raw("model")),
 };
 
 const columns = Object.keys(daySums);
@@ -96,30 +107,33 @@ const camelCased = (column: string): string => column.replace(/_(.)/g, (_, lette
 const summed = raw(columns.map((column) => `coalesce(sum(${column}), 0)::bigint AS ${column}`).join(", "));
 const fields = raw(columns.map((column) => `'${camelCased(column)}', ${column}`).join(", "));
 
-/** One statement, so that the totals, the table and the chart agree. Each charge is in one part, and a part has keys. */
+/**
+ * One statement, so that the totals, the table and the chart agree. It reads the days twice, since grouping by period
+ * and person at once makes too many sums to keep in memory.
+ */
 function reportSql(selection: Selection, { by, unit, interval, limit }: Required<Shape>): Prisma.Sql {
   const { from, to } = selection.range;
-  const { column, keys, name } = splits[by];
+  const { column, keys, name, countsIn } = splits[by];
   const amount = columnOf[unit];
+  const days = sql`usage_days WHERE day BETWEEN ${from}::date AND ${to}::date AND ${matchSql(selection)}`;
   const period =
     interval === "day" ? raw("day") : sql`greatest(date_trunc(${interval}, day::timestamp)::date, ${from}::date)`;
+  const series = Array.from({ length: limits.usageSeriesMax }, (_, index) => {
+    const key = sql`(SELECT key FROM ranked WHERE rank = ${index + 1})`;
+    return sql`sum(${amount}) FILTER (WHERE ${countsIn(key)})`;
+  });
   return sql`
-    WITH cells AS (
-      SELECT ${period} AS period, ${column} AS part, ${summed} FROM usage_days
-      WHERE day BETWEEN ${from}::date AND ${to}::date AND ${matchSql(selection)} GROUP BY 1, 2
-    ), keyed AS (
-      SELECT ${keys} AS key, * FROM cells
+    WITH parts AS (
+      SELECT ${column} AS part, ${summed} FROM ${days} GROUP BY 1
     ), ranked AS (
       SELECT *, row_number() OVER (ORDER BY ${amount} DESC, tokens DESC, name) AS rank
-      FROM (SELECT key, ${name} AS name, ${summed} FROM keyed GROUP BY key) AS item
+      FROM (SELECT key, ${name} AS name, ${summed} FROM (SELECT ${keys} AS key, * FROM parts) AS keyed GROUP BY key) AS item
     ), points AS (
-      SELECT period, rank, sum(keyed.${amount}) AS amount FROM keyed JOIN ranked USING (key)
-      WHERE rank <= ${limits.usageSeriesMax} GROUP BY 1, 2
-      UNION ALL SELECT period, NULL, sum(${amount}) FROM cells GROUP BY 1
+      SELECT ${period} AS period, ARRAY[sum(${amount}), ${Prisma.join(series)}] AS amounts FROM ${days} GROUP BY 1
     )
-    SELECT (SELECT json_build_object(${fields}) FROM (SELECT ${summed} FROM cells) AS total) AS totals,
+    SELECT (SELECT json_build_object(${fields}) FROM (SELECT ${summed} FROM parts) AS total) AS totals,
            (SELECT count(*)::int FROM ranked) AS count,
            (SELECT coalesce(json_agg(json_build_object('name', name, ${fields}) ORDER BY rank), '[]')
             FROM (SELECT * FROM ranked ORDER BY rank LIMIT ${limit}) AS item) AS items,
-           (SELECT coalesce(json_agg(json_build_array(period, rank, amount)), '[]') FROM points) AS points`;
+           (SELECT coalesce(json_object_agg(period, amounts), '{}') FROM points) AS points`;
 }

@@ -161,6 +161,8 @@ test("a person counts in each of their groups and once in the total, and filters
   const report = await getUsage.call(admin, { by: "group" });
   expect([report.totals.microUsd, ranking(report).join(" ")]).toEqual([71, "sales,70 support,50 (No group),1"]);
 
+  expect(report.periods.at(-1)).toMatchObject({ total: 71, amounts: [70, 50, 1] });
+
   for (const [filter, costs] of [
     [{ group: " Sales" }, [50, 20]],
     [{ group: "(No group)" }, [1]],
