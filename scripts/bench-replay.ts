@@ -1,17 +1,7 @@
 // Times the replay of a draft over 100,000 past calls, under 1,000 rules, on a Postgres of its own.
 import { monitorEventLoopDelay } from "node:perf_hooks";
-import {
-  applyConfig,
-  getGrid,
-  migrate,
-  openService,
-  readSettings,
-  replayRule,
-  rulesOverview,
-  type Service,
-} from "@roundtrip/service";
-import { startTemporaryPostgres } from "./database/temporary";
-import { migrationsDir } from "./paths";
+import { applyConfig, getGrid, replayRule, rulesOverview, type Service } from "@roundtrip/service";
+import { withTemporaryService } from "./database/temporary-service";
 
 const [ruleCount, callCount, peopleCount, groupCount, toolCount, runCount] = [1_000, 100_000, 200, 10, 47, 5_000];
 
@@ -80,12 +70,4 @@ async function measure(service: Service): Promise<void> {
   await report("a page of the grid", () => getGrid.call(admin, { by: "group" }));
 }
 
-const postgres = await startTemporaryPostgres();
-try {
-  const settings = readSettings({ DATABASE_URL: postgres.url, ROUNDTRIP_SECRET: "a secret for this benchmark alone" });
-  await migrate(postgres.url, migrationsDir);
-  const service = await openService(settings);
-  await measure(service).finally(service.close);
-} finally {
-  await postgres.close();
-}
+await withTemporaryService(measure);

@@ -1,0 +1,145 @@
+// Times a hold and the Usage queries over 1,000,000 charges, on a Postgres of its own. Fails if one misses its target.
+import assert from "node:assert/strict";
+import { randomUUID } from "node:crypto";
+import {
+  applyConfig,
+  type Caller,
+  exportCharges,
+  exportUsageTable,
+  getUsage,
+  listCostliestRuns,
+  type Service,
+} from "@roundtrip/service";
+import { chargeSql } from "../packages/service/src/ledger/entries";
+import { ledgerBudget } from "../packages/service/src/ledger/port";
+import { tally } from "../packages/service/src/ledger/tally";
+import { withTemporaryService } from "./database/temporary-service";
+import { addSampleCharges, sampleGroups, tallySampleCharges } from "./sample-charges";
+
+const [chargeCount, peopleCount, holdCount, openCount, queryCount] = [1_000_000, 500, 2_000, 100, 5];
+const [holdTargetMs, queryTargetMs] = [5, 300];
+
+/** Late in a month and in a week, when the windows hold the most. */
+const now = new Date("2026-07-31T15:30:00Z");
+
+const groupsOf = (n: number): string[] => sampleGroups.filter((_, index) => index === n % 13 || index === n % 31);
+const users = Array.from({ length: peopleCount }, (_, n) => ({ email: `p${n}@example.com`, groups: groupsOf(n) }));
+const config = {
+  organisation: { timeZone: "Europe/Berlin" },
+  users,
+  budgets: [
+    { name: "each-5h", eachUser: true, window: "5h", usd: 1e6 },
+    { name: "each-month", eachUser: true, window: "month", tokens: 1e13 },
+    { name: "all-day", window: "day", usd: 1e7 },
+    { name: "all-month", window: "month", usd: 1e7 },
+    ...sampleGroups.map((group) => ({ name: group, group, window: "week", usd: 1e7 })),
+  ],
+};
+
+async function timed(work: () => Promise<unknown>): Promise<number> {
+  const startedAt = performance.now();
+  await work();
+  return performance.now() - startedAt;
+}
+
+function report(what: string, timesMs: number[], targetMs = Number.POSITIVE_INFINITY): void {
+  const sorted = timesMs.toSorted((a, b) => a - b);
+  const at = (share: number): number => sorted[Math.ceil(share * sorted.length) - 1] ?? Number.NaN;
+  const tail = sorted.length >= 100 ? `p99 ${at(0.99).toFixed(1)}` : `slowest ${at(1).toFixed(1)}`;
+  const isMissed = at(0.5) >= targetMs;
+  if (isMissed) process.exitCode = 1;
+  console.log(`${what}: median ${at(0.5).toFixed(1)} ms, ${tail} ms${isMissed ? `, OVER ${targetMs} ms` : ""}`);
+}
+
+async function record({ pool }: Service): Promise<void> {
+  const monthStart = new Date("2026-07-01T00:00:00Z");
+  await addSampleCharges(pool, { count: chargeCount * 0.1, from: new Date("2026-05-05T00:00:00Z"), to: monthStart });
+  await addSampleCharges(pool, { count: chargeCount * 0.9, from: monthStart, to: now });
+  await tallySampleCharges(pool);
+  await pool.query(`
+    INSERT INTO threads (id, owner_id, agent_id) SELECT id, id, (SELECT id FROM agents LIMIT 1) FROM users;
+    INSERT INTO journals (thread_id) SELECT id FROM threads`);
+  await pool.query("VACUUM ANALYZE");
+}
+
+async function measureQueries(service: Service): Promise<void> {
+  const [busiest] = await service.db.usageDay.findMany({ orderBy: { requests: "desc" }, take: 1 });
+  const person = await service.db.user.findUniqueOrThrow({ where: { id: busiest?.personId } });
+  const admin: Caller = { service, person: { ...person, role: "admin" } };
+  const all = { range: "90d" };
+
+  const cutMs = await timed(() => getUsage.call(admin, all));
+  console.log(`cutting the days anew, once after a change of time zone: ${Math.round(cutMs)} ms`);
+  await service.pool.query("VACUUM ANALYZE usage_days");
+  assert.equal((await getUsage.call(admin, all)).totals.requests, chargeCount);
+  console.log(`  ${await service.db.usageDay.count()} sums by day, ${await service.db.usageRun.count()} by run`);
+
+  const queries: [string, () => Promise<unknown>][] = [];
+  for (const by of ["person", "group", "agent", "model"]) {
+    queries.push([`all charges by ${by}`, () => getUsage.call(admin, { ...all, by, limit: 1_000 })]);
+  }
+  queries.push(
+    ["the year by person, in tokens", () => getUsage.call(admin, { range: "year", by: "person", unit: "tokens" })],
+    ["one group by person", () => getUsage.call(admin, { ...all, by: "person", group: "support" })],
+    ["a member's own", () => getUsage.call({ service, person }, all)],
+    ["the costliest runs", () => listCostliestRuns.call(admin, all)],
+    ["the costliest runs of one group", () => listCostliestRuns.call(admin, { ...all, group: "support" })],
+    ["a member's costliest runs", () => listCostliestRuns.call({ service, person }, all)],
+    ["exporting the table", () => exportUsageTable.call(admin, { ...all, by: "person" })],
+  );
+  for (const [what, query] of queries) {
+    const timesMs = [];
+    while (timesMs.length < queryCount) timesMs.push(await timed(query));
+    report(what, timesMs, queryTargetMs);
+  }
+
+  let bytes = 0;
+  const { text } = await exportCharges.call(admin, all);
+  const exportMs = await timed(async () => {
+    for await (const chunk of text(new AbortController().signal)) bytes += chunk.length;
+  });
+  console.log(`exporting every charge: ${Math.round(bytes / 1e6)} MB in ${Math.round(exportMs / 1e3)} s`);
+}
+
+/** Each hold stays open until `openCount` more have been taken, and is then charged. */
+async function measureHolds(service: Service): Promise<void> {
+  const people = (await service.db.user.findMany()).filter(({ groups }) => groups.length === 2);
+  const need = {
+    inputTokens: 20_000,
+    maxTokens: 16_000,
+    price: { input: 2, cacheRead: 0.1, cacheWrite: 2.5, output: 10 },
+  };
+  const [holdsMs, talliesMs, runIds]: [number[], number[], string[]] = [[], [], []];
+  for (let n = 0; n < holdCount; n++) {
+    const personId = String(people[n % people.length]?.id);
+    const budget = ledgerBudget(service, { personId, provider: "anthropic", lease: { threadId: personId, epoch: 0 } });
+    const request = { runId: randomUUID(), request: 1 };
+    runIds.push(request.runId);
+    holdsMs.push(await timed(async () => assert(await budget.hold(request, need, await budget.caps(request)))));
+    await sendAndCharge(service, request.runId, runIds[n - openCount]);
+    if (n % openCount === 0 && n > 0) talliesMs.push(await timed(() => tally(service)));
+  }
+  assert.equal(await service.db.charge.count(), chargeCount + holdCount - openCount);
+  report(`reading 6 budgets and taking a hold, beside ${openCount} open ones`, holdsMs, holdTargetMs);
+  report(`tallying ${openCount} charges`, talliesMs);
+}
+
+async function sendAndCharge({ pool }: Service, sent: string, answered: string | undefined): Promise<void> {
+  await pool.query(
+    `WITH sent AS (UPDATE holds SET stage = 'sent', agent = 'support', model = 'anthropic/claude-sonnet-5-6' WHERE run_id = $1),
+     outcome AS (
+       SELECT $2::uuid AS run_id, 1 AS request, 20000 AS input, 0 AS cache_read, 0 AS cache_write, 500 AS output,
+              45000 AS micro_usd, 0 AS saved_micro_usd, false AS estimated
+     ), ${chargeSql("outcome")} SELECT`,
+    [sent, answered],
+  );
+}
+
+await withTemporaryService(async (service) => {
+  service.now = () => now.getTime();
+  await applyConfig(service, Buffer.from(JSON.stringify(config)), { env: {} });
+  const recordMs = await timed(() => record(service));
+  console.log(`recorded ${chargeCount} charges by ${peopleCount} people in ${Math.round(recordMs / 1e3)} s`);
+  await measureQueries(service);
+  await measureHolds(service);
+});
