@@ -3,6 +3,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { ChartColumn, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
+import { BudgetsOverview } from "@/features/budgets/overview";
 import { Button } from "@/ui/button";
 import { limits } from "@/ui/limits";
 import { EmptyState, ErrorState, Skeleton } from "@/ui/states";
@@ -50,6 +51,11 @@ export function UsageScreen(): ReactNode {
             className="flex flex-col gap-5 transition-opacity aria-busy:opacity-60"
           >
             {report.count === 0 ? <Nothing view={view} /> : <Figures report={report} view={view} />}
+          </div>
+        )}
+        {!usage.isPending && (
+          <div className="mt-2 border-t pt-5">
+            <BudgetsOverview />
           </div>
         )}
       </div>
