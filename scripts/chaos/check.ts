@@ -11,6 +11,7 @@ import type { Scene } from "./faults/fault";
 import { Schedule } from "./faults/schedule";
 import { figuresOf, seconds } from "./figures";
 import { limits } from "./limits";
+import { stepMicroUsdFor, Treasurer } from "./money/treasurer";
 import { Api } from "./scenario/api";
 import { configFor, emails } from "./scenario/config";
 import { Crowd } from "./scenario/crowd";
@@ -95,7 +96,7 @@ export async function runChaos(options: Options, interrupt: AbortSignal, progres
 
 async function examine(session: Session): Promise<Findings> {
   const { options, folder, signal, log, note } = session;
-  const { scene, crowd } = await setUp(session);
+  const { scene, crowd, treasurer } = await setUp(session);
   const { orders, stack, model, shop, seen } = scene;
   const schedule = new Schedule(options);
   try {
@@ -109,16 +110,21 @@ async function examine(session: Session): Promise<Findings> {
 
   log("auditing");
   const dossiers = await collectDossiers(orders.all, crowd, stack.postgres.url);
-  const evidence: Evidence = { dossiers, requests: model.mock.requests, arrivals: shop.arrivals, seen };
+  const accounts = await treasurer.accounts(signal);
+  const { requests, bill } = model.mock;
+  const evidence: Evidence = { dossiers, requests, bill: bill(), accounts, arrivals: shop.arrivals, seen };
   await writeFile(path.join(folder, "orders.jsonl"), describeOrders(evidence));
 
-  const decisions = dossiers.flatMap(({ events }) => eventsOf(events, "call.decided").map(({ decision }) => decision));
+  const events = dossiers.flatMap((dossier) => dossier.events);
   const faults = {
     ...Object.fromEntries(schedule.counts),
     "provider stream cut": model.streamsCut,
     "provider answered 429": model.rateLimits,
-    "run stopped": dossiers.filter(({ events }) => events.some(({ type }) => type === "run.stopping")).length,
-    "refund repeated after an unknown outcome": decisions.length,
+    "run stopped": dossiers.filter((dossier) => eventsOf(dossier.events, "run.stopping").length > 0).length,
+    "refund repeated after an unknown outcome": eventsOf(events, "call.decided").length,
+    "run waited for others' holds": eventsOf(events, "run.waiting").filter(({ reason }) => reason === "hold").length,
+    "run paused at the cap": eventsOf(events, "run.paused").filter(({ reason }) => reason === "budget").length,
+    "cap raised": accounts.raises,
   };
   const missing = Object.entries(faults).flatMap(([name, count]) => (count === 0 ? name : []));
   return {
@@ -135,12 +141,13 @@ async function setUp({
   signal,
   note,
   halt,
-}: Session): Promise<{ scene: Scene; crowd: Crowd }> {
+}: Session): Promise<{ scene: Scene; crowd: Crowd; treasurer: Treasurer }> {
   const orders = new Orders(options.seed);
-  const model = new Model(cleanup.adopt(await startMockAnthropic()), orders);
+  const model = new Model(cleanup.adopt(await startMockAnthropic({ dearest: true })), orders);
   const shop = new Shop(cleanup.adopt(await startMockConnector()), orders);
   const stack = await Stack.start({ ...options, folder, cleanup, signal, onCrash: halt });
-  await stack.apply(configFor(model.mock, shop.mock));
+  const stepMicroUsd = stepMicroUsdFor(options.runs);
+  await stack.apply(configFor(model.mock, shop.mock, stepMicroUsd));
 
   const [tokens] = await Promise.all([
     stack.tokens(emails),
@@ -152,14 +159,15 @@ async function setUp({
   return {
     scene: { stack, orders, model, shop, seen, signal, leaseMs: options.leaseSeconds * 1000 },
     crowd: new Crowd(apis, orders, shop, note),
+    treasurer: cleanup.adopt(new Treasurer(stack.postgres.url, model.mock, stepMicroUsd, halt)),
   };
 }
 
-/** Line n is order n: its twist, its runs, its journal and what reached the shop. */
+/** Line n is order n: its twist, its runs, its journal, its charges and what reached the shop. */
 function describeOrders({ dossiers, arrivals }: Evidence): string {
-  const lines = dossiers.map(({ order, runs, events }) => {
+  const lines = dossiers.map(({ order, runs, events, charges }) => {
     const arrived = arrivals.flatMap(({ order: of, ...arrival }) => (of === order ? arrival : []));
-    return `${JSON.stringify({ ...order, runs, events, arrived })}\n`;
+    return `${JSON.stringify({ ...order, runs, events, charges, arrived })}\n`;
   });
   return lines.join("");
 }

@@ -23,11 +23,19 @@ export const limits = {
   arrivalSpreadMs: 1_500,
   redisAwayMs: 500,
 
+  /** The mock bills this much for a reply that it writes in no time. An estimate allows for no more to be on its way. */
+  outputTokensMax: 200,
+  /** About what a run costs, and more than any one request needs. */
+  runMicroUsd: 60_000,
+  requestMicroUsdMax: 40_000,
+  raisesPerCycle: 6,
+
   chunkDelayMsMax: 30,
   shopDelayMsMax: 300,
   refundAttemptsMax: 3,
 
   pollMs: 50,
+  booksPollMs: 150,
   retryMs: 150,
   /** These two only catch a hang. */
   waitMs: 90_000,

@@ -1,7 +1,9 @@
-import type { MockRequest } from "../../../packages/testkit/src";
+import type { Bill } from "../../../packages/testkit/src";
 import type { Observations } from "../faults/fault";
+import type { Accounts } from "../money/treasurer";
 import { type Arrival, referenceIn } from "../scenario/shop";
 import { listsAreTrue, noActionTwice, repeatsNeedApproval } from "./actions";
+import { chargesCoverBills, oneChargePerRequest, type Received, withinCap } from "./charges";
 import { type Dossier, sha256 } from "./evidence";
 import { callsIn, folds, noGap, streamMatches } from "./journals";
 import { everyRunEnds, oneRunPerMessage } from "./runs";
@@ -9,7 +11,9 @@ import { everyRunEnds, oneRunPerMessage } from "./runs";
 /** What the product has on record, beside what the world outside it saw. */
 export interface Evidence {
   dossiers: Dossier[];
-  requests: Pick<MockRequest, "bytes" | "refusal">[];
+  requests: Received[];
+  bill: Bill;
+  accounts: Accounts;
   arrivals: Arrival[];
   seen: Observations;
 }
@@ -21,7 +25,8 @@ export interface Verdict {
 }
 
 export function audit(evidence: Evidence): Verdict[] {
-  const { dossiers, requests, arrivals, seen } = evidence;
+  const { dossiers, requests, bill, accounts, arrivals, seen } = evidence;
+  const { miscounts, holds } = accounts.books;
   const inEachOrder = (check: (dossier: Dossier, arrivals: Arrival[]) => Iterable<string>): string[] =>
     dossiers.flatMap((dossier) => {
       const own = arrivals.filter(({ order }) => order === dossier.order);
@@ -37,6 +42,13 @@ export function audit(evidence: Evidence): Verdict[] {
     "a worker that was replaced writes nothing and sends nothing": [...deedsOfReplacedWorkers(evidence)],
     "the strict mock refuses no request": requests.flatMap(({ refusal }) => refusal ?? []),
     "every request that the mock received is on record, byte for byte": [...requestsOffRecord(evidence)],
+    "the mock's bill <= the charges <= the cap, at each raise and between them": [...withinCap(accounts, bill)],
+    "every request has exactly one charge, within its hold": inEachOrder(oneChargePerRequest),
+    "each charge equals the mock's bill, or is an estimate that covers it": [...chargesCoverBills(dossiers, requests)],
+    "the counters equal the charges, and no hold is left": [
+      ...miscounts,
+      ...(holds > 0 ? [`${holds} holds are left`] : []),
+    ],
     "no journal has a gap": inEachOrder(noGap),
     "every journal folds, with one result for each call": inEachOrder(folds),
     "every resumed stream equals its journal": inEachOrder(streamMatches),

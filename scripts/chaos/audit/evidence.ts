@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import pg from "pg";
+import type pg from "pg";
 import { z } from "zod";
 import {
   ActionOutcome,
@@ -11,6 +11,7 @@ import {
 } from "../../../packages/harness/src/journal/events";
 import { unpackJson } from "../../../packages/service/src/platform/packing";
 import { limits } from "../limits";
+import { openPool } from "../money/books";
 import type { Api } from "../scenario/api";
 import type { Crowd } from "../scenario/crowd";
 import type { Order } from "../scenario/orders";
@@ -22,10 +23,21 @@ const RunReport = z.object({
   message: z.string().nullable(),
   answer: z.string().nullable(),
   requestCount: z.int(),
+  costMicroUsd: z.int(),
   calls: z.array(z.object({ id: z.string(), status: CallStatus })),
   actions: z.array(z.object({ id: z.string(), outcome: ActionOutcome })),
 });
 export type RunReport = z.infer<typeof RunReport>;
+
+export interface ChargeRow {
+  runId: string;
+  request: number;
+  microUsd: number;
+  tokens: number;
+  estimated: boolean;
+  /** Of its request, as the API returns it. */
+  bodySha256?: string;
+}
 
 /** All that the product has kept of one order's thread. */
 export interface Dossier {
@@ -42,6 +54,7 @@ export interface Dossier {
   requestHashes: string[];
   /** Why it returned no body for the others. */
   unreadable: string[];
+  charges: ChargeRow[];
 }
 
 export const sha256 = (bytes: Buffer): string => createHash("sha256").update(bytes).digest("hex");
@@ -51,9 +64,7 @@ export function eventsOf<Type extends JournalEvent["type"]>(events: JournalEvent
 }
 
 export async function collectDossiers(orders: Order[], crowd: Crowd, databaseUrl: string): Promise<Dossier[]> {
-  const pool = new pg.Pool({ connectionString: databaseUrl, max: limits.auditConcurrency });
-  // `end` resolves before its connections have closed, and Postgres is about to be stopped.
-  pool.on("error", () => {});
+  const pool = openPool(databaseUrl);
   const waiting = orders.filter(({ threadId }) => threadId !== null).values();
   const dossiers: Dossier[] = [];
   async function work(): Promise<void> {
@@ -74,18 +85,26 @@ async function dossierOf(order: Order, api: Api, pool: pg.Pool): Promise<Dossier
   const inbox = await select("SELECT seq FROM inbox_items WHERE thread_id = $1");
 
   const runs: RunReport[] = [];
-  const requestHashes: string[] = [];
+  const hashes = new Map<string, string>();
   const unreadable: string[] = [];
   for (const { id } of await select<{ id: string }>("SELECT id FROM runs WHERE thread_id = $1 ORDER BY ordinal")) {
     const run = RunReport.parse(await api.json("GET", `/runs/${id}`));
     runs.push(run);
     for (let n = 1; n <= run.requestCount; n += 1) {
       await api.bytes("GET", `/runs/${id}/requests/${n}/body`).then(
-        (body) => requestHashes.push(sha256(body)),
+        (body) => hashes.set(`${id}/${n}`, sha256(body)),
         (error: unknown) => unreadable.push(String(error)),
       );
     }
   }
-  const events = rows.map(({ event }) => event);
-  return { order, rows, events, headSeq: head?.seq ?? 0, inboxItems: inbox.length, runs, requestHashes, unreadable };
+  const charges = await select<ChargeRow>(
+    `SELECT run_id AS "runId", request, micro_usd::int AS "microUsd", estimated,
+            (input + cache_read + cache_write + output)::int AS tokens
+     FROM charges WHERE thread_id = $1`,
+  );
+  return {
+    ...{ order, rows, events: rows.map(({ event }) => event), headSeq: head?.seq ?? 0, inboxItems: inbox.length },
+    ...{ runs, requestHashes: [...hashes.values()], unreadable },
+    charges: charges.map((charge) => ({ ...charge, bodySha256: hashes.get(`${charge.runId}/${charge.request}`) })),
+  };
 }

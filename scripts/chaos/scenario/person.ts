@@ -27,7 +27,7 @@ export async function attend(order: Order, api: Api, shop: Shop): Promise<void> 
     order.events.push(event);
     if (order.twist === "stopped" && event.seq === order.stopAfterSeq) await api.json("POST", `/runs/${runId}/stop`);
     if (event.type === "call.asked") await decide(event, order, api, shop);
-    if (event.type === "run.paused") break;
+    if (event.type === "run.paused" && event.reason !== "budget") break;
     if (event.type !== "run.ended") continue;
     if (event.status !== "stopped" || event.runId !== runId) break;
     // A thread must be able to go on, wherever the stop found it.

@@ -25,6 +25,7 @@ export interface StackOptions {
   cleanup: Cleanup;
   signal: AbortSignal;
   onCrash(problem: string): void;
+  onCommit?(commit: WorkerCommit): void;
 }
 
 export interface WorkerCommit extends Passage {
@@ -119,6 +120,7 @@ export class Stack {
     if (epoch > (known?.epoch ?? 0)) {
       this.holders.set(threadId, { worker, epoch, since: performance.now(), released: release });
     }
+    this.options.onCommit?.(commit);
     return this.commits.pass(commit);
   }
 
