@@ -16,7 +16,6 @@ const test = chatTest.extend({
 test.use({ timezoneId: "Europe/Berlin" });
 
 test("an admin takes the proposed caps, then adds, raises and removes a budget", async ({ chat, page, site, mock }) => {
-  test.slow();
   const card = (name: string) => page.getByRole("region", { name, exact: true });
   const amount = chat.dialog.getByLabel("Amount");
 

@@ -4,11 +4,11 @@ import { Button } from "@/ui/button";
 import { Dialog } from "@/ui/dialog";
 import { statusOf } from "@/ui/errors";
 import { Field, Input } from "@/ui/field";
+import { FormFooter } from "@/ui/form-footer";
 import { setSearchParams } from "@/ui/search-params";
 import { useTRPC } from "@/ui/trpc";
 import { AmountFields, AudienceFields, CheaperModelField } from "./budget-fields";
 import { blankValues, toEntry, toValues } from "./budget-values";
-import { FormFooter } from "./form-footer";
 import { type Budget, useRefresh } from "./queries";
 
 function close(): void {
@@ -50,7 +50,7 @@ export function BudgetEditor({ stored }: { stored: Budget | undefined }): ReactN
       open
       onOpenChange={close}
       title={base ? `Edit ${base.name}` : "New budget"}
-      description="It holds from the next request, and counts what its window has already seen."
+      description="It holds at once, and counts what is already spent in its window."
     >
       <form noValidate onSubmit={submit} className="flex flex-col gap-4">
         {!base && (

@@ -3,10 +3,10 @@ import { useSearchParams } from "next/navigation";
 import { type FormEvent, type ReactNode, useState } from "react";
 import { Button } from "@/ui/button";
 import { Dialog } from "@/ui/dialog";
+import { FormFooter } from "@/ui/form-footer";
 import { Checkbox, Section } from "@/ui/form-parts";
 import { setSearchParams } from "@/ui/search-params";
 import { useTRPC } from "@/ui/trpc";
-import { FormFooter } from "./form-footer";
 import { type BudgetList, useRefresh } from "./queries";
 import { TimeZoneField } from "./time-zone-field";
 

@@ -3,8 +3,6 @@ import { cn } from "@/ui/cn";
 import { formatCount } from "@/ui/format";
 import { formatAmount, formatFigure, levelOf, resetInWords, type Standing, windowNames } from "./words";
 
-type Pace = NonNullable<Standing["pace"]>;
-
 /** When a budget resets and, for a week or a month, how today and the rest of it look. */
 export function Outlook({ standing }: { standing: Standing }): ReactNode {
   const { pace, unit } = standing;
@@ -12,14 +10,17 @@ export function Outlook({ standing }: { standing: Standing }): ReactNode {
   if (!pace || levelOf(standing) === "usedUp") return reset;
   const { spentToday, todayShare, runsOutOn } = pace;
   const hasShare = pace.isWorkingDay || pace.workingDaysLeft === 0;
+  const isOver = hasShare && spentToday > todayShare;
   return (
-    <div className="grid grid-cols-2 gap-x-4 border-t pt-3 tabular-nums">
+    <div className="grid grid-cols-[repeat(auto-fit,minmax(min(14rem,100%),1fr))] gap-x-4 gap-y-2 border-t pt-3 tabular-nums">
       <div>
-        <p className={cn(hasShare && spentToday > todayShare && "text-waiting")}>
-          Today {hasShare && `${formatFigure(spentToday, unit)} ${spentToday > todayShare ? "against" : "of"} `}
-          {formatAmount(hasShare ? todayShare : spentToday, unit)}
+        <p>{hasShare ? `Today's share is ${formatAmount(todayShare, unit)}` : "Today is a day off"}</p>
+        <p className="text-meta text-text-3">
+          <span className={cn(isOver && "font-medium text-waiting")}>
+            {formatFigure(spentToday, unit)} spent today{isOver && ", which is more"}
+          </span>
+          {` · ${formatCount(pace.workingDaysLeft, "working day")} left`}
         </p>
-        <p className="text-meta text-text-3">{shareInWords(pace)}</p>
       </div>
       <div>
         <p className={cn(runsOutOn && "text-waiting")}>
@@ -31,14 +32,8 @@ export function Outlook({ standing }: { standing: Standing }): ReactNode {
   );
 }
 
-function shareInWords({ isWorkingDay, workingDaysLeft }: Pace): string {
-  if (workingDaysLeft === 0) return "No working days are left, so the other days share the rest";
-  const days = formatCount(workingDaysLeft, "working day");
-  return isWorkingDay ? `Its share, with ${days} left` : `A day off, with ${days} to come`;
-}
-
 /** A date of the organisation's calendar, which the reader's time zone must not shift. */
-function formatDay(date: string): string {
+export function formatDay(date: string): string {
   return new Date(date).toLocaleDateString("en-US", {
     weekday: "short",
     month: "short",

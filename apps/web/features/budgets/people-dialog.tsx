@@ -13,6 +13,7 @@ import { useSettled } from "@/ui/use-settled";
 import { sentenceOf } from "./budget-card";
 import { HeldUp } from "./held-up";
 import { BudgetMeter } from "./meter";
+import { formatDay } from "./outlook";
 import type { Budget } from "./queries";
 
 export function PeopleDialog({ budget }: { budget: Budget }): ReactNode {
@@ -29,7 +30,7 @@ export function PeopleDialog({ budget }: { budget: Budget }): ReactNode {
       onOpenChange={() => setSearchParams({ budget: null, search: null })}
       title={sentenceOf(budget)}
       description="Those nearest the cap come first."
-      className="max-w-2xl"
+      className="max-w-xl"
     >
       <Input
         type="search"
@@ -66,6 +67,11 @@ function People(input: { name: string; search: string }): ReactNode {
               <div className="flex flex-wrap items-center gap-x-2 wrap-anywhere">
                 {standing.email}
                 <HeldUp {...standing} />
+                {standing.pace?.runsOutOn && standing.left > 0 && (
+                  <span className="text-meta text-waiting">
+                    Runs out {formatDay(standing.pace.runsOutOn)} at this rate
+                  </span>
+                )}
               </div>
               <BudgetMeter standing={standing} />
             </div>

@@ -7,7 +7,7 @@ export function browserTimeZone(): string {
 
 export function TimeZoneField({ value, onChange }: { value: string; onChange(zone: string): void }): ReactNode {
   return (
-    <Field label="Time zone" hint="Days, weeks and months begin by it. Weeks begin on Monday.">
+    <Field label="Time zone" hint="Budgets reset at its midnight, weekly ones on Monday.">
       <Select value={value} onChange={(event) => onChange(event.target.value)}>
         {[...new Set(["UTC", ...Intl.supportedValuesOf("timeZone"), value])].map((zone) => (
           <option key={zone}>{zone}</option>

@@ -57,5 +57,5 @@ export function levelOf(standing: Pick<Standing, "spent" | "limit">): Level {
 export function resetInWords({ window, endsAt }: Pick<Standing, "window" | "endsAt">): string {
   if (window === "5h") return "Frees up 5 hours after each request";
   const parts = { weekday: "short", month: "short", day: "numeric", hour: "numeric", minute: "2-digit" } as const;
-  return `Resets ${new Date(endsAt).toLocaleString("en-US", parts)}`;
+  return `Resets ${new Date(endsAt).toLocaleString("en-US", { ...parts, timeZoneName: "short" })}`;
 }

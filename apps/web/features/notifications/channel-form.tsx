@@ -1,8 +1,6 @@
 import type { FormEvent, ReactNode } from "react";
-import { Button } from "@/ui/button";
-import { messageOf } from "@/ui/errors";
+import { FormFooter } from "@/ui/form-footer";
 import { Checkbox } from "@/ui/form-parts";
-import { Notice } from "@/ui/notice";
 import { setSearchParams } from "@/ui/search-params";
 
 export function closeForm(): void {
@@ -31,13 +29,7 @@ export function ChannelForm({ enabled, onEnabledChange, saving, onSave, children
         checked={enabled}
         onChange={onEnabledChange}
       />
-      {Boolean(saving.error) && <Notice tone="wrong">{messageOf(saving.error)}</Notice>}
-      <div className="flex justify-end gap-2">
-        <Button onClick={closeForm}>Cancel</Button>
-        <Button type="submit" variant="primary" loading={saving.isPending}>
-          Save
-        </Button>
-      </div>
+      <FormFooter saving={saving} onCancel={closeForm} />
     </form>
   );
 }

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import { Button } from "@/ui/button";
-import { messageOf } from "@/ui/errors";
-import { Notice } from "@/ui/notice";
+import { Button } from "./button";
+import { messageOf } from "./errors";
+import { Notice } from "./notice";
 
 interface FormFooterProps {
   saving: { error: unknown; isPending: boolean };
@@ -10,6 +10,7 @@ interface FormFooterProps {
   onCancel(): void;
 }
 
+/** Ends a form in a dialog: what went wrong, Cancel and Save. */
 export function FormFooter({ saving, remedy, onCancel }: FormFooterProps): ReactNode {
   return (
     <>
