@@ -53,7 +53,7 @@ test("a run's cost is found in Usage, narrowed down, exported, and one click fro
     const download = page.waitForEvent("download");
     await page.getByRole("menuitem", { name: "Every request" }).click();
     const lines = (await readFile(await (await download).path(), "utf8")).trim().split("\r\n");
-    expect(lines.slice(1)).toEqual([expect.stringContaining(`"admin@example.com",,"helper","${model}",0.0`)]);
+    expect(lines.slice(1)).toEqual([expect.stringContaining(`"admin@example.com","","helper","${model}",0.0`)]);
   });
 
   await test.step("it fits a phone, top bar and all", async () => {

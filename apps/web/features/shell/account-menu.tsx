@@ -15,7 +15,7 @@ export function AccountMenu(): ReactNode {
     <Menu>
       <MenuTrigger>
         <Button variant="ghost" aria-label={`Account: ${email}`} className="h-8 gap-2 px-1.5 font-normal">
-          <span className="max-w-56 truncate pl-1 max-md:hidden">{email}</span>
+          <span className="max-w-56 truncate pl-1 max-lg:hidden">{email}</span>
           <span className="grid size-6 place-items-center rounded-full border bg-selected font-medium text-axis uppercase">
             {[...email][0]}
           </span>

@@ -4,8 +4,7 @@ import { type Series, Swatch, seriesOf } from "./series";
 import type { Report } from "./view";
 import { formatAxis, formatDays, formatSum, formatTick } from "./words";
 
-const axis = { axisLine: false, tickLine: false, tick: { fill: "var(--color-text-3)" }, className: "text-axis" };
-const dashes = [undefined, undefined, "6 3", "2 3", "8 3 2 3"];
+const axis = { axisLine: false, tickLine: false, tick: { fill: "var(--color-text-3)", fontSize: 11 } };
 
 /** Stacked bars, except for groups: they do not add up, so each gets a line, or on a single day a bar of its own. */
 export function Chart({ report }: { report: Report }): ReactNode {
@@ -16,7 +15,7 @@ export function Chart({ report }: { report: Report }): ReactNode {
     <ResponsiveContainer>
       <ComposedChart
         data={periods}
-        margin={{ top: 8, right: 4, bottom: 0, left: 0 }}
+        margin={{ top: 10, right: 8, bottom: 0, left: 0 }}
         barCategoryGap="14%"
         aria-label={`${unit === "usd" ? "Spend" : "Tokens"} per ${interval}, by ${by}. The arrow keys read each ${interval}.`}
       >
@@ -25,23 +24,29 @@ export function Chart({ report }: { report: Report }): ReactNode {
           {...axis}
           dataKey="from"
           scale="band"
+          interval="equidistantPreserveStart"
           minTickGap={28}
           tickFormatter={(day) => formatTick(day, interval)}
         />
-        <YAxis {...axis} width="auto" allowDecimals={false} tickFormatter={(amount) => formatAxis(amount, unit)} />
+        <YAxis
+          {...axis}
+          width="auto"
+          niceTicks="snap125"
+          allowDecimals={false}
+          tickFormatter={(amount) => formatAxis(amount, unit)}
+        />
         <Tooltip
           isAnimationActive={false}
           cursor={{ stroke: "var(--color-control)", strokeDasharray: "3 3" }}
           content={({ active, label }) => <Reading report={report} series={series} day={active ? label : undefined} />}
         />
-        {series.map(({ color, amountIn }, index) =>
+        {series.map(({ color, amountIn }) =>
           hasLines ? (
             <Line
               key={color}
               dataKey={amountIn}
               stroke={color}
               strokeWidth={2}
-              strokeDasharray={dashes[index]}
               dot={false}
               activeDot={{ stroke: "var(--color-bg)" }}
               isAnimationActive={false}

@@ -19,12 +19,12 @@ export function RangePicker({ view: { filter }, report }: { view: View; report?:
         <div className="flex items-center gap-2 text-text-3 max-sm:order-last max-sm:w-full">
           <DayInput label="First day" name="from" day={filter.from} />
           to
-          <DayInput label="Last day" name="to" day={filter.to} />
+          <DayInput label="Last day" name="to" day={filter.to ?? report?.to} />
         </div>
       )}
       <Select
         aria-label="Range"
-        className="w-36 max-sm:grow"
+        className="w-34 max-sm:grow"
         value={filter.range ?? "custom"}
         onChange={({ target }) => choose(target.value)}
       >

@@ -21,7 +21,7 @@ export function CostliestRuns({ view }: { view: View }): ReactNode {
     <>
       <th>Thread</th>
       <th className="w-22 text-right max-sm:hidden">Requests</th>
-      <th className="w-24 text-right">{unit === "usd" ? "Whole run" : "Tokens"}</th>
+      <th className="w-28 text-right">{unit === "usd" ? "Whole run" : "Tokens"}</th>
     </>
   );
   return (
@@ -58,12 +58,12 @@ function Row({ run, view: { unit, seesEveryone } }: { run: Run; view: View }): R
             {seesEveryone ? "Deleted thread" : "Deleted, or no longer shared"}
           </p>
         )}
-        <p className="truncate text-meta text-text-3">{facts}</p>
+        <p className="text-meta text-text-3 wrap-anywhere sm:truncate">{facts}</p>
       </th>
       <td className="text-right text-text-2 max-sm:hidden">{formatTokens(run.requests)}</td>
       <td className="text-right">
         <p className="font-medium">{formatSum(amountOf(run, unit), unit)}</p>
-        {run.estimated && <p className="text-meta text-text-3">estimated</p>}
+        {run.estimated && <p className="text-meta text-text-3">with estimates</p>}
       </td>
     </tr>
   );

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { Badge } from "@/ui/badge";
 import { Button } from "@/ui/button";
+import { cn } from "@/ui/cn";
 import { Input } from "@/ui/field";
 import { formatTokens } from "@/ui/format";
 import { limits } from "@/ui/limits";
@@ -87,8 +88,11 @@ function Row({
         </button>
       </th>
       <td className="text-right text-text-2 max-sm:hidden">{formatTokens(item.requests)}</td>
-      <td className="text-right text-text-2">{formatSum(item.tokens, "tokens")}</td>
-      <td className="text-right font-medium">{formatSum(item.microUsd, "usd")}</td>
+      {(["tokens", "usd"] as const).map((unit) => (
+        <td key={unit} className={cn("text-right", unit === report.unit ? "font-medium" : "text-text-2")}>
+          {formatSum(amountOf(item, unit), unit)}
+        </td>
+      ))}
       <td className="max-sm:hidden">
         <div className="flex items-center gap-1 text-text-2">
           <span aria-hidden className="h-1.5 grow overflow-hidden rounded-full bg-selected">

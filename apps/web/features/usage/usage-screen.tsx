@@ -1,7 +1,7 @@
 "use client";
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { ChartColumn, SearchX } from "lucide-react";
+import { ArrowDown, ChartColumn, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
 import { BudgetsOverview } from "@/features/budgets/overview";
 import { Button } from "@/ui/button";
@@ -37,6 +37,12 @@ export function UsageScreen(): ReactNode {
               {report && `, ${formatDays(report)} (${report.timeZone.replaceAll("_", " ")})`}
             </p>
           </div>
+          <Button asChild variant="ghost" className="h-8 max-sm:order-1">
+            <a href="#budgets">
+              <ArrowDown />
+              Budgets
+            </a>
+          </Button>
           <RangePicker view={view} report={report} />
           <ExportMenu view={view} disabled={!report?.count} />
         </header>
@@ -54,7 +60,7 @@ export function UsageScreen(): ReactNode {
           </div>
         )}
         {!usage.isPending && (
-          <div className="mt-2 border-t pt-5">
+          <div id="budgets" className="mt-2 border-t pt-5">
             <BudgetsOverview />
           </div>
         )}
