@@ -24,7 +24,7 @@ test("a thread shows what it has cost, may cost and will cost next", async ({ ch
   await expect(line).toContainText("no longer cached");
 
   await chat.send("Three");
-  await expect(line).toContainText(/This run: \$0\.00 so far, and up to \$0\.1\d+ for the request under way/);
+  await expect(line).toContainText(/This request: up to \$0\.1\d+/);
   await expect(chat.log).toContainText("w49");
   await chat.button("Stop").click();
   await expect(line).toContainText("Thread: ~$");

@@ -8,10 +8,12 @@ interface FormFooterProps {
   /** A way out of the error. */
   remedy?: ReactNode;
   onCancel(): void;
+  /** A further action, at the other end of the row. */
+  children?: ReactNode;
 }
 
 /** Ends a form in a dialog: what went wrong, Cancel and Save. */
-export function FormFooter({ saving, remedy, onCancel }: FormFooterProps): ReactNode {
+export function FormFooter({ saving, remedy, onCancel, children }: FormFooterProps): ReactNode {
   return (
     <>
       {Boolean(saving.error) && (
@@ -19,7 +21,8 @@ export function FormFooter({ saving, remedy, onCancel }: FormFooterProps): React
           {messageOf(saving.error)}
         </Notice>
       )}
-      <div className="flex justify-end gap-2">
+      <div className="flex flex-wrap justify-end gap-2">
+        {children && <div className="mr-auto">{children}</div>}
         <Button onClick={onCancel}>Cancel</Button>
         <Button type="submit" variant="primary" loading={saving.isPending}>
           Save

@@ -1,5 +1,6 @@
 import type { RunView, Totals } from "@roundtrip/harness/views";
 import { formatMicroUsd } from "@/ui/format";
+import { limits } from "./limits";
 
 /** Never passes a partial or estimated cost off as exact. */
 export function formatCost({ costMicroUsd, unpriced, estimated, free }: Totals): string {
@@ -8,9 +9,9 @@ export function formatCost({ costMicroUsd, unpriced, estimated, free }: Totals):
   return `${estimated ? "~" : ""}${formatMicroUsd(costMicroUsd)}${unpriced ? "+" : ""}`;
 }
 
-/** Null when the cache made no difference. */
+/** Null when the cache made no difference worth telling. */
 export function formatSaving({ savedMicroUsd }: Totals): string | null {
-  if (savedMicroUsd === 0) return null;
+  if (Math.abs(savedMicroUsd) < limits.costShownMicroUsdMin) return null;
   return `caching ${savedMicroUsd > 0 ? "saved" : "added"} ${formatMicroUsd(Math.abs(savedMicroUsd))}`;
 }
 

@@ -15,7 +15,8 @@ export const limits = {
   /** How soon the next message's cost follows a changed price, and a cache that has run out. */
   outlookPollMs: 30_000,
   cacheTickMs: 5_000,
-  nextCostShownMicroUsdMin: 100,
+  /** A smaller saving or forecast is not worth its words. */
+  costShownMicroUsdMin: 100,
   countdownTickMs: 250,
   /** A burst of uploads refreshes the file list once. */
   filesSettleMs: 150,

@@ -1,6 +1,13 @@
 "use client";
 
-import { contextUseOf, currentRunOf, isWorking, type RunView, type ThreadView } from "@roundtrip/harness/views";
+import {
+  contextUseOf,
+  currentRunOf,
+  isWorking,
+  movedModelOf,
+  type RunView,
+  type ThreadView,
+} from "@roundtrip/harness/views";
 import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { ArrowDown } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent } from "react";
@@ -133,7 +140,7 @@ function Chat({ threadId, thread, view, isLive }: ChatProps): ReactNode {
           {thread && canWrite && (
             <Composer
               draftKey={threadId}
-              agent={thread.agent}
+              agent={{ ...thread.agent, model: (view && movedModelOf(view.runs)) ?? thread.agent.model }}
               sender={sender}
               onFiles={addFiles}
               workingRun={current && !isOthersTurn && isWorking(current.status) ? current : undefined}

@@ -2,11 +2,10 @@ import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { type FormEvent, type ReactNode, useState } from "react";
 import { toast } from "sonner";
 import { Button } from "@/ui/button";
-import { messageOf } from "@/ui/errors";
 import { Field, Input } from "@/ui/field";
+import { FormFooter } from "@/ui/form-footer";
 import { Checkbox } from "@/ui/form-parts";
 import { formatTokens } from "@/ui/format";
-import { Notice } from "@/ui/notice";
 import { useTRPC } from "@/ui/trpc";
 import { draftOf, type ModelPrice, type PriceDraft, type Problems, rateKinds, readDraft } from "./draft";
 
@@ -42,27 +41,18 @@ export function PriceForm({ row, onDone }: { row: ModelPrice; onDone(): void }):
     <form noValidate onSubmit={submit} className="flex flex-col gap-4">
       <Checkbox
         label="Free"
-        hint="For a model on your own machines. Its tokens still count against budgets in tokens."
+        hint="For a local model. Budgets in tokens still count it."
         checked={draft.isFree}
         onChange={(isFree) => change({ isFree })}
       />
       {!draft.isFree && <Rates draft={draft} problems={problems} onChange={change} builtIn={builtIn} />}
-      {save.error && <Notice tone="wrong">{messageOf(save.error)}</Notice>}
-      <div className="flex flex-wrap justify-end gap-2">
+      <FormFooter saving={{ error: save.error, isPending: save.isPending && !isReverting }} onCancel={onDone}>
         {override && (
-          <Button
-            className="mr-auto"
-            loading={isReverting}
-            onClick={() => save.mutate({ model, usdPerMillionTokens: null })}
-          >
+          <Button loading={isReverting} onClick={() => save.mutate({ model, usdPerMillionTokens: null })}>
             {builtIn ? "Use the built-in price" : "Remove the price"}
           </Button>
         )}
-        <Button onClick={onDone}>Cancel</Button>
-        <Button type="submit" variant="primary" loading={save.isPending && !isReverting}>
-          Save
-        </Button>
-      </div>
+      </FormFooter>
     </form>
   );
 }

@@ -88,6 +88,8 @@ function notesOn(requests: readonly RequestView[], lines: CostLine[], totals: To
   const saved = formatMicroUsd(Math.abs(totals.savedMicroUsd));
   const notes = [
     lines.some(({ isLongPrompt }) => isLongPrompt) && "* The model's rate for long prompts.",
+    lines.some(({ kind }, index) => kind === lines[index - 1]?.kind) &&
+      "Rates differ where the model or its price changed.",
     totals.savedMicroUsd > 0 && `Caching saved ${saved}, against sending everything as fresh input.`,
     totals.savedMicroUsd < 0 && `Caching added ${saved}: a write costs extra, and pays off only when it is read.`,
     totals.heldMicroUsd > 0 && `The request under way can cost up to ${held}. Only what it uses is charged.`,

@@ -1,7 +1,16 @@
 import { expect, test } from "vitest";
 import { stamp } from "../journal";
 import { chargeFor, chargeInFull } from "../money/charge";
-import { breakdownOf, contextUseOf, emptyThread, estimateCauseOf, foldThread, nextCostOf, totalsOf } from "./index";
+import {
+  breakdownOf,
+  contextUseOf,
+  emptyThread,
+  estimateCauseOf,
+  foldThread,
+  movedModelOf,
+  nextCostOf,
+  totalsOf,
+} from "./index";
 
 const price = { input: 2, cacheRead: 0.1, cacheWrite: 2.5, output: 10 };
 const tiered = { ...price, longPrompt: { aboveTokens: 5_000, input: 4, cacheRead: 0.2, cacheWrite: 5, output: 20 } };
@@ -79,6 +88,7 @@ test("a move to a cheaper model is told once where it begins, and once where it 
   expect(items.map(({ kind }) => kind)).toEqual(["reply", "move", "reply", "reply", "move", "reply", "reply"]);
   expect(items[1]).toMatchObject({ budget: "Daily", from: "big", to: "small", isOver: false });
   expect(items[4]).toMatchObject({ budget: "Daily", from: "small", to: "big", isOver: true });
+  expect([viewOf({}, moved), viewOf(moved, {})].map(({ runs }) => movedModelOf(runs))).toEqual(["p/small", null]);
   expect(viewOf(moved).items[0]).toMatchObject({ kind: "move", from: "big", to: "small" });
 });
 

@@ -4,6 +4,7 @@ export * from "./breakdown";
 export type { AskView, CallView } from "./calls";
 export type { ChatItem, ItemOf } from "./items";
 export * from "./json";
+export { movedModelOf } from "./moves";
 export * from "./next-cost";
 export { modelRefOf, type RequestSize, type RequestView, sizeOf } from "./requests";
 export {

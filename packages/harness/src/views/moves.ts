@@ -1,5 +1,6 @@
 import type { EventOf } from "../journal";
 import type { ItemOf } from "./items";
+import { modelRefOf } from "./requests";
 import { latestRequest, type RunView } from "./runs";
 
 /** Where a budget begins or ceases to put a cheaper model in the place of the agent's. `runs` are as before the event. */
@@ -15,4 +16,10 @@ export function movesAt(started: EventOf<"request.started">, runs: readonly RunV
   const own = runs.find(({ id }) => id === runId)?.setup?.model.id;
   const from = previous?.movedBy === undefined ? own : previous.model;
   return from === undefined ? [] : [{ ...move, budget: movedBy, from, isOver: false }];
+}
+
+/** The `provider/id` that a budget has moved the thread to, until a request goes to the agent's model again. */
+export function movedModelOf(runs: readonly RunView[]): string | null {
+  const started = latestRequest(runs)?.started;
+  return started?.movedBy === undefined ? null : modelRefOf(started);
 }

@@ -8,6 +8,7 @@ import { storeOrganisation } from "../organisation/store";
 import { enforceAccess } from "../people/enforce";
 import { activeAdmin, type HashedUser, hasAdmin, storeUser, withHashedPassword } from "../people/store";
 import type { Db, Service } from "../platform/service";
+import { droppedOverrides } from "../prices/warnings";
 import { splitModelRef } from "../providers/models";
 import { storeProvider } from "../providers/store";
 import { storeRule } from "../rules/store";
@@ -42,12 +43,13 @@ export async function applyConfig(
   const { changes, applied, remarks } = await configure(service, async (tx) => {
     await tx.$executeRaw`SAVEPOINT unchanged`;
     await installWithin(service, tx);
+    const dropped = await droppedOverrides(tx, config.providers);
     const { changes, problems } = await storeAll(service, tx, { ...config, users });
     if (problems.length > 0) throw refusal(problems.map(locate));
     const applied = await readApplied(tx);
     const remarks = config.signIn ? await signInWarnings(tx, service.settings.secret) : [];
     if (dryRun) await tx.$executeRaw`ROLLBACK TO SAVEPOINT unchanged`;
-    return { changes, applied, remarks };
+    return { changes, applied, remarks: [...dropped, ...remarks] };
   });
   if (!dryRun) await enforceAccess(service);
   return {

@@ -20,6 +20,8 @@ export interface ModelPrice {
   /** As it was given. */
   override: PriceEntry | null;
   agents: string[];
+  /** Those that name it as their cheaper model. */
+  budgets: string[];
 }
 
 export interface PriceList {
@@ -46,6 +48,7 @@ export const listPrices = operation({
           price: describeModel(entry).price,
           builtIn: describeAnthropicModel({ id: entry.id }).price,
           override: entry.usdPerMillionTokens ?? null,
+          budgets: budgets.filter(({ cheaperModel }) => cheaperModel === model).map(({ name }) => name),
           agents: agents.filter(({ definition }) => definition.model === model).map(({ name }) => name),
         };
       }),

@@ -68,6 +68,14 @@ test("the config file and the browser store the same price, tier included", asyn
   expect(await apply(fileWith(JSON.stringify(usd)))).toMatchObject({ changes: [] });
 });
 
+test("a config file that would drop an override says so", async () => {
+  const { apply, set } = await openPrices();
+  await set(haiku, { input: 1, output: 2 });
+  const { warnings } = await apply(fileWith());
+  expect(warnings).toEqual([expect.stringContaining(`line 3: This removes the price that was set for ${haiku}.`)]);
+  expect((await apply(fileWith())).warnings).toEqual([]);
+});
+
 test("a bad price is refused by name, and changes nothing", async () => {
   const { apply, set, read } = await openPrices();
   const tier = { aboveTokens: 9, input: 1, output: 1 };
@@ -151,6 +159,10 @@ test("the outlook takes in a budget's cheaper model once that budget is nearly s
   await setBudget(world.service, { name: "Daily", window: "day", usd: 1, cheaperModel: "mock/claude-haiku-5-5" });
   const models = async () => (await getOutlook.call(world.owner, { threadId: world.threadId })).models;
   expect(await models()).toMatchObject([{ price: { input: 2 } }]);
+  expect((await listPrices.call(world.other, undefined)).models).toMatchObject([
+    { budgets: [] },
+    { budgets: ["Daily"] },
+  ]);
   await spend(world.owner, { microUsd: 850_000 });
   expect(await models()).toMatchObject([{ price: { input: 2 } }, { price: { input: 0.1 } }]);
 });

@@ -48,14 +48,15 @@ export const CostLine = memo(function CostLine({ threadId, runs }: CostLineProps
 function SoFar({ run }: { run: RunView }): ReactNode {
   const totals = totalsOf(run.requests);
   if (totals.costMicroUsd + totals.heldMicroUsd === 0) return null;
+  const held = formatMicroUsdBound(totals.heldMicroUsd, "up");
   return (
     <Tooltip content="The most that a request can cost is set aside before it goes out. Only what it uses is charged.">
       <p className="truncate">
-        This run: {formatCost(totals)}
-        <span className="max-sm:hidden"> so far</span>
-        {totals.heldMicroUsd > 0 && (
+        {totals.costMicroUsd === 0 ? `This request: up to ${held}` : `This run: ${formatCost(totals)}`}
+        {totals.costMicroUsd > 0 && totals.heldMicroUsd > 0 && (
           <>
-            , and up to {formatMicroUsdBound(totals.heldMicroUsd, "up")}
+            {" "}
+            plus up to {held}
             <span className="max-sm:hidden"> for the request under way</span>
           </>
         )}
@@ -71,7 +72,7 @@ function Next({ threadId, runs }: CostLineProps): ReactNode {
   });
   const now = useNow(limits.cacheTickMs);
   const next = outlook && nextCostOf(runs, outlook, now);
-  if (!next || next.microUsd < limits.nextCostShownMicroUsdMin) return null;
+  if (!next || next.microUsd < limits.costShownMicroUsdMin) return null;
   const resent = `Every message sends the whole thread to ${next.model} again: ${formatTokens(next.tokens)} tokens or more.`;
   return (
     <Tooltip content={`${resent} ${reasons[next.cache]} The reply comes on top.`}>

@@ -1,5 +1,5 @@
 import { answerOf, type RunView, totalsOf } from "@roundtrip/harness/views";
-import type { ReactNode } from "react";
+import { Fragment, type ReactNode } from "react";
 import { CopyButton } from "@/ui/copy-button";
 import { formatCount, formatDuration } from "@/ui/format";
 import { formatCost, formatSaving, isNotional } from "../cost";
@@ -53,7 +53,12 @@ function Figures({ run }: { run: RunView }): ReactNode {
       onClick={() => setPanelState({ panel: "requests", request: requestKey(last.started) })}
       className="rounded-sm text-left text-meta text-text-3 tabular-nums underline-offset-3 hover:text-text hover:underline"
     >
-      {figures.filter(Boolean).join(" · ")}
+      {figures.filter(Boolean).map((figure, index) => (
+        <Fragment key={figure}>
+          {index > 0 && " · "}
+          <span className="whitespace-nowrap">{figure}</span>
+        </Fragment>
+      ))}
     </button>
   );
 }
