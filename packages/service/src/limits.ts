@@ -146,6 +146,11 @@ export const limits = {
   budgetTokensMax: 1e13,
   /** How often runs that wait for other requests' holds are looked at. Paused ones are looked at with each sweep. */
   holdPollMs: 200,
+  /** With thousands of runs held up they are looked at less often, so that it takes this share of a process's time. */
+  linePlanningShare: 0.05,
+  linePlansPerSlice: 200,
+  /** A paused run whose time has come and gone says so anew, but not more often than this: each time adds events. */
+  pauseRestatedMs: 15 * 60_000,
   /** No window reaches back further. Only whole days are kept beyond it. */
   counterKeptMs: 40 * 86_400_000,
   counterPruneMs: 3_600_000,

@@ -20,7 +20,10 @@ export async function afford(step: Step, bodyOn: (model: Model) => Body): Promis
     movedBy: run.movedBy,
     // Models count tokens differently, so one's count says nothing about another's.
     inputTokensOn: (model) =>
-      inputTokensAtMost(byteLength(bodyOn(model)), thread.measured?.model === model.id ? thread.measured : null),
+      inputTokensAtMost(
+        byteLength(bodyOn(model)),
+        thread.measured?.model === `${model.provider}/${model.id}` ? thread.measured : null,
+      ),
   };
   const own = ownCaps(run);
   for (;;) {

@@ -162,12 +162,12 @@ function startRequest(thread: ThreadState, run: RunState, event: EventOf<"reques
   run.requestCount = event.request;
   run.used.requests += 1;
   run.movedBy = event.movedBy ?? null;
-  const { model, bytes, inputTokens, maxTokens, price } = event;
-  run.latest = { status: "open", model, bytes, need: { inputTokens, maxTokens, price } };
+  const { provider, model, bytes, inputTokens, maxTokens, price } = event;
+  run.latest = { status: "open", model: `${provider}/${model}`, bytes, need: { inputTokens, maxTokens, price } };
 }
 
 function takeReply(thread: ThreadState, run: RunState, event: EventOf<"request.replied">): void {
-  if (event.usage && run.latest?.status === "open") {
+  if (event.usage && !event.estimated && run.latest?.status === "open") {
     thread.measured = { model: run.latest.model, bytes: run.latest.bytes, tokens: totalTokens(event.usage) };
   }
   countSpending(run, event);

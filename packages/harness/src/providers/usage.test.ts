@@ -43,18 +43,22 @@ test("more cached tokens than the prompt holds never make fresh input negative",
   expect(usage).toEqual({ input: 0, cacheRead: 900, cacheWrite: 0, output: 5 });
 });
 
-test.each([[undefined], [null], [{}], [{ input_tokens: 0, output_tokens: 0 }], [{ output_tokens: 5 }]])(
-  "a complete reply whose usage is %j is charged an estimate that covers its text",
-  async (usage) => {
-    const exchange = await exchangeWith(usage, usage, "abc".repeat(3_000));
-    expect(exchange).toMatchObject({ ok: true, usage: undefined });
-    expect(chargeFor(need, exchange, 0)).toMatchObject({
-      estimated: true,
-      charged: { cacheWrite: 2_000, output: 9_200 },
-      costMicroUsd: 5_000 + 92_000,
-    });
-  },
-);
+test.each([
+  [undefined],
+  [null],
+  [{}],
+  [{ input_tokens: 0, output_tokens: 0 }],
+  [{ output_tokens: 5 }],
+  [{ input_tokens: 0, output_tokens: 5 }],
+])("a complete reply whose usage is %j is charged an estimate that covers its text", async (usage) => {
+  const exchange = await exchangeWith(usage, usage, "abc".repeat(3_000));
+  expect(exchange).toMatchObject({ ok: true, usage: undefined });
+  expect(chargeFor(need, exchange, 0)).toMatchObject({
+    estimated: true,
+    charged: { cacheWrite: 2_000, output: 9_200 },
+    costMicroUsd: 5_000 + 92_000,
+  });
+});
 
 test("a complete reply that never counts its output is not charged the one token of its start", async () => {
   const exchange = await exchangeWith({ ...own, output_tokens: 1 }, undefined, "abc".repeat(3_000));

@@ -38,9 +38,7 @@ export async function takeHold(pool: pg.Pool, claim: Claim, need: Need, meters: 
        SELECT ${literal(runId)}, ${request}, 'granted', thread_id, epoch, ${literal(new Date(when.now).toISOString())},
               ${literal(person.id)}, ${accountsSql(literal(person.id), groups)}, ${microUsd}, ${tokens}
        FROM verdict, journals WHERE fits AND thread_id = ${literal(lease.threadId)} AND epoch = ${lease.epoch}
-       ON CONFLICT DO NOTHING RETURNING run_id
-     ), served AS (
-       DELETE FROM budget_waits WHERE run_id IN (SELECT run_id FROM granted)
+       ON CONFLICT DO NOTHING
      )
      SELECT fits FROM verdict`,
   ]);

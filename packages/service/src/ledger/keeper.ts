@@ -9,7 +9,7 @@ import { wakeRunsWithRoom } from "./waking";
 /** The ledger's chores. Every process does them, and they may overlap freely. */
 export function startKeepingLedger(service: Service): Repeating[] {
   const complain = (err: unknown): void => service.log.warn({ err }, "A chore of the ledger failed");
-  let isLineMoving = false;
+  let wakeMs: number = limits.sweepMs;
 
   async function tidy(): Promise<void> {
     await settleDeadHolds(service);
@@ -17,12 +17,14 @@ export function startKeepingLedger(service: Service): Repeating[] {
     await forgetPastPlaces(service.pool);
   }
   async function wake(): Promise<void> {
-    isLineMoving = await wakeRunsWithRoom(service);
+    wakeMs = limits.sweepMs;
+    const { isMoving, planningMs } = await wakeRunsWithRoom(service);
+    wakeMs = Math.max(isMoving ? limits.holdPollMs : limits.sweepMs, planningMs / limits.linePlanningShare);
   }
   return [
     repeat(limits.sweepMs, () => tidy().catch(complain)),
     repeat(
-      () => (isLineMoving ? limits.holdPollMs : limits.sweepMs),
+      () => wakeMs,
       () => wake().catch(complain),
     ),
     repeat(limits.counterPruneMs, () => forgetOldCounters(service).catch(complain)),

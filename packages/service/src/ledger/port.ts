@@ -9,7 +9,7 @@ import { splitModelRef } from "../providers/models";
 import { openModel } from "../providers/open-model";
 import { metersOf, type Spender } from "./accounts";
 import { type Claim, releaseHold, takeHold } from "./holds";
-import { claimOn, isAt, placesAhead, takePlace } from "./line";
+import { claimsAhead, takePlace } from "./line";
 import { pauseInWords, roomAt, waitInWords } from "./shortage";
 import { readStandings, type Standing } from "./standings";
 import type { When } from "./windows";
@@ -32,14 +32,17 @@ export function ledgerBudget(service: Service, { personId, provider, lease }: Pa
   async function caps(request: RequestRef): Promise<SharedCap[]> {
     const { budgets, timeZone, hasLine, ...person } = await readPayer(pool, personId);
     const when = { now: service.now(), timeZone: timeZone ?? defaultOrganisation.timeZone };
-    const meters = metersOf(BudgetEntry.array().parse(budgets), person);
-    const ahead = hasLine && meters.length > 0 ? await placesAhead(pool, request, meters) : [];
+    const meters = metersOf(
+      budgets.map((budget) => BudgetEntry.parse(budget)),
+      person,
+    );
     const standings = await readStandings(pool, meters, when);
+    const claims = hasLine && meters.length > 0 ? await claimsAhead(pool, { ...request, personId }, standings) : [];
     for (const { budget } of meters) if (budget.cheaperModel) await openCheaper(budget.cheaperModel);
-    const caps = standings.map((standing) => ({
+    const caps = standings.map((standing, index) => ({
       ...standing,
       name: standing.budget.name,
-      held: ahead.reduce((sum, place) => sum + (isAt(place, standing) ? claimOn(standing, place) : 0), standing.held),
+      held: standing.held + (claims[index] ?? 0),
       cheaper: cheaperModels.get(standing.budget.cheaperModel ?? ""),
     }));
     found = { person, when, caps };
@@ -76,6 +79,7 @@ export function ledgerBudget(service: Service, { personId, provider, lease }: Pa
         movedBy: intent.movedBy,
         inputTokens: Object.fromEntries(models.map((model) => [model.id, intent.inputTokensOn(model)])),
         ownCaps: plan.ownCaps,
+        told: { at: found.when.now, limit: cap.limit, ...outlook },
       },
     );
     const shortage = { budget: cap.name, unit: cap.unit, limit: cap.limit, spent: cap.spent, needs: least, ...outlook };
@@ -100,7 +104,7 @@ function turnsLeft({ cap, most }: { cap: Cap; most: number | null }): number {
 }
 
 interface PayerRow extends Spender {
-  budgets: unknown;
+  budgets: unknown[];
   timeZone: string | null;
   hasLine: boolean;
 }

@@ -51,6 +51,6 @@ export function pauseInWords(
   const moment = roomAt && DateTime.fromMillis(roomAt, { zone: timeZone, locale: "en-US" });
   const outlook = moment
     ? `The run goes on by itself on ${moment.toFormat("cccc, LLLL d, 'at' HH:mm")} (${timeZone}), or when an admin adds to the budget.`
-    : "That is more than the whole budget, so the run goes on only when an admin adds to it.";
+    : `That is more than the budget's own ${amountInWords(amountOf(budget), unit)}, so the run goes on only when an admin adds to it.`;
   return `${standing}, and the next request could take ${needed}. ${outlook}`;
 }

@@ -44,6 +44,7 @@ export function readingsSql(metersJson: string): string {
   const next = (length: string): string =>
     `date_bin('${length}', meter.starts_at + interval '${length}' - interval '1 ms', timestamptz 'epoch')`;
   return `
+    WITH open_holds AS MATERIALIZED (SELECT stage, at, accounts, micro_usd, tokens FROM holds)
     SELECT meter.index, counted.spent + open.spent AS spent, open.held, topped.amount AS topped_up
     FROM json_to_recordset(${metersJson}::json)
         AS meter (index int, budget text, account text, unit text, starts_at timestamptz, now timestamptz),
@@ -59,7 +60,7 @@ export function readingsSql(metersJson: string): string {
       LATERAL (
         SELECT coalesce(sum(${inUnit}) FILTER (WHERE stage = 'charged'), 0) AS spent,
                coalesce(sum(${inUnit}) FILTER (WHERE stage <> 'charged'), 0) AS held
-        FROM holds WHERE at >= meter.starts_at AND meter.account = ANY (accounts)
+        FROM open_holds WHERE at >= meter.starts_at AND meter.account = ANY (accounts)
       ) AS open,
       LATERAL (
         SELECT coalesce(sum(amount), 0) AS amount FROM top_ups

@@ -2,6 +2,7 @@ import { call, calls, replies, says, thinking } from "@roundtrip/testkit";
 import { expect, test } from "vitest";
 import { stopRun } from "../runs/operations";
 import { spend } from "./fixture";
+import { takeHold } from "./holds";
 import { wakeRunsWithRoom } from "./waking";
 import { openLedger } from "./world-fixture";
 
@@ -129,4 +130,69 @@ test("a nearly spent budget moves a run to its cheaper model between two request
     { model: "mock/claude-sonnet-5-6", price: { output: 10 } },
     { model: "mock/claude-haiku-5-5", price: { output: 0.5 } },
   ]);
+});
+
+test("a paused run whose model has become dearer keeps nothing back at the old price", async () => {
+  const world = await openLedger({ window: "day", usd: 1 });
+  const priced = (output) => `{ id: claude-sonnet-5-6, usdPerMillionTokens: { input: 0, output: ${output} } }`;
+  await world.setModels(`${priced(75)}, { id: claude-haiku-5-5 }`);
+  await world.apply("agents: [{ name: small, model: mock/claude-haiku-5-5 }]");
+  world.setTime("2027-01-05T12:00Z");
+  await spend(world.owner, { microUsd: 900_000 });
+  world.mock.script(says("Hi."));
+  await world.startWorker();
+  const dear = await world.start();
+  await world.reaches(dear, "paused");
+
+  await world.setModels(`${priced(300)}, { id: claude-haiku-5-5 }`);
+  await expect.poll(async () => (await world.run(dear)).message).toContain("could take $1.23");
+  world.setTime("2027-01-07T12:00Z");
+  await world.reaches(await world.start(world.other, "small"), "done");
+});
+
+test("one person's backlog stands in front of their own runs, and only its first in front of another's", async () => {
+  const world = await openLedger({ window: "day", usd: 0 });
+  world.holdReplies(() => says("Hi."));
+  await world.startWorker(undefined, { runsPerPerson: 1 });
+  world.service.settings.runsPerPerson = 1;
+  const backlog = [];
+  for (let n = 0; n < 8; n++) backlog.push((await world.reaches(await world.start(), "paused")).id);
+  await world.setBudget({ window: "day", usd: 0.7 });
+  await expect.poll(() => world.mock.requests.length).toBe(1);
+
+  await world.start(world.other);
+  await expect.poll(() => world.mock.requests.length).toBe(2);
+  const messages = () => Promise.all(backlog.map(async (runId) => (await world.run(runId)).message ?? ""));
+  await expect.poll(async () => (await messages()).join()).not.toContain("$0.00 left of $0.00");
+});
+
+test("a run that is still paused when its time has come says when the next is, once", async () => {
+  const world = await openLedger({ window: "day", usd: 1 });
+  world.setTime("2027-01-05T12:00Z");
+  await spend(world.owner, { microUsd: 1_000_000 });
+  await world.startWorker();
+  const runId = await world.send("Hello");
+  expect((await world.reaches(runId, "paused")).message).toContain("January 6");
+
+  await spend(world.other, { microUsd: 1_000_000, at: new Date("2027-01-06T00:00Z") });
+  world.setTime("2027-01-06T00:01Z");
+  await expect.poll(async () => (await world.run(runId)).message).toContain("January 7");
+  await wakeRunsWithRoom(world.service);
+  expect((await world.events()).filter(({ type }) => type === "run.woken")).toHaveLength(1);
+});
+
+test("a hold that reaches the database after its run has paused does not cost the run its place", async () => {
+  const world = await openLedger({ window: "day", usd: 0 });
+  await world.startWorker();
+  const runId = await world.send("Hello");
+  await world.reaches(runId, "paused");
+  const lease = await world.service.db.journal.findUniqueOrThrow({ where: { threadId: world.threadId } });
+  const claim = { runId, request: 1, person: world.owner.person, lease };
+  const meters = [{ budget: { name: "cap", window: "day", usd: 1 }, account: "everyone" }];
+  const need = { inputTokens: 1, maxTokens: 1, price: null };
+  expect(await takeHold(world.service.pool, claim, need, meters, { now: Date.now(), timeZone: "UTC" })).toBe(true);
+
+  world.mock.script(says("Hi."));
+  await world.setBudget({ window: "day", usd: 1 });
+  await world.reaches(runId, "done");
 });

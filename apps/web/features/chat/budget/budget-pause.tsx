@@ -53,7 +53,7 @@ export function BudgetPause({ run, shortage }: BudgetPauseProps): ReactNode {
 
 function outlookOf({ needs, roomAt }: Shortage): string {
   if (needs === null) return "once the model has a price";
-  if (roomAt === null) return "once an admin adds to the budget, since the request needs more than all of it";
+  if (roomAt === null) return "once an admin adds to the budget, since the request needs more than a fresh window would hold";
   return "then, or as soon as an admin adds to the budget";
 }
 

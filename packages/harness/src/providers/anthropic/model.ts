@@ -1,7 +1,7 @@
 import { Stream } from "@anthropic-ai/sdk/core/streaming";
 import { limits } from "../../limits";
 import { secretPlaceholder } from "../../masking/mask";
-import { promptTokens, totalTokens } from "../../money/price";
+import { promptTokens } from "../../money/price";
 import type { Body, Exchange, Failed, Model, ModelInfo, Replied, SendOptions } from "../model";
 import { describeAnthropicModel } from "./catalog";
 import { type Connection, openClient } from "./client";
@@ -119,7 +119,7 @@ function outcomeOfStop(reader: ReplyReader): Replied | Failed {
 /** Counts that are missing or all zero are a gateway's silence, and never make a reply free. */
 function usageOf(reader: ReplyReader, unanswered: boolean): Pick<Exchange, "usage" | "estimated" | "outputSeen"> {
   const { usage, stopReason, streamedBytes } = reader;
-  if (stopReason && reader.hasInput && reader.hasOutput && totalTokens(usage) > 0) return { usage };
+  if (stopReason && reader.hasInput && reader.hasOutput && promptTokens(usage) > 0) return { usage };
   const output = Math.max(usage.output, Math.ceil(streamedBytes / bytesPerToken));
   const outputSeen = Math.max(usage.output, streamedBytes);
   if (promptTokens(usage) > 0) return { usage: { ...usage, output }, estimated: true, outputSeen };
