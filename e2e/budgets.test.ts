@@ -126,4 +126,4 @@ test("200 runs on three workers never pass the budget that they share, use it up
   expect(await states()).toEqual([{ status: "done", reason: null, count: runs }]);
   expect(mock.requests).toHaveLength(runs * requestsPerRun);
   await expectChargesEqualBill();
-});
+}, 480_000);

@@ -46,6 +46,12 @@ test("a member's run pauses at the cap, they ask, an admin grants, and it finish
   await expect(mia.button("Asked")).toBeFocused();
   expect(mock.requests).toEqual([]);
 
+  const thread = mia.page.url();
+  await mia.page.goto(`${site.url}/?agent=helper`);
+  await expect(mia.page.getByText("Too little is left in the budget “Personal” for 1 of your runs.")).toBeVisible();
+  await mia.page.goto(thread);
+  await expect(card).toBeVisible();
+
   await admin.page.getByRole("link", { name: "Admin 1 asked for more budget" }).click();
   await admin.page.getByRole("link", { name: "Budgets 1 asked for more budget" }).click();
   const asked = admin.page.getByRole("region", { name: "Asked for more" });

@@ -7,13 +7,15 @@ interface FormFooterProps {
   saving: { error: unknown; isPending: boolean };
   /** A way out of the error. */
   remedy?: ReactNode;
+  /** What the submit button says. */
+  label?: string;
   onCancel(): void;
   /** A further action, at the other end of the row. */
   children?: ReactNode;
 }
 
 /** Ends a form in a dialog: what went wrong, Cancel and Save. */
-export function FormFooter({ saving, remedy, onCancel, children }: FormFooterProps): ReactNode {
+export function FormFooter({ saving, remedy, label = "Save", onCancel, children }: FormFooterProps): ReactNode {
   return (
     <>
       {Boolean(saving.error) && (
@@ -25,7 +27,7 @@ export function FormFooter({ saving, remedy, onCancel, children }: FormFooterPro
         {children && <div className="mr-auto">{children}</div>}
         <Button onClick={onCancel}>Cancel</Button>
         <Button type="submit" variant="primary" loading={saving.isPending}>
-          Save
+          {label}
         </Button>
       </div>
     </>

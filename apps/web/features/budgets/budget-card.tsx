@@ -12,12 +12,13 @@ import { useTRPC } from "@/ui/trpc";
 import { HeldUp } from "./held-up";
 import { BudgetMeter } from "./meter";
 import { Outlook } from "./outlook";
-import { type Budget, useRefresh } from "./queries";
-import { budgetSentence } from "./words";
+import type { Budget } from "./queries";
+import { useRefresh } from "./use-refresh";
+import { budgetSentence, scaleOf } from "./words";
 
 export function sentenceOf({ scope, usd, tokens = 0, window }: Budget): string {
   const unit = usd === undefined ? "tokens" : "usd";
-  return budgetSentence({ scope, window, unit, limit: usd === undefined ? tokens : usd * 1e6, toppedUp: 0 });
+  return budgetSentence({ scope, window, unit, limit: (usd ?? tokens) * scaleOf(unit), toppedUp: 0 });
 }
 
 export function BudgetCard({ budget }: { budget: Budget }): ReactNode {

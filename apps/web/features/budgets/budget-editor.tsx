@@ -9,7 +9,8 @@ import { setSearchParams } from "@/ui/search-params";
 import { useTRPC } from "@/ui/trpc";
 import { AmountFields, AudienceFields, CheaperModelField } from "./budget-fields";
 import { blankValues, toEntry, toValues } from "./budget-values";
-import { type Budget, useRefresh } from "./queries";
+import type { Budget } from "./queries";
+import { useRefresh } from "./use-refresh";
 
 function close(): void {
   setSearchParams({ edit: null, new: null });

@@ -4,7 +4,7 @@ import { type ReactNode, useId } from "react";
 import { Field, Input, Select } from "@/ui/field";
 import { useTRPC } from "@/ui/trpc";
 import { type Audience, audiences, type BudgetValues, hasGroup, type Problems } from "./budget-values";
-import { formatAmount, type Unit, type Window, windowNames } from "./words";
+import { formatAmount, scaleOf, type Unit, type Window, windowNames } from "./words";
 
 interface FieldsProps {
   values: BudgetValues;
@@ -90,9 +90,7 @@ export function AmountFields({ values, problems, onChange }: FieldsProps): React
 function readBack(typed: string, unit: Unit): string {
   const read = readAmount(typed, unit);
   if ("problem" in read) return unit === "usd" ? "Such as 5 or 1,200.50" : "Such as 500,000 or 5M";
-  return read.amount === 0
-    ? "Zero allows no spending at all."
-    : formatAmount(read.amount * (unit === "usd" ? 1e6 : 1), unit);
+  return read.amount === 0 ? "Zero allows no spending at all." : formatAmount(read.amount * scaleOf(unit), unit);
 }
 
 export function CheaperModelField({ values: { cheaperModel }, onChange }: FieldsProps): ReactNode {

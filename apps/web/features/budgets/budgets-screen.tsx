@@ -96,7 +96,7 @@ function NoBudgets({ list }: { list: BudgetList }): ReactNode {
           change both at any time.
         </p>
       </div>
-      <Proposal list={list} />
+      <Proposal key={list.timeZone} list={list} />
     </section>
   );
 }

@@ -7,8 +7,9 @@ import { FormFooter } from "@/ui/form-footer";
 import { Checkbox, Section } from "@/ui/form-parts";
 import { setSearchParams } from "@/ui/search-params";
 import { useTRPC } from "@/ui/trpc";
-import { type BudgetList, useRefresh } from "./queries";
+import type { BudgetList } from "./queries";
 import { TimeZoneField } from "./time-zone-field";
+import { useRefresh } from "./use-refresh";
 
 type Organisation = Pick<BudgetList, "timeZone" | "workingDays">;
 

@@ -21,7 +21,7 @@ export function BudgetBar({ standing, className }: MeterProps): ReactNode {
       role="meter"
       aria-label={`Budget ${name}`}
       aria-valuenow={Math.floor(share * 100)}
-      aria-valuetext={`${formatAmount(spent, unit)} spent and ${formatAmount(left, unit)} left of ${formatAmount(limit, unit)}`}
+      aria-valuetext={`${formatAmount(spent, unit)} spent and ${formatAmount(left, unit, "down")} left of ${formatAmount(limit, unit)}`}
       className={cn("flex h-1.5 gap-px overflow-hidden rounded-full bg-line forced-colors:border", className)}
     >
       {share > 0 && (
@@ -54,7 +54,7 @@ export function BudgetMeter({ standing, className }: MeterProps): ReactNode {
 
 function Left({ standing }: MeterProps): ReactNode {
   const level = levelOf(standing);
-  const left = `${formatFigure(standing.left, standing.unit)} left`;
+  const left = `${formatFigure(standing.left, standing.unit, "down")} left`;
   if (level === "fine") return <span className="font-medium text-text">{left}</span>;
   const Icon = level === "low" ? TriangleAlert : CircleAlert;
   return (

@@ -6,8 +6,9 @@ import { Field, Input } from "@/ui/field";
 import { Notice } from "@/ui/notice";
 import { useTRPC } from "@/ui/trpc";
 import { audiences, type BudgetValues, blankValues, toEntry } from "./budget-values";
-import { type BudgetList, useRefresh } from "./queries";
+import type { BudgetList } from "./queries";
 import { browserTimeZone, TimeZoneField } from "./time-zone-field";
+import { useRefresh } from "./use-refresh";
 
 const proposed = [
   { name: "personal", audience: "each", window: "day", amounts: { usd: "$10", tokens: "5M" } },

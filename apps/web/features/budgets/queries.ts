@@ -1,4 +1,4 @@
-import { type UseQueryResult, useQuery, useQueryClient } from "@tanstack/react-query";
+import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { limits } from "@/ui/limits";
 import { type Outputs, useTRPC } from "@/ui/trpc";
 
@@ -9,10 +9,4 @@ export type Budget = BudgetList["items"][number];
 export function useBudgetList(enabled = true): UseQueryResult<BudgetList, unknown> {
   const options = { enabled, staleTime: 0, refetchInterval: limits.budgetsPollMs };
   return useQuery(useTRPC().budgets.list.queryOptions(undefined, options));
-}
-
-export function useRefresh(): () => Promise<void> {
-  const trpc = useTRPC();
-  const queryClient = useQueryClient();
-  return () => queryClient.invalidateQueries(trpc.budgets.pathFilter());
 }

@@ -1,22 +1,28 @@
-import { formatCount, formatMicroUsd, formatTokens } from "@/ui/format";
+import { formatCount, formatMicroUsd, formatMicroUsdBound, formatTokens } from "@/ui/format";
 import { limits } from "@/ui/limits";
 import type { Outputs } from "@/ui/trpc";
 
-export type Standing = Outputs["budgets"]["mine"]["items"][number];
+export type MyStanding = Outputs["budgets"]["mine"]["items"][number];
+export type Standing = Omit<MyStanding, "myPausedRuns">;
 export type Unit = Standing["unit"];
 export type Window = Standing["window"];
 
-/** $5, $1.16, $0.25, $0.0062 or 12,000 tokens, from micro-dollars or tokens. */
-export function formatAmount(amount: number, unit: Unit): string {
+/** People type dollars, and the service counts micro-dollars. */
+export function scaleOf(unit: Unit): number {
+  return unit === "usd" ? 1e6 : 1;
+}
+
+/** $5, $1.16, $0.25, $0.0062 or 12,000 tokens, from micro-dollars or tokens. What is left rounds down, and a need up. */
+export function formatAmount(amount: number, unit: Unit, towards?: "up" | "down"): string {
   if (unit === "tokens") return formatCount(amount, "token");
-  return formatMicroUsd(amount)
+  return (towards ? formatMicroUsdBound(amount, towards) : formatMicroUsd(amount))
     .replace(/(?<=\.\d\d)00$/, "")
     .replace(/\.00$/, "");
 }
 
 /** Without the word "tokens", for the first of two amounts. */
-export function formatFigure(amount: number, unit: Unit): string {
-  return unit === "tokens" ? formatTokens(amount) : formatAmount(amount, unit);
+export function formatFigure(amount: number, unit: Unit, towards?: "up" | "down"): string {
+  return unit === "tokens" ? formatTokens(amount) : formatAmount(amount, unit, towards);
 }
 
 /** To follow "per". */

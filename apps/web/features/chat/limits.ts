@@ -10,7 +10,6 @@ export const limits = {
   waitingThreadsPollMs: 15_000,
   /** Others spend from shared budgets too, and windows end. */
   budgetsPollMs: 30_000,
-  pausedBudgetsPollMs: 5_000,
   ageTickMs: 30_000,
   /** How soon the next message's cost follows a changed price, and a cache that has run out. */
   outlookPollMs: 30_000,

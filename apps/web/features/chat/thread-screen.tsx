@@ -1,13 +1,6 @@
 "use client";
 
-import {
-  contextUseOf,
-  currentRunOf,
-  isWorking,
-  movedModelOf,
-  type RunView,
-  type ThreadView,
-} from "@roundtrip/harness/views";
+import { contextUseOf, currentRunOf, isWorking, type RunView, type ThreadView } from "@roundtrip/harness/views";
 import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { ArrowDown } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent } from "react";
@@ -24,6 +17,7 @@ import { useTRPC } from "@/ui/trpc";
 import { useRefreshBudgets } from "./budget/use-my-budgets";
 import { Composer } from "./composer/composer";
 import { CostLine } from "./composer/cost-line";
+import { useMovedModel } from "./composer/use-outlook";
 import { type Sender, useSend } from "./composer/use-send";
 import { Conversation } from "./conversation/conversation";
 import { LostThread } from "./lost-thread";
@@ -109,6 +103,7 @@ function Chat({ threadId, thread, view, isLive }: ChatProps): ReactNode {
   const addFiles = (files: PickedFile[]) => uploads.add(threadId, files);
   const { canWrite, isMe } = useThread();
   const current = view ? currentRunOf(view.runs) : undefined;
+  const movedModel = useMovedModel(threadId, view?.runs ?? []);
   const isOthersTurn = current !== undefined && !isMe(current.person);
 
   return (
@@ -140,7 +135,7 @@ function Chat({ threadId, thread, view, isLive }: ChatProps): ReactNode {
           {thread && canWrite && (
             <Composer
               draftKey={threadId}
-              agent={{ ...thread.agent, model: (view && movedModelOf(view.runs)) ?? thread.agent.model }}
+              agent={{ ...thread.agent, model: movedModel ?? thread.agent.model }}
               sender={sender}
               onFiles={addFiles}
               workingRun={current && !isOthersTurn && isWorking(current.status) ? current : undefined}

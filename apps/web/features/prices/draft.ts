@@ -13,7 +13,7 @@ export const rateKinds = [
   { kind: "cacheWrite", label: "Cache write" },
 ] as const;
 
-export type TypedRates = Record<keyof Rates, string>;
+type TypedRates = Record<keyof Rates, string>;
 
 /** The price form's fields, as typed. */
 export interface PriceDraft {
@@ -66,4 +66,16 @@ export function readDraft(draft: PriceDraft): { price: PriceEntry } | { problems
   const price: PriceEntry = readRates("usual");
   if (draft.hasTier) price.longPrompt = { aboveTokens: read("aboveTokens", draft.aboveTokens), ...readRates("long") };
   return Object.keys(problems).length > 0 ? { problems } : { price };
+}
+
+/** Rates that are allowed, but are more likely left over from the price that the form began with. */
+export function doubtsAbout({ longPrompt, ...usual }: PriceEntry): string[] {
+  const writesCheaply = (rates?: Rates): boolean => !!rates && (rates.cacheWrite ?? rates.input) < rates.input;
+  const isLongCheaper = !!longPrompt && (longPrompt.input < usual.input || longPrompt.output < usual.output);
+  return [
+    ...([usual, longPrompt].some(writesCheaply)
+      ? ["A cache write costs less than input here. It usually costs more."]
+      : []),
+    ...(isLongCheaper ? ["Long prompts cost less than short ones here. They usually cost more."] : []),
+  ];
 }

@@ -4,10 +4,10 @@ import { toast } from "sonner";
 import { Button } from "@/ui/button";
 import { Field, Input } from "@/ui/field";
 import { FormFooter } from "@/ui/form-footer";
-import { Checkbox } from "@/ui/form-parts";
+import { Checkbox, Remark } from "@/ui/form-parts";
 import { formatTokens } from "@/ui/format";
 import { useTRPC } from "@/ui/trpc";
-import { draftOf, type ModelPrice, type PriceDraft, type Problems, rateKinds, readDraft } from "./draft";
+import { doubtsAbout, draftOf, type ModelPrice, type PriceDraft, type Problems, rateKinds, readDraft } from "./draft";
 
 const defaults = { input: undefined, output: undefined, cacheRead: "As input", cacheWrite: "1.25 × input" };
 
@@ -46,6 +46,7 @@ export function PriceForm({ row, onDone }: { row: ModelPrice; onDone(): void }):
         onChange={(isFree) => change({ isFree })}
       />
       {!draft.isFree && <Rates draft={draft} problems={problems} onChange={change} builtIn={builtIn} />}
+      {"price" in read && doubtsAbout(read.price).map((doubt) => <Remark key={doubt} warning={doubt} />)}
       <FormFooter saving={{ error: save.error, isPending: save.isPending && !isReverting }} onCancel={onDone}>
         {override && (
           <Button loading={isReverting} onClick={() => save.mutate({ model, usdPerMillionTokens: null })}>

@@ -17,7 +17,7 @@ const reasons: Record<string, string> = {
   minutes: "time limit",
   usd: "spending limit",
   tokens: "token limit",
-  budget: "budget used up",
+  budget: "budget",
   repeating: "repeating itself",
   provider: "provider error",
   context: "context full",

@@ -4,13 +4,13 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { Check } from "lucide-react";
 import type { ReactNode } from "react";
 import { toast } from "sonner";
+import { useRefresh } from "@/features/budgets/use-refresh";
 import { Button, type ButtonProps } from "@/ui/button";
 import { cn } from "@/ui/cn";
 import { messageOf } from "@/ui/errors";
 import { formatDateTime } from "@/ui/format";
 import { type Outputs, useTRPC } from "@/ui/trpc";
 import { limits } from "./limits";
-import { useRefresh } from "./use-refresh";
 
 type Appeal = Outputs["appeals"]["mine"]["items"][number];
 
@@ -68,7 +68,7 @@ export function Ask({ budget, size, variant }: AskProps): ReactNode {
 export function AppealState({ budget, className }: { budget: string; className?: string }): ReactNode {
   const appeal = useAppeal(budget);
   return (
-    <p aria-live="polite" className={cn("min-w-0 whitespace-pre-line wrap-anywhere empty:hidden", className)}>
+    <p aria-live="polite" className={cn("min-w-0 whitespace-pre-line wrap-anywhere empty:sr-only", className)}>
       {appeal && stateInWords(appeal)}
     </p>
   );

@@ -1,14 +1,12 @@
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, type SubmitEvent, useState } from "react";
-import { Button } from "@/ui/button";
+import { useRefresh } from "@/features/budgets/use-refresh";
 import { Dialog } from "@/ui/dialog";
-import { messageOf } from "@/ui/errors";
 import { Field, Textarea } from "@/ui/field";
+import { FormFooter } from "@/ui/form-footer";
 import { formatCount } from "@/ui/format";
-import { Notice } from "@/ui/notice";
 import { useTRPC } from "@/ui/trpc";
 import { limits } from "./limits";
-import { useRefresh } from "./use-refresh";
 
 interface DeclineDialogProps {
   appeal: { id: string; requester: string };
@@ -44,13 +42,7 @@ export function DeclineDialog({ appeal: { id, requester }, onClose }: DeclineDia
         >
           <Textarea rows={3} dir="auto" value={note} onChange={(event) => setNote(event.target.value)} />
         </Field>
-        {decline.error && <Notice tone="wrong">{messageOf(decline.error)}</Notice>}
-        <div className="flex justify-end gap-2">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" loading={decline.isPending}>
-            Decline
-          </Button>
-        </div>
+        <FormFooter saving={decline} label="Decline" onCancel={onClose} />
       </form>
     </Dialog>
   );

@@ -1,12 +1,12 @@
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { toast } from "sonner";
+import { useRefresh } from "@/features/budgets/use-refresh";
 import { formatAmount, type Unit } from "@/features/budgets/words";
 import { Button } from "@/ui/button";
 import { messageOf } from "@/ui/errors";
 import { formatRelativeTime } from "@/ui/format";
 import { type Outputs, useTRPC } from "@/ui/trpc";
-import { useRefresh } from "./use-refresh";
 
 export function InForce({ items, unit }: { items: Outputs["topUps"]["list"]["items"]; unit: Unit }): ReactNode {
   const revoke = useMutation(

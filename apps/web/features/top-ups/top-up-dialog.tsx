@@ -3,18 +3,16 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { type ReactNode, type SubmitEvent, useState } from "react";
 import { toast } from "sonner";
 import { BudgetMeter } from "@/features/budgets/meter";
-import { formatAmount, type Unit } from "@/features/budgets/words";
-import { Button } from "@/ui/button";
+import { useRefresh } from "@/features/budgets/use-refresh";
+import { formatAmount, scaleOf, type Unit } from "@/features/budgets/words";
 import { Dialog } from "@/ui/dialog";
-import { messageOf } from "@/ui/errors";
 import { Field, Input } from "@/ui/field";
+import { FormFooter } from "@/ui/form-footer";
 import { Remark } from "@/ui/form-parts";
 import { formatCount, formatDateTime } from "@/ui/format";
-import { Notice } from "@/ui/notice";
 import { ErrorState, ListSkeleton } from "@/ui/states";
 import { type Inputs, type Outputs, useTRPC } from "@/ui/trpc";
 import { InForce } from "./in-force";
-import { useRefresh } from "./use-refresh";
 
 type MeterRef = Inputs["topUps"]["list"];
 
@@ -115,24 +113,17 @@ function TopUpForm({ meter, appealId, onDone, topUps }: FormProps & { topUps: Ou
         />
         {amount !== null && amount < needed && (
           <Remark
-            warning={`It takes ${formatAmount(needed, unit)} for ${pausedRuns === 1 ? "the paused run" : "every paused run"} to go on.`}
+            warning={`It takes ${formatAmount(needed, unit, "up")} for ${pausedRuns === 1 ? "the paused run" : "every paused run"} to go on.`}
           />
         )}
       </Field>
-      {grant.error && <Notice tone="wrong">{messageOf(grant.error)}</Notice>}
-      <div className="flex justify-end gap-2">
-        <Button onClick={onDone}>Cancel</Button>
-        <Button type="submit" variant="primary" loading={grant.isPending}>
-          {amount === null ? "Add" : `Add ${formatAmount(amount, unit)}`}
-        </Button>
-      </div>
+      <FormFooter
+        saving={grant}
+        label={amount === null ? "Add" : `Add ${formatAmount(amount, unit)}`}
+        onCancel={onDone}
+      />
     </form>
   );
-}
-
-/** People type dollars, and the service counts micro-dollars. */
-export function scaleOf(unit: Unit): number {
-  return unit === "usd" ? 1e6 : 1;
 }
 
 function readTopUp(text: string, unit: Unit): ReturnType<typeof readAmount> {

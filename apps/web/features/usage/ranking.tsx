@@ -17,7 +17,7 @@ export function Ranking({ report, view }: { report: Report; view: View }): React
   const [showsAll, setShowsAll] = useState(false);
   const found = items.filter(({ name }) => name.toLowerCase().includes(search.trim().toLowerCase()));
   const shown = showsAll ? found : found.slice(0, limits.usageRowsShown);
-  const finder = count > limits.usageRowsShown && (
+  const finder = (count > limits.usageRowsShown || search !== "") && (
     <Input
       type="search"
       aria-label={`Find a ${by}`}

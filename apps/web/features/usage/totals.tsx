@@ -13,7 +13,7 @@ export function Totals({ totals }: Pick<Report, "totals">): ReactNode {
       <dl className="grid grid-cols-2 gap-px overflow-hidden rounded-lg border bg-line md:grid-cols-4">
         <Total name="Spend" value={usd(microUsd)}>
           {estimatedRequests > 0
-            ? `${usd(totals.estimatedMicroUsd)} estimated, for ${formatCount(estimatedRequests, "unfinished request")}`
+            ? `${usd(totals.estimatedMicroUsd)} estimated, for ${formatCount(estimatedRequests, "request")} with no final count`
             : "None of it estimated"}
         </Total>
         <Total name="Requests" value={formatTokens(requests)}>

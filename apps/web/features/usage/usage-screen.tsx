@@ -3,11 +3,11 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { ArrowDown, ChartColumn, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
-import { BudgetsOverview } from "@/features/budgets/overview";
 import { Button } from "@/ui/button";
 import { limits } from "@/ui/limits";
 import { EmptyState, ErrorState, Skeleton } from "@/ui/states";
 import { useTRPC } from "@/ui/trpc";
+import { BudgetsOverview } from "./budgets";
 import { ExportMenu, Filters, RangePicker } from "./controls";
 import { CostliestRuns } from "./costliest-runs";
 import { OverTime } from "./over-time";

@@ -13,7 +13,6 @@ export interface Outlook {
 
 export interface NextCost {
   microUsd: number;
-  model: string;
   /** How much of the thread is sure to be sent again. */
   tokens: number;
   /** `unused`: the provider cached nothing last time, as happens with short prompts. */
@@ -49,7 +48,7 @@ export function nextCostOf(runs: readonly RunView[], outlook: Outlook, now: numb
     const isWarm = requests.some((request) => modelRefOf(request.started) === model && isCached(request, now));
     const cache = usage.cacheRead + usage.cacheWrite === 0 ? "unused" : isWarm ? "warm" : "cold";
     const parts = model === last.model ? resent : scaled(resent, limits.otherModelTokensShareMin);
-    floors.push({ model, cache, ...floorOf(parts, cache, price) });
+    floors.push({ cache, ...floorOf(parts, cache, price) });
   }
   return floors.sort((a, b) => a.microUsd - b.microUsd)[0] ?? null;
 }

@@ -28,7 +28,7 @@ export function BudgetLeft(): ReactNode {
             <BudgetBar standing={tightest} className="h-1 w-12" />
           </span>
           <span className={colours[levelOf(tightest)]}>
-            {unit === "usd" ? formatAmount(left, unit) : `${formatTokensShort(left)} tokens`} left
+            {unit === "usd" ? formatAmount(left, unit, "down") : `${formatTokensShort(left)} tokens`} left
           </span>
         </Button>
       </Popover.Trigger>

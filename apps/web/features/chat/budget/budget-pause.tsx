@@ -11,9 +11,7 @@ import { TopUpButton } from "@/features/top-ups/top-up-button";
 import { Button } from "@/ui/button";
 import { formatDateTime } from "@/ui/format";
 import { StopRun } from "../conversation/stop-run";
-import { limits } from "../limits";
 import { useThread } from "../thread-context";
-import { useMyBudgets } from "./use-my-budgets";
 
 interface BudgetPauseProps {
   run: RunView;
@@ -36,7 +34,7 @@ export function BudgetPause({ run, shortage }: BudgetPauseProps): ReactNode {
         {needs === null ? "Paused: the model has no price" : `Paused: not enough is left in the budget “${budget}”`}
       </p>
       <div className="flex flex-col gap-3 p-3">
-        {needs === null ? <p>{run.message}</p> : <Figures run={run} shortage={shortage} needs={needs} />}
+        {needs === null ? <p>{run.message}</p> : <Figures shortage={shortage} needs={needs} />}
         <p className="text-text-2">Nothing is lost. The run goes on by itself {outlookOf(shortage)}.</p>
         {mayAsk && <AppealState budget={budget} className="font-medium" />}
         {mayStop(run) && (
@@ -53,20 +51,18 @@ export function BudgetPause({ run, shortage }: BudgetPauseProps): ReactNode {
 
 function outlookOf({ needs, roomAt }: Shortage): string {
   if (needs === null) return "once the model has a price";
-  if (roomAt === null) return "once an admin adds to the budget, since the request needs more than a fresh window would hold";
+  if (roomAt === null)
+    return "once an admin adds to the budget, since the request needs more than a fresh window would hold";
   return "then, or as soon as an admin adds to the budget";
 }
 
-function Figures({ run, shortage, needs }: BudgetPauseProps & { needs: number }): ReactNode {
-  const { budget: name, unit, roomAt } = shortage;
-  // A top-up that is too small wakes nothing, so the record would go on showing the old limit.
-  const mine = useMyBudgets(limits.pausedBudgetsPollMs).find((own) => own.name === name && own.unit === unit);
-  const { limit, spent } = (useThread().isMe(run.person) && mine) || shortage;
+function Figures({ shortage, needs }: { shortage: Shortage; needs: number }): ReactNode {
+  const { budget: name, unit, limit, spent, roomAt } = shortage;
   const left = Math.max(0, limit - spent);
   const figures = [
     ["Spent", `${formatFigure(spent, unit)} of ${formatAmount(limit, unit)}`],
-    ["Left", formatAmount(left, unit)],
-    ["Next request needs", formatAmount(needs, unit)],
+    ["Unspent", formatAmount(left, unit, "down")],
+    ["Next request needs", formatAmount(needs, unit, "up")],
     ["Room again", roomAt === null ? "Not by itself" : formatDateTime(roomAt)],
   ];
   return (

@@ -1,13 +1,14 @@
 import type { RunView } from "@roundtrip/harness/views";
 import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { useEffect } from "react";
-import type { Standing } from "@/features/budgets/words";
+import type { MyStanding } from "@/features/budgets/words";
 import { useTRPC } from "@/ui/trpc";
 import { limits } from "../limits";
 
 /** Empty until they have loaded. The chat works without them, so a failure shows nothing. */
-export function useMyBudgets(pollMs: number = limits.budgetsPollMs): Standing[] {
-  return useQuery(useTRPC().budgets.mine.queryOptions(undefined, { refetchInterval: pollMs })).data?.items ?? [];
+export function useMyBudgets(): MyStanding[] {
+  const options = { refetchInterval: limits.budgetsPollMs };
+  return useQuery(useTRPC().budgets.mine.queryOptions(undefined, options)).data?.items ?? [];
 }
 
 /** The thread's stream knows first when a request has been charged, or a run has been given room. */

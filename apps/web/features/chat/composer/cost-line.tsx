@@ -1,13 +1,12 @@
 import { currentRunOf, type NextCost, nextCostOf, type RunView, totalsOf } from "@roundtrip/harness/views";
-import { useQuery } from "@tanstack/react-query";
 import { memo, type ReactNode } from "react";
 import { formatMicroUsdBound, formatTokens } from "@/ui/format";
 import { Tooltip } from "@/ui/tooltip";
-import { useTRPC } from "@/ui/trpc";
 import { formatCost, isNotional } from "../cost";
 import { limits } from "../limits";
 import { setPanelState, wholeThreadKey } from "../panel-state";
 import { useNow } from "../use-now";
+import { useOutlook } from "./use-outlook";
 
 interface CostLineProps {
   threadId: string;
@@ -51,7 +50,7 @@ function SoFar({ run }: { run: RunView }): ReactNode {
   const held = formatMicroUsdBound(totals.heldMicroUsd, "up");
   return (
     <Tooltip content="The most that a request can cost is set aside before it goes out. Only what it uses is charged.">
-      <p className="truncate">
+      <button type="button" className="cursor-help truncate rounded-sm">
         {totals.costMicroUsd === 0 ? `This request: up to ${held}` : `This run: ${formatCost(totals)}`}
         {totals.costMicroUsd > 0 && totals.heldMicroUsd > 0 && (
           <>
@@ -60,20 +59,17 @@ function SoFar({ run }: { run: RunView }): ReactNode {
             <span className="max-sm:hidden"> for the request under way</span>
           </>
         )}
-      </p>
+      </button>
     </Tooltip>
   );
 }
 
 function Next({ threadId, runs }: CostLineProps): ReactNode {
-  const { data: outlook } = useQuery({
-    ...useTRPC().threads.outlook.queryOptions({ threadId }),
-    refetchInterval: limits.outlookPollMs,
-  });
+  const outlook = useOutlook(threadId);
   const now = useNow(limits.cacheTickMs);
   const next = outlook && nextCostOf(runs, outlook, now);
   if (!next || next.microUsd < limits.costShownMicroUsdMin) return null;
-  const resent = `Every message sends the whole thread to ${next.model} again: ${formatTokens(next.tokens)} tokens or more.`;
+  const resent = `Every message sends the whole thread again: ${formatTokens(next.tokens)} tokens or more.`;
   return (
     <Tooltip content={`${resent} ${reasons[next.cache]} The reply comes on top.`}>
       <button type="button" className="cursor-help truncate rounded-sm">

@@ -8,7 +8,7 @@ export function Move({ move: { budget, from, to, isOver } }: { move: ItemOf<"mov
       <ArrowRightLeft aria-hidden className="mt-0.5 size-3 shrink-0" />
       {isOver
         ? `Back on ${to}: the budget “${budget}” no longer moves this thread to ${from}.`
-        : `The budget “${budget}” is nearly spent, so this thread moves from ${from} to the cheaper ${to}.`}
+        : `The budget “${budget}” has too little left for ${from}, so this thread moves to the cheaper ${to}.`}
     </p>
   );
 }
