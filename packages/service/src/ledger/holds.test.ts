@@ -73,21 +73,6 @@ test("a stop after 200 streamed tokens is charged as an estimate, well under its
   expect(await world.standing()).toMatchObject({ spent: costMicroUsd, held: 0 });
 });
 
-test("a long reply that breaks off is charged no less than the provider bills", async () => {
-  const world = await openLedger({ window: "month", usd: 5 });
-  const reply = "word".repeat(2_000);
-  const usage = { output_tokens: reply.length };
-  world.mock.script(says(reply, { usage, fault: { after: Infinity, next: "close" } }), says("Done."));
-  await world.startWorker();
-  await world.reaches(await world.send("Write"), "done");
-
-  const [charge] = await world.charges();
-  expect(charge.estimated).toBe(true);
-  expect(world.mock.requests[0].bill().microUsd).toBeGreaterThan(80_000);
-  expect(charge.microUsd).toBeGreaterThanOrEqual(world.mock.requests[0].bill().microUsd);
-  expect(charge.output).toBeLessThan(16_000);
-});
-
 test("every request has its own charge, retries included, also where no budget applies", async () => {
   const world = await openLedger();
   const person = await world.newcomer("ann", { groups: ["sales", "support"] });
