@@ -7,7 +7,9 @@ import {
   exportCharges,
   exportUsageTable,
   getUsage,
+  listBudgets,
   listCostliestRuns,
+  myBudgets,
   type Service,
 } from "@roundtrip/service";
 import { chargeSql } from "../packages/service/src/ledger/entries";
@@ -16,7 +18,7 @@ import { tally } from "../packages/service/src/ledger/tally";
 import { withTemporaryService } from "./database/temporary-service";
 import { addSampleCharges, sampleGroups, tallySampleCharges } from "./sample-charges";
 
-const [chargeCount, peopleCount, holdCount, openCount, queryCount] = [1_000_000, 500, 2_000, 100, 5];
+const [chargeCount, peopleCount, holdCount, openCount, lineLength, queryCount] = [1_000_000, 500, 2_000, 100, 200, 5];
 const [holdTargetMs, queryTargetMs] = [5, 300];
 
 /** Late in a month and in a week, when the windows hold the most. */
@@ -34,6 +36,12 @@ const config = {
     { name: "all-month", window: "month", usd: 1e7 },
     ...sampleGroups.map((group) => ({ name: group, group, window: "week", usd: 1e7 })),
   ],
+};
+
+const need = {
+  inputTokens: 20_000,
+  maxTokens: 16_000,
+  price: { input: 2, cacheRead: 0.1, cacheWrite: 2.5, output: 10 },
 };
 
 async function timed(work: () => Promise<unknown>): Promise<number> {
@@ -85,6 +93,8 @@ async function measureQueries(service: Service): Promise<void> {
     ["the costliest runs", () => listCostliestRuns.call(admin, all)],
     ["the costliest runs of one group", () => listCostliestRuns.call(admin, { ...all, group: "support" })],
     ["a member's costliest runs", () => listCostliestRuns.call({ service, person }, all)],
+    ["a member's budgets", () => myBudgets.call({ service, person }, {})],
+    ["all budgets", () => listBudgets.call(admin, {})],
     ["exporting the table", () => exportUsageTable.call(admin, { ...all, by: "person" })],
   );
   for (const [what, query] of queries) {
@@ -101,27 +111,45 @@ async function measureQueries(service: Service): Promise<void> {
   console.log(`exporting every charge: ${Math.round(bytes / 1e6)} MB in ${Math.round(exportMs / 1e3)} s`);
 }
 
+/** Reads the person's six budgets, and holds a request against them. */
+async function timeHold(service: Service, personId: string, runId: string): Promise<number> {
+  const budget = ledgerBudget(service, { personId, provider: "anthropic", lease: { threadId: personId, epoch: 0 } });
+  const request = { runId, request: 1 };
+  return timed(async () => assert(await budget.hold(request, need, await budget.caps(request))));
+}
+
 /** Each hold stays open until `openCount` more have been taken, and is then charged. */
-async function measureHolds(service: Service): Promise<void> {
+async function measureHolds(service: Service, what: string, { atOnce = 1, targetMs = Infinity }): Promise<void> {
   const people = (await service.db.user.findMany()).filter(({ groups }) => groups.length === 2);
-  const need = {
-    inputTokens: 20_000,
-    maxTokens: 16_000,
-    price: { input: 2, cacheRead: 0.1, cacheWrite: 2.5, output: 10 },
-  };
-  const [holdsMs, talliesMs, runIds]: [number[], number[], string[]] = [[], [], []];
-  for (let n = 0; n < holdCount; n++) {
-    const personId = String(people[n % people.length]?.id);
-    const budget = ledgerBudget(service, { personId, provider: "anthropic", lease: { threadId: personId, epoch: 0 } });
-    const request = { runId: randomUUID(), request: 1 };
-    runIds.push(request.runId);
-    holdsMs.push(await timed(async () => assert(await budget.hold(request, need, await budget.caps(request)))));
-    await sendAndCharge(service, request.runId, runIds[n - openCount]);
-    if (n % openCount === 0 && n > 0) talliesMs.push(await timed(() => tally(service)));
+  const chargesBefore = await service.db.charge.count();
+  const runIds = Array.from({ length: holdCount }, () => randomUUID());
+  const holdsMs: number[] = [];
+  const turns = runIds.entries();
+  async function takeTurns(): Promise<void> {
+    for (const [n, runId] of turns) {
+      holdsMs.push(await timeHold(service, String(people[n % people.length]?.id), runId));
+      await sendAndCharge(service, runId, runIds[n - openCount]);
+      if (n % openCount === 0) await tally(service);
+    }
   }
-  assert.equal(await service.db.charge.count(), chargeCount + holdCount - openCount);
-  report(`reading 6 budgets and taking a hold, beside ${openCount} open ones`, holdsMs, holdTargetMs);
-  report(`tallying ${openCount} charges`, talliesMs);
+  const allMs = await timed(() => Promise.all(Array.from({ length: atOnce }, takeTurns)));
+  assert.equal(await service.db.charge.count(), chargesBefore + holdCount - openCount);
+  await service.db.hold.deleteMany({ where: { stage: "sent" } });
+  report(`a hold ${what}`, holdsMs, targetMs);
+  console.log(`  ${Math.round((holdCount / allMs) * 1e3)} requests a second held, charged and tallied`);
+}
+
+/** Runs that wait in the line for the budget that everyone shares. */
+async function addLine({ pool }: Service): Promise<void> {
+  await pool.query(
+    `WITH waiting AS (
+       INSERT INTO runs (id, thread_id, person_id, ordinal, status, reason)
+       SELECT gen_random_uuid(), id, id, 1, 'waiting', 'hold' FROM users LIMIT $1 RETURNING id)
+     INSERT INTO budget_waits (run_id, request, budget, account, "least", most, intent)
+     SELECT id, 1, 'all-day', 'everyone', 90000, 210000, '{}' FROM waiting`,
+    [lineLength],
+  );
+  await pool.query("ANALYZE runs, budget_waits");
 }
 
 async function sendAndCharge({ pool }: Service, sent: string, answered: string | undefined): Promise<void> {
@@ -141,5 +169,8 @@ await withTemporaryService(async (service) => {
   const recordMs = await timed(() => record(service));
   console.log(`recorded ${chargeCount} charges by ${peopleCount} people in ${Math.round(recordMs / 1e3)} s`);
   await measureQueries(service);
-  await measureHolds(service);
+  await measureHolds(service, `against 6 budgets, beside ${openCount} open ones`, { targetMs: holdTargetMs });
+  await measureHolds(service, "with 8 at once", { atOnce: 8 });
+  await addLine(service);
+  await measureHolds(service, `behind ${lineLength} waiting runs`, {});
 });

@@ -1,4 +1,4 @@
-// A busy organisation's spending, made up, for the ledger's benchmark and the screenshots.
+// A busy organisation's spending, made up, for the ledger's benchmark.
 import type pg from "pg";
 import { sumsSql } from "../packages/service/src/ledger/tally";
 

@@ -2,7 +2,7 @@ import { atMost, type Need, type RequestRef } from "@roundtrip/harness";
 import type pg from "pg";
 import { amountOf } from "../budgets/schema";
 import type { Lease } from "../journal/lease";
-import { literal, lockSql, sendTogether } from "../platform/exclusive";
+import { literal, lockSql, prepared } from "../platform/exclusive";
 import type { Service } from "../platform/service";
 import { accountsSql, type Meter, type Spender } from "./accounts";
 import { chargeSql } from "./entries";
@@ -14,6 +14,23 @@ export interface Claim extends RequestRef {
   lease: Pick<Lease, "threadId" | "epoch">;
 }
 
+const holdIfItFits = prepared<{ fits: boolean }>(
+  "hold_if_it_fits",
+  `WITH verdict AS (
+     SELECT bool_and(wanted <= greatest(0, amount + topped_up - spent - held)) AS fits
+     FROM (${readingsSql("$1")}) AS reading
+       JOIN unnest($2::bigint[], $3::bigint[]) WITH ORDINALITY AS cap (wanted, amount, n) ON n = index + 1
+   ), granted AS (
+     -- A worker that has been replaced is told that it fits, and is then turned away by its commit.
+     INSERT INTO holds (run_id, request, stage, thread_id, epoch, at, person_id, accounts, micro_usd, tokens)
+     SELECT $4::uuid, $5::int, 'granted', thread_id, epoch, $6::timestamptz, $7::uuid,
+            ${accountsSql("$7::uuid", "ARRAY(SELECT json_array_elements_text($8::json))")}, $9::bigint, $10::bigint
+     FROM verdict, journals WHERE fits AND thread_id = $11::uuid AND epoch = $12::int
+     ON CONFLICT DO NOTHING
+   )
+   SELECT fits FROM verdict`,
+);
+
 /**
  * Reserves `need` on every meter, or on none if one lacks the room. Only this takes room away, so only this locks:
  * the accounts, in order, and for no longer than Postgres needs. A charge replaces a hold by no more than it was.
@@ -23,25 +40,15 @@ export async function takeHold(pool: pg.Pool, claim: Claim, need: Need, meters: 
   const [microUsd, tokens] = [atMost(need, "usd") ?? 0, atMost(need, "tokens") ?? 0];
   const wanted = meters.map(({ budget }) => (budget.usd === undefined ? tokens : microUsd));
   const amounts = meters.map(({ budget }) => amountOf(budget));
-  const groups = `ARRAY[${person.groups.map(literal).join()}]::text[]`;
-  const rows = await sendTogether<{ fits: boolean }>(pool, [
-    ...[...new Set(meters.map(({ account }) => account))].sort().map((account) => lockSql(`spend ${account}`)),
-    releaseSql(claim),
-    `WITH verdict AS (
-       SELECT bool_and(wanted <= greatest(0, amount + topped_up - spent - held)) AS fits
-       FROM (${readingsSql(literal(metersJson(meters, when)))}) AS reading
-         JOIN unnest(ARRAY[${wanted}]::bigint[], ARRAY[${amounts}]::bigint[]) WITH ORDINALITY AS cap (wanted, amount, n)
-           ON n = index + 1
-     ), granted AS (
-       -- A worker that has been replaced is told that it fits, and is then turned away by its commit.
-       INSERT INTO holds (run_id, request, stage, thread_id, epoch, at, person_id, accounts, micro_usd, tokens)
-       SELECT ${literal(runId)}, ${request}, 'granted', thread_id, epoch, ${literal(new Date(when.now).toISOString())},
-              ${literal(person.id)}, ${accountsSql(literal(person.id), groups)}, ${microUsd}, ${tokens}
-       FROM verdict, journals WHERE fits AND thread_id = ${literal(lease.threadId)} AND epoch = ${lease.epoch}
-       ON CONFLICT DO NOTHING
-     )
-     SELECT fits FROM verdict`,
-  ]);
+  const locks = [...new Set(meters.map(({ account }) => account))].sort().map((account) => lockSql(`spend ${account}`));
+  const rows = await holdIfItFits(
+    pool,
+    [...locks, releaseSql(claim)],
+    [
+      ...[metersJson(meters, when), `{${wanted}}`, `{${amounts}}`, runId, request, new Date(when.now).toISOString()],
+      ...[person.id, JSON.stringify(person.groups), microUsd, tokens, lease.threadId, lease.epoch],
+    ],
+  );
   return rows[0]?.fits === true;
 }
 
