@@ -1,4 +1,4 @@
-import { calls, replays, says } from "@roundtrip/testkit";
+import { calls, fails, replays, says } from "@roundtrip/testkit";
 import { expect, test } from "vitest";
 import { chargeFor } from "../money/charge";
 import { startProvider } from "./anthropic/fixture";
@@ -30,6 +30,8 @@ test.each([
     {},
     { ...foreign, prompt_tokens_details: null, cache_read_input_tokens: 1_000 },
   ],
+  ["that prompt beside zeros in Anthropic's shape", undefined, { ...foreign, input_tokens: 0, output_tokens: 0 }],
+  ["a prompt that the end reports as zeros", own, { input_tokens: 0, cache_read_input_tokens: 0, output_tokens: 5 }],
   ["both shapes at odds", own, { ...own, output_tokens: 5, prompt_tokens: 7, completion_tokens: 70 }],
   ["Anthropic's shape beside nonsense", own, { output_tokens: 5, prompt_tokens: "many", prompt_tokens_details: 3 }],
 ])("%s is 10 fresh and 1,000 cached, and priced so", async (_name, first, last) => {
@@ -60,9 +62,27 @@ test.each([
   });
 });
 
-test("a complete reply that never counts its output is not charged the one token of its start", async () => {
-  const exchange = await exchangeWith({ ...own, output_tokens: 1 }, undefined, "abc".repeat(3_000));
+test.each([
+  ["never counts its output", undefined],
+  ["counts its output as zero", { output_tokens: 0 }],
+])("a complete reply that %s is charged by its text", async (_name, last) => {
+  const exchange = await exchangeWith({ ...own, output_tokens: 1 }, last, "abc".repeat(3_000));
   expect(exchange).toMatchObject({ ok: true, estimated: true, usage: { input: 10, cacheRead: 1_000, output: 3_000 } });
+});
+
+test("an empty reply, and a prompt that is all cached, are charged as reported", async () => {
+  const exchange = await exchangeWith({ ...own, input_tokens: 0 }, { output_tokens: 0 }, "");
+  expect(chargeFor(need, exchange, 0)).toEqual({ costMicroUsd: 100, savedMicroUsd: 1_900 });
+});
+
+test.each([
+  ["a reply in one piece", JSON.stringify({ type: "message", usage: { ...own, output_tokens: 5 } }), 170],
+  ["one in OpenAI's format", JSON.stringify({ choices: [], usage: foreign }), 170],
+  ["a web page", "<h1>Welcome</h1>", 0],
+])("%s in place of a stream is refused, and charged what it says it used", async (_name, body, microUsd) => {
+  const { send } = await startProvider();
+  const exchange = await send(fails(200, { body }));
+  expect([exchange.ok, chargeFor(need, exchange, 0).costMicroUsd]).toEqual([false, microUsd]);
 });
 
 const cut = { fault: { after: 1_000, next: "close" } };

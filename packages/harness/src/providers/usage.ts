@@ -17,16 +17,20 @@ export const WireUsage = z.object({
 });
 export type WireUsage = z.infer<typeof WireUsage>;
 
-/** The counts that one report gives. `input_tokens` leaves cached tokens out, while `prompt_tokens` includes them. */
+/** The counts that one report gives. Gateways fill in zeros for what they do not know, and no prompt is empty. */
 export function countsOf(wire: WireUsage): Partial<Usage> {
+  const prompt = promptCountsOf(wire);
+  const output = wire.output_tokens || (wire.completion_tokens ?? wire.output_tokens ?? undefined);
+  return Object.values(prompt).some(Boolean) ? { ...prompt, output } : { output };
+}
+
+/** `input_tokens` leaves cached tokens out, while `prompt_tokens` includes them. */
+function promptCountsOf(wire: WireUsage): Partial<Usage> {
   const { input_tokens, prompt_tokens: prompt } = wire;
   const cacheRead = wire.cache_read_input_tokens ?? undefined;
   const cacheWrite = wire.cache_creation_input_tokens ?? undefined;
-  const output = wire.output_tokens ?? wire.completion_tokens ?? undefined;
-  if (typeof input_tokens === "number" || typeof prompt !== "number") {
-    return { input: input_tokens ?? undefined, cacheRead, cacheWrite, output };
-  }
+  if (input_tokens || !prompt) return { input: input_tokens ?? undefined, cacheRead, cacheWrite };
   const read = Math.min(prompt, cacheRead ?? wire.prompt_tokens_details?.cached_tokens ?? 0);
   const written = Math.min(prompt - read, cacheWrite ?? 0);
-  return { input: prompt - read - written, cacheRead: read, cacheWrite: written, output };
+  return { input: prompt - read - written, cacheRead: read, cacheWrite: written };
 }

@@ -2,7 +2,9 @@ import { Stream } from "@anthropic-ai/sdk/core/streaming";
 import { limits } from "../../limits";
 import { secretPlaceholder } from "../../masking/mask";
 import { promptTokens } from "../../money/price";
+import { parseObject } from "../../tools/arguments";
 import type { Body, Exchange, Failed, Model, ModelInfo, Replied, SendOptions } from "../model";
+import { countsOf, WireUsage } from "../usage";
 import { describeAnthropicModel } from "./catalog";
 import { type Connection, openClient } from "./client";
 import { encodeRequest } from "./encode";
@@ -53,7 +55,6 @@ async function exchange(connection: Connection, pieces: Body, { signal, onDelta 
       .post("/v1/messages", { body, headers: { "content-type": "application/json" }, stream: true, signal })
       .asResponse();
     outcome = await readStream(response, reader, tap);
-    unanswered = outcome !== notTheApi;
   } catch (error) {
     outcome = failureOfError(error, connection.baseUrl);
     unanswered = tap.httpStatus === undefined && !neverConnected(error);
@@ -64,7 +65,8 @@ async function exchange(connection: Connection, pieces: Body, { signal, onDelta 
   else if (tap.cutOff) outcome = cutOffs[tap.cutOff];
 
   const { httpStatus, providerRequestId, firstByteMs } = tap;
-  const result = { ...outcome, ...usageOf(reader, unanswered), received, httpStatus, providerRequestId, firstByteMs };
+  const usage = outcome === notTheApi ? usageInBody(received) : usageOf(reader, unanswered);
+  const result = { ...outcome, ...usage, received, httpStatus, providerRequestId, firstByteMs };
   return result.ok ? result : withoutKey(result, connection.apiKey);
 }
 
@@ -119,11 +121,20 @@ function outcomeOfStop(reader: ReplyReader): Replied | Failed {
 /** Counts that are missing or all zero are a gateway's silence, and never make a reply free. */
 function usageOf(reader: ReplyReader, unanswered: boolean): Pick<Exchange, "usage" | "estimated" | "outputSeen"> {
   const { usage, stopReason, streamedBytes } = reader;
-  if (stopReason && reader.hasInput && reader.hasOutput && promptTokens(usage) > 0) return { usage };
+  const hasOutput = reader.hasOutput && (usage.output > 0 || streamedBytes === 0);
+  if (stopReason && reader.hasInput && hasOutput) return { usage };
   const output = Math.max(usage.output, Math.ceil(streamedBytes / bytesPerToken));
   const outputSeen = Math.max(usage.output, streamedBytes);
   if (promptTokens(usage) > 0) return { usage: { ...usage, output }, estimated: true, outputSeen };
   return unanswered ? { usage: undefined, estimated: true, outputSeen } : { usage: undefined };
+}
+
+/** A gateway that ignores `stream` sends a whole reply. That cannot be used, but it is billed. */
+function usageInBody(received: Uint8Array): Pick<Exchange, "usage"> {
+  const body = parseObject(Buffer.from(received).toString());
+  const wire = WireUsage.safeParse(body.ok && body.input.usage).data;
+  const { input = 0, cacheRead = 0, cacheWrite = 0, output = 0 } = countsOf(wire ?? {});
+  return { usage: wire && { input, cacheRead, cacheWrite, output } };
 }
 
 /** A gateway may quote the key in its error, and errors are stored and shown. */
