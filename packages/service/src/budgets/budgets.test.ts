@@ -139,6 +139,8 @@ test("the proposed caps are taken whole or not at all, and never over budgets th
   const { ada } = await office();
   const start = (budgets) => startBudgets.call(ada, { timeZone: "asia/tokyo", budgets });
   await expect(start([weekly, { ...weekly, name: "b", user: "no@example.com" }])).rejects.toThrow("not a user");
+  await expect(start([{ ...weekly, eachuser: true }])).rejects.toThrow('"eachuser"');
+  await expect(saveOrganisation.call(ada, { timezone: "Asia/Tokyo" })).rejects.toThrow('"timezone"');
   expect(await listBudgets.call(ada, {})).toMatchObject({ timeZone: "UTC", items: [] });
   await start([weekly]);
   await expect(start([{ ...weekly, usd: 1 }])).rejects.toMatchObject({ code: "conflict" });

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Meter, metersOf, type Spender } from "../ledger/accounts";
+import { type Meter, metersOf, type Spender, sharedMeterOf } from "../ledger/accounts";
 import { livePlacesSql } from "../ledger/line";
 import { readStandings, type Standing } from "../ledger/standings";
 import { limits } from "../limits";
@@ -118,8 +118,8 @@ async function readBudget(
 }
 
 function onlyMeter(budget: BudgetEntry, people: readonly Spender[]): Meter[] {
-  if (budget.user !== undefined) return people.flatMap((person) => metersOf([budget], person));
-  return [{ budget, account: budget.group === undefined ? "everyone" : `group:${budget.group}` }];
+  const shared = sharedMeterOf(budget);
+  return shared ? [shared] : people.flatMap((person) => metersOf([budget], person));
 }
 
 async function rank(

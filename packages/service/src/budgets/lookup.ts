@@ -23,6 +23,6 @@ export async function findBudget(db: Db, name: string): Promise<StoredBudget | n
 
 export async function requireBudget(db: Db, name: string): Promise<StoredBudget> {
   const budget = await findBudget(db, name);
-  if (!budget) throw new ServiceError("not_found", "There is no budget of that name. It may have been removed.");
+  if (!budget) throw new ServiceError("not_found", `There is no budget named "${name}". It may have been removed.`);
   return budget;
 }

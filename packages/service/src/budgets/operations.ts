@@ -26,7 +26,7 @@ export const saveBudget = operation({
         throw new ServiceError("conflict", message);
       }
       requireVersion(current, baseVersion);
-      await storeBudget(tx, person, entry);
+      await storeBudget(tx, person, entry, service.now());
       const { definition, version } = await requireBudget(tx, entry.name);
       return { name: definition.name, version };
     }),
@@ -47,14 +47,14 @@ export const removeBudget = operation({
 /** Takes up the caps that set-up proposes, with the time zone by which they reset: all of it or nothing. */
 export const startBudgets = operation({
   access: "admin",
-  input: z.object({ timeZone: TimeZone, budgets: z.array(BudgetEntry).max(limits.budgetsMax) }),
+  input: z.strictObject({ timeZone: TimeZone, budgets: z.array(BudgetEntry.strict()).max(limits.budgetsMax) }),
   run: ({ service, person }, { timeZone, budgets }): Promise<void> =>
     configure(service, async (tx) => {
       if ((await tx.budget.count()) > 0) {
         throw new ServiceError("conflict", "Someone has set budgets meanwhile. Look at them under Admin, Budgets.");
       }
       await storeOrganisation(tx, person, { ...(await currentOrganisation(tx)), timeZone });
-      for (const budget of budgets) await storeBudget(tx, person, budget);
+      for (const budget of budgets) await storeBudget(tx, person, budget, service.now());
     }),
 });
 

@@ -6,12 +6,13 @@ import type { Outcome } from "../config/transaction";
 import { limits } from "../limits";
 import type { Db } from "../platform/service";
 import { availableModels } from "../providers/models";
+import { revoke } from "../top-ups/revoke";
 import { findBudget, type StoredBudget } from "./lookup";
 import type { BudgetEntry } from "./schema";
 import { cheaperModelProblem } from "./warnings";
 
 /** Replaces the budget whole. It keeps the first spelling of its name, by which paused runs and top-ups know it. */
-export async function storeBudget(tx: Db, actor: Actor, entry: BudgetEntry): Promise<Outcome> {
+export async function storeBudget(tx: Db, actor: Actor, entry: BudgetEntry, now: number): Promise<Outcome> {
   await checkReferences(tx, entry);
   const before = (await findBudget(tx, entry.name))?.definition;
   const name = before?.name ?? entry.name;
@@ -29,6 +30,8 @@ export async function storeBudget(tx: Db, actor: Actor, entry: BudgetEntry): Pro
   });
   const outcome = before ? "updated" : "created";
   await audit(tx, actor, { action: `budget.${outcome}`, subject: name, before, after: definition });
+  // A top-up ends with the window that it was granted for. One for a month would otherwise come anew with each day.
+  if (before && before.window !== definition.window) await revoke(tx, actor, { budgetName: name }, now);
   return outcome;
 }
 

@@ -80,7 +80,7 @@ async function storeAll(service: Service, tx: Db, config: Config & { users: Hash
     async (agent) => (await storeAgent(tx, "command line", providers, agent)).outcome,
   );
   await storeEach(tally, "rule", config.rules, (rule) => storeRule(tx, "command line", rule));
-  await storeEach(tally, "budget", config.budgets, (budget) => storeBudget(tx, "command line", budget));
+  await storeEach(tally, "budget", config.budgets, (budget) => storeBudget(tx, "command line", budget, service.now()));
   const { organisation, signIn } = config;
   if (organisation)
     await storeOne(tally, "organisation", ["organisation"], () => storeOrganisation(tx, "command line", organisation));

@@ -16,16 +16,22 @@ export interface Meter {
 export function metersOf(budgets: readonly BudgetEntry[], person: Spender): Meter[] {
   return budgets
     .filter((budget) => covers(budget, person))
-    .map((budget) => ({ budget, account: accountOf(budget, person) }));
+    .map((budget) => sharedMeterOf(budget) ?? { budget, account: `person:${person.id}` });
+}
+
+/** Null for a budget that gives each person an account. */
+export function sharedMeterOf(budget: BudgetEntry): Meter | null {
+  if (budget.eachUser || budget.user !== undefined) return null;
+  return { budget, account: budget.group === undefined ? "everyone" : `group:${budget.group}` };
+}
+
+/** Tells meters apart in a map. A stored row names its budget only. */
+export function meterKey({ budget, account }: { budget: BudgetEntry | string; account: string }): string {
+  return `${typeof budget === "string" ? budget : budget.name}\n${account}`;
 }
 
 function covers({ group, user }: BudgetEntry, { email, groups }: Spender): boolean {
   return (group === undefined || groups.includes(group)) && (user === undefined || user === email);
-}
-
-function accountOf({ eachUser, user, group }: BudgetEntry, { id }: Spender): Account {
-  if (eachUser || user !== undefined) return `person:${id}`;
-  return group === undefined ? "everyone" : `group:${group}`;
 }
 
 /** The array of accounts that a person with these groups spends from. */

@@ -1,6 +1,6 @@
 import { call, calls, replies, says, thinking } from "@roundtrip/testkit";
 import { expect, test } from "vitest";
-import { stopRun } from "../runs/operations";
+import { resumeRun, stopRun } from "../runs/operations";
 import { spend } from "./fixture";
 import { takeHold } from "./holds";
 import { wakeRunsWithRoom } from "./waking";
@@ -34,7 +34,11 @@ test.each([
   await expect.poll(() => world.service.db.budgetWait.count()).toBe(0);
 });
 
-test("being woken does not grant the run's own limits afresh", async () => {
+test.each([
+  ["being woken", () => {}],
+  ["a message while a budget has it paused", (world) => world.send("Go on")],
+  ["resuming while a budget has it paused", (world, runId) => resumeRun.call(world.owner, { runId })],
+])("%s does not grant the run's own limits afresh", async (_, meanwhile) => {
   const world = await openLedger({ window: "day", usd: 0.18 });
   await world.apply(
     "agents: [{ name: helper, model: mock/claude-sonnet-5-6, tools: [files], limits: { requests: 2 } }]",
@@ -43,6 +47,7 @@ test("being woken does not grant the run's own limits afresh", async () => {
   await world.startWorker();
   const runId = await world.send("Hello");
   expect(await world.reaches(runId, "paused")).toMatchObject({ reason: "budget", requestCount: 1 });
+  await meanwhile(world, runId);
   await world.setBudget({ window: "day", usd: 50 });
   await expect.poll(() => world.run(runId)).toMatchObject({ status: "paused", reason: "requests", requestCount: 2 });
 });

@@ -9,7 +9,7 @@ import type { Service } from "../platform/service";
 import { availableModels, splitModelRef } from "../providers/models";
 import { admitRuns } from "../runs/admission";
 import { wake } from "../runs/transitions";
-import { metersOf, type Spender } from "./accounts";
+import { meterKey, metersOf, type Spender } from "./accounts";
 import { Line, livePlacesSql, type Place, StoredIntent } from "./line";
 import { readStandings } from "./standings";
 
@@ -46,7 +46,7 @@ export async function wakeRunsWithRoom(service: Service): Promise<{ isMoving: bo
   const due: Waiter[] = [];
   for (const [index, waiter] of waiters.entries()) {
     if ((waiter.status === "waiting" || waiter.status === "paused") && hasNews(waiter, setting)) due.push(waiter);
-    setting.lines.get(keyOf(waiter.budget, waiter.account))?.pass(waiter.person.id, waiter);
+    setting.lines.get(meterKey(waiter))?.pass(waiter.person.id, waiter);
     if ((index + 1) % limits.linePlansPerSlice === 0) await breathe();
   }
   const planningMs = performance.now() - startedAt;
@@ -64,12 +64,10 @@ async function readSetting({ db, pool, now }: Service, waiters: Waiter[]): Promi
     currentOrganisation(db),
   ]);
   const everyMeter = waiters.flatMap(({ person }) => metersOf(budgets, person));
-  const meters = new Map(everyMeter.map((meter) => [keyOf(meter.budget.name, meter.account), meter]));
+  const meters = new Map(everyMeter.map((meter) => [meterKey(meter), meter]));
   const when = { now: now(), timeZone };
   const standings = await readStandings(pool, [...meters.values()], when);
-  const lines = new Map(
-    standings.map((standing) => [keyOf(standing.budget.name, standing.account), new Line(standing)]),
-  );
+  const lines = new Map(standings.map((standing) => [meterKey(standing), new Line(standing)]));
   return { now: when.now, budgets, models, lines };
 }
 
@@ -82,7 +80,7 @@ function hasNews(waiter: Waiter, { now, budgets, models, lines }: Setting): bool
   const sibling = (ref = ""): ModelInfo | undefined =>
     splitModelRef(ref).provider === splitModelRef(intent.model).provider ? models.get(ref) : undefined;
   const shared = metersOf(budgets, waiter.person)
-    .flatMap(({ budget, account }) => lines.get(keyOf(budget.name, account)) ?? [])
+    .flatMap((meter) => lines.get(meterKey(meter)) ?? [])
     .map((line) => {
       const { budget, account, unit, limit, spent, held } = line.standing;
       const [name, cheaper] = [budget.name, sibling(budget.cheaperModel)];
@@ -103,8 +101,4 @@ function hasNews(waiter: Waiter, { now, budgets, models, lines }: Setting): bool
 async function wakeOne(service: Service, { threadId, runId, person }: Waiter): Promise<void> {
   const outcome = await postTo(service, threadId, (tx, post) => wake(tx, post, runId));
   if (outcome === "woken") await admitRuns(service, person.id);
-}
-
-function keyOf(budget: string, account: string): string {
-  return `${budget}\n${account}`;
 }

@@ -6,7 +6,7 @@ import { storeOrganisation } from "./store";
 
 export const saveOrganisation = operation({
   access: "admin",
-  input: OrganisationEntry,
+  input: OrganisationEntry.strict(),
   run: ({ service, person }, entry): Promise<Organisation> =>
     configure(service, async (tx) => {
       await storeOrganisation(tx, person, entry);

@@ -9,7 +9,7 @@ import type { Db } from "../platform/service";
 import { describeModel, splitModelRef } from "../providers/models";
 import { ModelEntries, ModelRef } from "../providers/schema";
 import { storeProvider } from "../providers/store";
-import { PriceEntry } from "./schema";
+import { type PriceEntry, StrictPriceEntry } from "./schema";
 
 export interface ModelPrice {
   /** `provider/id` */
@@ -60,7 +60,7 @@ export const listPrices = operation({
 /** Overrides one model's price. Null goes back to the built-in one, or to none. */
 export const setPrice = operation({
   access: "admin",
-  input: z.object({ model: ModelRef, usdPerMillionTokens: PriceEntry.nullable() }),
+  input: z.strictObject({ model: ModelRef, usdPerMillionTokens: StrictPriceEntry.nullable() }),
   run: ({ service, person }, { model, usdPerMillionTokens }): Promise<void> =>
     // The provider is read under the lock, so a change to its address or its other models is never undone.
     configure(service, async (tx) => {

@@ -92,6 +92,9 @@ test("a bad price is refused by name, and changes nothing", async () => {
     await expect(set("p/org/local", usd)).rejects.toThrow(message);
     await expect(apply(fileWith(JSON.stringify(usd)))).rejects.toThrow(`line 3: ${message}`);
   }
+  for (const misspelt of [{ cache_read: 1 }, { longPrompt: { ...tier, cache_read: 1 } }]) {
+    await expect(set("p/org/local", { input: 1, output: 1, ...misspelt })).rejects.toThrow('"cache_read"');
+  }
   for (const model of ["p/other", "q/org/local", "demo/demo-script"]) {
     await expect(set(model, null)).rejects.toThrow(`The model ${model} is not connected`);
   }

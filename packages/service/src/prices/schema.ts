@@ -31,10 +31,13 @@ function rates(
   });
 }
 
-/** A price as an admin gives it, in dollars per million tokens. */
-export const PriceEntry = rates("").extend({
-  longPrompt: rates(" in long prompts")
-    .extend({ aboveTokens: wholeNumber("The size from which a prompt is long", limits.modelTokensMax) })
-    .optional(),
+const LongPrompt = rates(" in long prompts").extend({
+  aboveTokens: wholeNumber("The size from which a prompt is long", limits.modelTokensMax),
 });
+
+/** A price as an admin gives it, in dollars per million tokens. */
+export const PriceEntry = rates("").extend({ longPrompt: LongPrompt.optional() });
 export type PriceEntry = z.output<typeof PriceEntry>;
+
+/** For the API, where a misspelt rate would silently be left to its default. The config file has a check of its own. */
+export const StrictPriceEntry = PriceEntry.extend({ longPrompt: LongPrompt.strict().optional() }).strict();

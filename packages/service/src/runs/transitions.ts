@@ -26,10 +26,11 @@ export async function joinOrQueueRun(tx: Db, post: Post, threadId: string, perso
 }
 
 export async function resume(tx: Db, post: Post, runId: string, person: Person): Promise<"resumed" | "notPaused"> {
-  const where = { id: runId, status: "paused", stopping: false } as const;
-  const { count } = await tx.run.updateMany({ where, data: { status: "queued", reason: null, message: null } });
-  if (count === 0) return "notPaused";
-  post({ type: "run.resumed", runId, person: person.id });
+  const run = await tx.run.findFirst({ where: { id: runId, status: "paused", stopping: false } });
+  if (!run) return "notPaused";
+  await tx.run.update({ where: { id: runId }, data: { status: "queued", reason: null, message: null } });
+  // Resuming grants the run's own limits afresh, and a run that a budget paused has not used them up.
+  post(run.reason === "budget" ? { type: "run.woken", runId } : { type: "run.resumed", runId, person: person.id });
   return "resumed";
 }
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { audit } from "../audit/record";
+import { requireBudget } from "../budgets/lookup";
 import { BudgetName } from "../budgets/schema";
 import { limits } from "../limits";
 import { announceBudget } from "../notifications/budget-topic";
@@ -7,7 +8,7 @@ import { ServiceError } from "../platform/errors";
 import type { Appeal, Prisma, TopUp } from "../platform/generated/client";
 import { operation } from "../platform/operation";
 import type { Db } from "../platform/service";
-import { factsOf, findBudget, lockBudget, markOf, meterFor, readGauge } from "./gauges";
+import { factsOf, lockBudget, markOf, meterFor, readGauge } from "./gauges";
 import { AppealReport, Decline } from "./schema";
 
 export function isOpenAt(now: number): Prisma.AppealWhereInput {
@@ -20,7 +21,7 @@ export const makeAppeal = operation({
   input: z.object({ budget: BudgetName }),
   output: AppealReport,
   async run({ service, person }, input): Promise<AppealReport> {
-    const budget = await findBudget(service.db, input.budget);
+    const { definition: budget } = await requireBudget(service.db, input.budget);
     const gauge = await readGauge(service, meterFor(budget, person));
     const now = service.now();
     const own = { budgetName: budget.name, account: gauge.account, personId: person.id };
@@ -59,7 +60,7 @@ export const declineAppeal = operation({
   input: Decline,
   async run({ service, person }, { appealId: id, note: given }): Promise<void> {
     const { budgetName, person: requester } = await findOpenAppeal(service.db, id, service.now());
-    const budget = await findBudget(service.db, budgetName);
+    const { definition: budget } = await requireBudget(service.db, budgetName);
     const gauge = await readGauge(service, meterFor(budget, requester));
     const answer = { decider: person.email, note: given || null };
 

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
-import { BudgetEntry } from "../budgets/schema";
+import { requireBudget } from "../budgets/lookup";
+import type { BudgetEntry } from "../budgets/schema";
 import { type Meter, metersOf, type Spender } from "../ledger/accounts";
 import { readStandings, type Standing } from "../ledger/standings";
 import type { BudgetFacts } from "../notifications/notice";
@@ -18,10 +19,6 @@ export interface PausedRun {
 /** A meter's reading, and the runs that wait for room in it. */
 export interface Gauge extends Standing {
   paused: PausedRun[];
-}
-
-export function keyOf({ budget, account }: Meter): string {
-  return `${budget.name}\n${account}`;
 }
 
 /** A run whose model has no price is left out, since no amount would help it. */
@@ -50,18 +47,6 @@ export async function readGauge(service: Service, meter: Meter): Promise<Gauge> 
   return gauge;
 }
 
-export async function findBudget(db: Db, name: string): Promise<BudgetEntry> {
-  const row = await db.budget.findUnique({ where: { name } });
-  if (!row) throw new ServiceError("not_found", `There is no budget named "${name}".`);
-  return BudgetEntry.parse(row.definition);
-}
-
-/** Null for a budget that gives each person an account. */
-export function sharedMeterOf(budget: BudgetEntry): Meter | null {
-  if (budget.eachUser || budget.user !== undefined) return null;
-  return { budget, account: budget.group === undefined ? "everyone" : `group:${budget.group}` };
-}
-
 export function meterFor(budget: BudgetEntry, person: Spender): Meter {
   const [meter] = metersOf([budget], person);
   if (!meter) throw new ServiceError("not_found", `The budget "${budget.name}" does not cover ${person.email}.`);
@@ -71,7 +56,7 @@ export function meterFor(budget: BudgetEntry, person: Spender): Meter {
 /** Puts a budget's appeals and top-ups in one order, and makes sure that it is still the budget that was read. */
 export async function lockBudget(tx: Db, budget: BudgetEntry): Promise<void> {
   await tx.$executeRaw`SELECT FROM budgets WHERE name = ${budget.name} FOR NO KEY UPDATE`;
-  if (!isDeepStrictEqual(await findBudget(tx, budget.name), budget)) {
+  if (!isDeepStrictEqual((await requireBudget(tx, budget.name)).definition, budget)) {
     throw new ServiceError("conflict", `The budget "${budget.name}" has just been changed. Look again, then retry.`);
   }
 }
@@ -96,11 +81,11 @@ export async function factsOf(db: Db, standing: Standing): Promise<BudgetFacts> 
 }
 
 /** How a meter stood when someone appealed or was warned, to tell later whether that still holds. */
-export const Mark = z.object({ period: z.string(), limit: z.number(), spent: z.number() });
+export const Mark = z.object({ period: z.string(), endsAt: z.number(), limit: z.number(), spent: z.number() });
 export type Mark = z.output<typeof Mark>;
 
-export function markOf({ budget: { window }, unit, startsAt, limit, spent }: Standing): Mark {
-  return { period: `${unit} ${window === "5h" ? window : `${window} ${startsAt}`}`, limit, spent };
+export function markOf({ budget: { window }, unit, startsAt, endsAt, limit, spent }: Standing): Mark {
+  return { period: `${unit} ${window === "5h" ? window : `${window} ${startsAt}`}`, endsAt, limit, spent };
 }
 
 /** A new window has begun, or the budget now counts something else. */

@@ -2,13 +2,13 @@ import { z } from "zod";
 import { audit } from "../audit/record";
 import { allBudgets } from "../budgets/lookup";
 import { describeMeters } from "../budgets/standing";
-import { metersOf } from "../ledger/accounts";
+import { meterKey, metersOf } from "../ledger/accounts";
 import { limits } from "../limits";
 import { currentOrganisation } from "../organisation/lookup";
 import { operation } from "../platform/operation";
 import type { Service } from "../platform/service";
 import { type AppealOfPerson, isOpenAt } from "./appeals";
-import { type Gauge, hasEased, isOutdated, keyOf, Mark, readGauges } from "./gauges";
+import { type Gauge, hasEased, isOutdated, Mark, readGauges } from "./gauges";
 import { OpenAppeal } from "./schema";
 import { suggestedFor } from "./suggest";
 
@@ -88,6 +88,6 @@ async function readOpenAppeals(service: Service): Promise<Gauged[]> {
     service,
     meters.flatMap((meter) => meter ?? []),
   );
-  const byKey = new Map(gauges.map((gauge) => [keyOf(gauge), gauge]));
-  return appeals.map((appeal, index) => ({ appeal, gauge: meters[index] && byKey.get(keyOf(meters[index])) }));
+  const byKey = new Map(gauges.map((gauge) => [meterKey(gauge), gauge]));
+  return appeals.map((appeal, index) => ({ appeal, gauge: meters[index] && byKey.get(meterKey(meters[index])) }));
 }

@@ -1,9 +1,10 @@
-import { amountInWords, Unit } from "@roundtrip/harness";
+import { amountInWords } from "@roundtrip/harness";
 import { z } from "zod";
 import { audit } from "../audit/record";
+import { requireBudget } from "../budgets/lookup";
 import { amountOf, unitOf } from "../budgets/schema";
 import { describeMeters } from "../budgets/standing";
-import type { Meter } from "../ledger/accounts";
+import { type Meter, sharedMeterOf } from "../ledger/accounts";
 import { limits } from "../limits";
 import { announceBudget } from "../notifications/budget-topic";
 import { currentOrganisation } from "../organisation/lookup";
@@ -12,7 +13,8 @@ import type { TopUp } from "../platform/generated/client";
 import { operation } from "../platform/operation";
 import type { Db } from "../platform/service";
 import { findOpenAppeal, isOpenAt } from "./appeals";
-import { factsOf, findBudget, type Gauge, holderOf, lockBudget, meterFor, readGauge, sharedMeterOf } from "./gauges";
+import { factsOf, type Gauge, holderOf, lockBudget, meterFor, readGauge } from "./gauges";
+import { revoke, shown } from "./revoke";
 import { Grant, MeterRef, TopUpReport, TopUps } from "./schema";
 import { neededFor, suggestedFor } from "./suggest";
 
@@ -74,22 +76,20 @@ export const revokeTopUp = operation({
   input: z.object({ topUpId: z.guid("There is no such top-up.") }),
   run: ({ service, person }, { topUpId }): Promise<void> =>
     service.db.$transaction(async (tx) => {
-      const where = { id: topUpId, expiresAt: { gt: new Date(service.now()) } };
-      const topUp = await tx.topUp.findFirst({ where });
-      if (!topUp || (await tx.topUp.deleteMany({ where })).count === 0) {
+      if ((await revoke(tx, person, { id: topUpId }, service.now())) === 0) {
         throw new ServiceError("not_found", "There is no such top-up. It may have run out, or been taken back.");
       }
-      await audit(tx, person, { action: "top_up.revoked", subject: topUp.budgetName, before: await shown(tx, topUp) });
     }),
 });
 
 async function findMeter(db: Db, ref: MeterRef): Promise<Meter> {
-  const budget = await findBudget(db, ref.budget);
-  const shared = sharedMeterOf(budget);
-  if (shared) return shared;
+  const { definition: budget } = await requireBudget(db, ref.budget);
   const user = ref.user ?? budget.user;
-  if (!user)
+  if (!user) {
+    const shared = sharedMeterOf(budget);
+    if (shared) return shared;
     throw new ServiceError("invalid_input", `Each person has "${budget.name}" to themselves. Name one as "user".`);
+  }
   const person = await db.user.findUnique({ where: user.includes("@") ? { email: user } : { id: user } });
   if (!person) throw new ServiceError("not_found", `There is no person ${user}.`);
   return meterFor(budget, person);
@@ -136,11 +136,6 @@ async function answerAppeals(tx: Db, gauge: Gauge, topUp: TopUp): Promise<string
     await announceBudget(tx, "appeal.granted", { ...facts, appeal });
   }
   return appeals.map(({ person }) => person.email);
-}
-
-async function shown(db: Db, { id, account, amount, unit, expiresAt }: TopUp): Promise<object> {
-  const words = amountInWords(Number(amount), Unit.parse(unit));
-  return { topUpId: id, amount: words, for: (await holderOf(db, account)) ?? account, until: expiresAt.toISOString() };
 }
 
 function report({ id, amount, grantedBy, grantedAt, expiresAt }: TopUp): TopUpReport {

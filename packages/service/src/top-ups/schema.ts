@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { BudgetName } from "../budgets/schema";
+import { BudgetName, Dollars } from "../budgets/schema";
 import { BudgetStanding } from "../budgets/standing";
 import { figure, prose } from "../config/fields";
 import { limits } from "../limits";
@@ -20,8 +20,9 @@ export type MeterRef = z.output<typeof MeterRef>;
 export const Grant = MeterRef.extend({
   usd: z
     .number(`"usd" must be a number of dollars above 0, up to ${figure(limits.budgetUsdMax)}.`)
-    .min(1e-6)
-    .max(limits.budgetUsdMax)
+    .min(1e-6, { abort: true })
+    .max(limits.budgetUsdMax, { abort: true })
+    .pipe(Dollars)
     .optional(),
   tokens: z
     .number(`"tokens" must be a whole number from 1 to ${figure(limits.budgetTokensMax)}.`)
@@ -34,7 +35,7 @@ export const Grant = MeterRef.extend({
     .int('"baseLimit" must be a whole number of micro-dollars or tokens.')
     .optional()
     .describe("Refuses the top-up if the limit is no longer this, so that a retry cannot grant twice."),
-});
+}).strict();
 export type Grant = z.output<typeof Grant>;
 
 export const Decline = z.object({

@@ -1,5 +1,6 @@
 import { says } from "@roundtrip/testkit";
 import { expect, test } from "vitest";
+import { saveBudget } from "../budgets/operations";
 import { spend } from "../ledger/fixture";
 import { openLedger } from "../ledger/world-fixture";
 import { limits } from "../limits";
@@ -167,6 +168,25 @@ test("a top-up can be taken back once, and that is on record", async () => {
   expect((await world.audited()).at(-1)).toMatchObject({ action: "top_up.revoked", before: { amount: "$2.50" } });
 });
 
+test("a change of window takes the top-ups back, and a change of amount leaves them", async () => {
+  const world = await open({ ...daily, window: "month" });
+  const save = (baseVersion, change) => saveBudget.call(world.other, { name: "cap", ...daily, ...change, baseVersion });
+  await world.grant({ ...ofOwner, usd: 100 });
+  const { version } = await save(1, { window: "month", usd: 2 });
+  expect(await world.standing()).toMatchObject({ limit: 102e6 });
+  await save(version, { window: "day" });
+  expect(await world.standing()).toMatchObject({ limit: 1e6 });
+  expect((await world.audited()).at(-1)).toMatchObject({ action: "top_up.revoked", before: { amount: "$100.00" } });
+});
+
+test("a shared budget is found in any letter case, and is not topped up for someone whom it does not cover", async () => {
+  const world = await open({ group: "sales", window: "day", usd: 1 });
+  await expect(world.grant({ ...ofOwner, usd: 1 })).rejects.toThrow("does not cover owner@example.com");
+  await expect(world.grant({ user: "nobody@example.com", usd: 1 })).rejects.toThrow("There is no person");
+  await world.grant({ budget: "CAP", usd: 1 });
+  expect(await world.service.db.topUp.findMany()).toMatchObject([{ budgetName: "cap", account: "group:sales" }]);
+});
+
 test("bad input is refused by name, and adds nothing", async () => {
   const world = await open({ ...daily, group: "sales" });
   const fay = await world.newcomer("fay", { groups: ["sales"] });
@@ -181,6 +201,8 @@ test("bad input is refused by name, and adds nothing", async () => {
     [{ user, tokens: 5 }, 'Give the amount as "usd" alone.'],
     [{ user, usd: 1, tokens: 5 }, 'Give the amount as "usd" alone.'],
     [{ user, tokens: 0.5 }, '"tokens" must be a whole number'],
+    [{ user, usd: 1.0000005 }, "at most six decimals"],
+    [{ user, usd: 1, base_limit: 5 }, "base_limit"],
     [{ usd: 1 }, 'Name one as "user".'],
     [{ usd: 1, user: "fay" }, "email address"],
     [{ usd: 1, user: "nobody@example.com" }, "There is no person nobody@example.com."],

@@ -2,6 +2,7 @@ import { Webhook } from "standardwebhooks";
 import { expect, test } from "vitest";
 import { setBudget, spend } from "../ledger/fixture";
 import { openOffice, signingSecret } from "../notifications/fixture";
+import { stopRun } from "../runs/operations";
 import { declineAppeal, makeAppeal } from "./appeals";
 import { grantTopUp } from "./operations";
 import { warnOfBudgets } from "./warnings";
@@ -81,6 +82,43 @@ test("a rolling window warns again only after it has fallen below half", async (
     await spend(office.owner, { microUsd });
     expect(await office.look(), time).toHaveLength(count);
   }
+});
+
+/** A budget that is too small for one request, of which nothing is spent yet, pauses a run that is then stopped. */
+async function openAfterEarlyPause(window) {
+  const office = await open({ ...daily, window, usd: 0.01 });
+  await office.startWorker();
+  const pauseOnce = async () => {
+    const runId = await office.send("Hello");
+    expect(await office.settled(runId)).toMatchObject({ status: "paused", reason: "budget" });
+    await warnOfBudgets(office.service);
+    await stopRun.call(office.owner, { runId });
+  };
+  await pauseOnce();
+  async function warned() {
+    await warnOfBudgets(office.service);
+    const mails = (await office.deliveries()).filter(({ channel }) => channel === "mail");
+    return mails.map(({ event }) => event).sort();
+  }
+  return { ...office, pauseOnce, warned };
+}
+
+test("a pause while much was left does not silence the warnings at the real end", async () => {
+  const office = await openAfterEarlyPause("month");
+  await office.pauseOnce();
+  expect(await office.warned()).toEqual(["budget.used_up"]);
+  await spend(office.owner, { microUsd: 8_000 });
+  expect(await office.warned()).toEqual(["budget.nearly_spent", "budget.used_up"]);
+  await office.pauseOnce();
+  expect(await office.warned()).toEqual(["budget.nearly_spent", "budget.used_up", "budget.used_up"]);
+});
+
+test("a rolling window's warning lapses after five hours, even if nothing was spent when it was given", async () => {
+  const office = await openAfterEarlyPause("5h");
+  office.setTime("2027-03-02T17:02Z");
+  expect(await office.warned()).toEqual(["budget.used_up"]);
+  await office.pauseOnce();
+  expect(await office.warned()).toEqual(["budget.used_up", "budget.used_up"]);
 });
 
 test("a running worker says once that a budget has paused a run, and nobody is told of an idle budget of zero", async () => {

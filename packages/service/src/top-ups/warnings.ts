@@ -1,5 +1,5 @@
 import { allBudgets } from "../budgets/lookup";
-import { type Meter, metersOf } from "../ledger/accounts";
+import { type Meter, meterKey, metersOf, sharedMeterOf } from "../ledger/accounts";
 import { limits } from "../limits";
 import { announceBudget } from "../notifications/budget-topic";
 import type { BudgetWarning } from "../platform/generated/client";
@@ -10,12 +10,10 @@ import {
   hasEased,
   isOutdated,
   isPausedForRoom,
-  keyOf,
   Mark,
   markOf,
   personIdOf,
   readGauges,
-  sharedMeterOf,
 } from "./gauges";
 
 type Warning = "budget.nearly_spent" | "budget.used_up";
@@ -24,14 +22,14 @@ type Warning = "budget.nearly_spent" | "budget.used_up";
 export async function warnOfBudgets(service: Service): Promise<void> {
   const given = await service.db.budgetWarning.findMany();
   const gauges = await readGauges(service, await watchedMeters(service, given));
-  const givenFor = new Map(given.map((row) => [`${row.budgetName}\n${row.account}\n${row.event}`, row]));
+  const givenFor = new Map(given.map((row) => [`${row.event} ${meterKey({ ...row, budget: row.budgetName })}`, row]));
   const standing = new Set<BudgetWarning>();
   const due: [Gauge, Warning][] = [];
 
   for (const gauge of gauges) {
     const stands = (event: Warning): boolean => {
-      const row = givenFor.get(`${keyOf(gauge)}\n${event}`);
-      if (!row || isOver(Mark.parse(row.mark), gauge)) return false;
+      const row = givenFor.get(`${event} ${meterKey(gauge)}`);
+      if (!row || isOver(Mark.parse(row.mark), gauge, service.now())) return false;
       standing.add(row);
       return true;
     };
@@ -48,12 +46,17 @@ export async function warnOfBudgets(service: Service): Promise<void> {
   for (const [gauge, event] of due) await warn(service, gauge, event);
 }
 
-function isNearlySpent({ spent, limit }: Gauge): boolean {
+function isNearlySpent({ spent, limit }: Gauge | Mark): boolean {
   return spent > 0 && spent >= limit * limits.budgetWarnShare;
 }
 
-function isOver(mark: Mark, gauge: Gauge): boolean {
-  return isOutdated(mark, gauge) || (gauge.paused.length === 0 && hasEased(mark, gauge, limits.budgetWarnAgainShare));
+function isOver(mark: Mark, gauge: Gauge, now: number): boolean {
+  if (isOutdated(mark, gauge)) return true;
+  if (gauge.paused.length > 0) return false;
+  // One large request can pause while much is left, and that must not silence the warnings of the real end.
+  if (!isNearlySpent(mark) && isNearlySpent(gauge)) return true;
+  const share = limits.budgetWarnAgainShare;
+  return hasEased(mark, gauge, share) || (mark.endsAt <= now && gauge.spent < gauge.limit * share);
 }
 
 /** Of all the processes that find a warning due, only the one that records it queues anything. */
