@@ -111,11 +111,18 @@ async function measureQueries(service: Service): Promise<void> {
   console.log(`exporting every charge: ${Math.round(bytes / 1e6)} MB in ${Math.round(exportMs / 1e3)} s`);
 }
 
-/** Reads the person's six budgets, and holds a request against them. */
-async function timeHold(service: Service, personId: string, runId: string): Promise<number> {
+/** Reads the person's six budgets, as a worker does to plan a request, and then holds the request against them. */
+async function timeHold(
+  service: Service,
+  personId: string,
+  runId: string,
+): Promise<{ holdMs: number; bothMs: number }> {
   const budget = ledgerBudget(service, { personId, provider: "anthropic", lease: { threadId: personId, epoch: 0 } });
   const request = { runId, request: 1 };
-  return timed(async () => assert(await budget.hold(request, need, await budget.caps(request))));
+  const startedAt = performance.now();
+  const caps = await budget.caps(request);
+  const holdMs = await timed(async () => assert(await budget.hold(request, need, caps)));
+  return { holdMs, bothMs: performance.now() - startedAt };
 }
 
 /** Each hold stays open until `openCount` more have been taken, and is then charged. */
@@ -123,11 +130,11 @@ async function measureHolds(service: Service, what: string, { atOnce = 1, target
   const people = (await service.db.user.findMany()).filter(({ groups }) => groups.length === 2);
   const chargesBefore = await service.db.charge.count();
   const runIds = Array.from({ length: holdCount }, () => randomUUID());
-  const holdsMs: number[] = [];
+  const times: { holdMs: number; bothMs: number }[] = [];
   const turns = runIds.entries();
   async function takeTurns(): Promise<void> {
     for (const [n, runId] of turns) {
-      holdsMs.push(await timeHold(service, String(people[n % people.length]?.id), runId));
+      times.push(await timeHold(service, String(people[n % people.length]?.id), runId));
       await sendAndCharge(service, runId, runIds[n - openCount]);
       if (n % openCount === 0) await tally(service);
     }
@@ -135,7 +142,9 @@ async function measureHolds(service: Service, what: string, { atOnce = 1, target
   const allMs = await timed(() => Promise.all(Array.from({ length: atOnce }, takeTurns)));
   assert.equal(await service.db.charge.count(), chargesBefore + holdCount - openCount);
   await service.db.hold.deleteMany({ where: { stage: "sent" } });
+  const [holdsMs, bothMs] = [times.map(({ holdMs }) => holdMs), times.map(({ bothMs }) => bothMs)];
   report(`a hold ${what}`, holdsMs, targetMs);
+  report("  with the reading that plans it", bothMs);
   console.log(`  ${Math.round((holdCount / allMs) * 1e3)} requests a second held, charged and tallied`);
 }
 

@@ -44,10 +44,18 @@ export function readingsSql(metersJson: string): string {
   const next = (length: string): string =>
     `date_bin('${length}', meter.starts_at + interval '${length}' - interval '1 ms', timestamptz 'epoch')`;
   return `
-    WITH open_holds AS MATERIALIZED (SELECT stage, at, accounts, micro_usd, tokens FROM holds)
-    SELECT meter.index, counted.spent + open.spent AS spent, open.held, topped.amount AS topped_up
-    FROM json_to_recordset(${metersJson}::json)
-        AS meter (index int, budget text, account text, unit text, starts_at timestamptz, now timestamptz),
+    WITH meter AS (
+      SELECT * FROM json_to_recordset(${metersJson}::json)
+        AS meter (index int, budget text, account text, unit text, starts_at timestamptz, now timestamptz)
+    ), open AS MATERIALIZED (
+      SELECT index, sum(${inUnit}) FILTER (WHERE stage = 'charged') AS spent,
+             sum(${inUnit}) FILTER (WHERE stage <> 'charged') AS held
+      FROM (SELECT stage, at, unnest(accounts) AS account, micro_usd, tokens FROM holds) AS hold JOIN meter USING (account)
+      WHERE at >= meter.starts_at GROUP BY index
+    )
+    SELECT index, counted.spent + coalesce(open.spent, 0) AS spent, coalesce(open.held, 0) AS held,
+           topped.amount AS topped_up
+    FROM meter LEFT JOIN open USING (index),
       LATERAL (
         SELECT coalesce(sum(part.amount), 0) AS spent
         FROM (VALUES (1, meter.starts_at, ${next("1 hour")}), (60, ${next("1 hour")}, ${next("24 hours")}),
@@ -57,11 +65,6 @@ export function readingsSql(metersJson: string): string {
             WHERE account = meter.account AND minutes = stretch.minutes
               AND starts_at >= stretch.starts_at AND starts_at < stretch.ends_at) AS part
       ) AS counted,
-      LATERAL (
-        SELECT coalesce(sum(${inUnit}) FILTER (WHERE stage = 'charged'), 0) AS spent,
-               coalesce(sum(${inUnit}) FILTER (WHERE stage <> 'charged'), 0) AS held
-        FROM open_holds WHERE at >= meter.starts_at AND meter.account = ANY (accounts)
-      ) AS open,
       LATERAL (
         SELECT coalesce(sum(amount), 0) AS amount FROM top_ups
         WHERE budget_name = meter.budget AND account = meter.account AND unit = meter.unit AND expires_at > meter.now
@@ -79,7 +82,7 @@ export async function readStandings(pool: pg.Pool, meters: readonly Meter[], whe
   if (meters.length === 0) return [];
   const { rows } = await pool.query<Reading>({
     name: "standings",
-    text: `${readingsSql("$1")} ORDER BY meter.index`,
+    text: `${readingsSql("$1")} ORDER BY index`,
     values: [metersJson(meters, when)],
   });
   const spanFor = spansAt(when);
