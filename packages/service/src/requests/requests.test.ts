@@ -11,16 +11,16 @@ import { followRecipe, writeRecipe } from "./recipe";
 const page = (n) => createHash("shake256", { outputLength: 1820 }).update(`${n}`).digest("hex").replace(/.{8}/g, "$& ");
 
 test.each([
-  ["stays the same", undefined],
-  [
-    "changes on every request",
-    { hold: async (need) => ({ ...need, maxTokens: 16_000 - (need.inputTokens % 9_973) }), release: async () => {} },
-  ],
+  ["stays the same", 0, 1],
+  ["changes on every request", 1, 200],
 ])(
   "200 requests read back exactly and take under 4 times the transcript when max_tokens %s",
-  async (label, budget) => {
+  async (label, fewerPerTurn, distinct) => {
     const world = await openWorld({ requests: 200 });
-    await world.startWorker((ports) => ({ ...ports, budget }));
+    await world.startWorker(({ model, ...ports }) => {
+      const prepare = (context, maxTokens) => model.prepare(context, maxTokens - fewerPerTurn * context.turns.length);
+      return { ...ports, model: { ...model, prepare } };
+    });
     for (let n = 1; n < 200; n++) {
       await world.upload(`${n}.txt`, page(n));
       world.mock.script(calls("read_file", { path: `${n}.txt` }));
@@ -30,6 +30,7 @@ test.each([
     expect(await world.settled(runId)).toMatchObject({ status: "done", requestCount: 200 });
 
     const { requests } = world.mock;
+    expect(new Set(requests.map(({ body }) => body.max_tokens)).size).toBe(distinct);
     const changes = requests.filter(
       ({ body }, index) => index > 0 && body.max_tokens !== requests[index - 1].body.max_tokens,
     );
