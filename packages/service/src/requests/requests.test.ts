@@ -34,7 +34,7 @@ test.each([
     const changes = requests.filter(
       ({ body }, index) => index > 0 && body.max_tokens !== requests[index - 1].body.max_tokens,
     );
-    expect(changes).toHaveLength(budget ? 199 : 0);
+    expect(changes).toHaveLength(distinct - 1);
     for (const [index, { bytes }] of requests.entries()) {
       expect(bytes.equals(await getRequestBody.call(world.owner, { runId, n: index + 1 }))).toBe(true);
     }
