@@ -93,8 +93,8 @@ async function measureQueries(service: Service): Promise<void> {
     ["the costliest runs", () => listCostliestRuns.call(admin, all)],
     ["the costliest runs of one group", () => listCostliestRuns.call(admin, { ...all, group: "support" })],
     ["a member's costliest runs", () => listCostliestRuns.call({ service, person }, all)],
-    ["a member's budgets", () => myBudgets.call({ service, person }, {})],
-    ["all budgets", () => listBudgets.call(admin, {})],
+    ["a member's budgets", () => myBudgets.call({ service, person }, undefined)],
+    ["all budgets", () => listBudgets.call(admin, undefined)],
     ["exporting the table", () => exportUsageTable.call(admin, { ...all, by: "person" })],
   );
   for (const [what, query] of queries) {

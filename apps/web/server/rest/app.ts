@@ -52,6 +52,7 @@ app.onError((error, { env }) => errorResponse(env.service, error));
 
 function handlerOf(route: Route): Handler<Env> {
   const readInput = inputReader(route);
+  const takesInput = !(route.operation.input instanceof z.ZodVoid);
   return async ({ req, env: { service } }) => {
     const sender = await lastingCallerOf(service, req.raw);
     // The operation would refuse too, but only after a stranger's whole upload had been read.
@@ -78,7 +79,7 @@ function handlerOf(route: Route): Handler<Env> {
       case "bytes":
         return download(Bytes.parse(await route.operation.call(caller, input)));
       case undefined:
-        return Response.json((await route.operation.call(caller, input)) ?? {});
+        return Response.json((await route.operation.call(caller, takesInput ? input : undefined)) ?? {});
     }
   };
 }

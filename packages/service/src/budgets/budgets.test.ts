@@ -17,7 +17,7 @@ async function office() {
   await apply("providers: [{ name: p, apiKey: k, models: [{ id: claude-sonnet-5-6 }, { id: unpriced }] }]");
   const bob = { service, person: await service.db.user.findUniqueOrThrow({ where: { email: "bob@example.com" } }) };
   const save = (entry) => saveBudget.call(ada, entry);
-  return { ...installation, bob, save, listed: async () => (await listBudgets.call(ada, {})).items };
+  return { ...installation, bob, save, listed: async () => (await listBudgets.call(ada)).items };
 }
 
 test("people see the budgets that cover them, with today's pace, and no others", async () => {
@@ -27,12 +27,12 @@ test("people see the budgets that cover them, with today's pace, and no others",
   await spend(bob, { microUsd: 40e6, at: new Date("2026-03-02T12:00Z") });
   await spend(bob, { microUsd: 5e6 });
 
-  const { items } = await myBudgets.call(bob, {});
+  const { items } = await myBudgets.call(bob);
   expect(items.find(({ name }) => name === "Weekly")).toMatchObject({
     ...{ scope: "Everyone in support together", limit: 100e6, spent: 45e6, left: 55e6 },
     ...{ endsAt: "2026-03-09T00:00:00.000Z", pace: { todayShare: 20e6, spentToday: 5e6, runsOutOn: null } },
   });
-  expect((await myBudgets.call(ada, {})).items).toMatchObject([{ name: "own", limit: 0, left: 0, pace: null }]);
+  expect((await myBudgets.call(ada)).items).toMatchObject([{ name: "own", limit: 0, left: 0, pace: null }]);
 });
 
 test("a stale edit and a second budget of one name are refused, and every change is audited", async () => {
@@ -141,10 +141,10 @@ test("the proposed caps are taken whole or not at all, and never over budgets th
   await expect(start([weekly, { ...weekly, name: "b", user: "no@example.com" }])).rejects.toThrow("not a user");
   await expect(start([{ ...weekly, eachuser: true }])).rejects.toThrow('"eachuser"');
   await expect(saveOrganisation.call(ada, { timezone: "Asia/Tokyo" })).rejects.toThrow('"timezone"');
-  expect(await listBudgets.call(ada, {})).toMatchObject({ timeZone: "UTC", items: [] });
+  expect(await listBudgets.call(ada)).toMatchObject({ timeZone: "UTC", items: [] });
   await start([weekly]);
   await expect(start([{ ...weekly, usd: 1 }])).rejects.toMatchObject({ code: "conflict" });
-  expect(await listBudgets.call(ada, {})).toMatchObject({ timeZone: "Asia/Tokyo", items: [{ usd: 100 }] });
+  expect(await listBudgets.call(ada)).toMatchObject({ timeZone: "Asia/Tokyo", items: [{ usd: 100 }] });
 });
 
 test("a config file sets budgets and the calendar, and applying it again changes nothing", async () => {
@@ -161,7 +161,7 @@ budgets:
   expect(changes.slice(2)).toEqual(["create budget a", "create budget b", "create budget c", "update organisation"]);
   expect(warnings).toEqual([]);
   expect((await apply(file.replace("name: b", "name: B"))).changes).toEqual([]);
-  expect(await listBudgets.call(ada, {})).toMatchObject({
+  expect(await listBudgets.call(ada)).toMatchObject({
     ...{ timeZone: "Asia/Kolkata", workingDays: [1, 2, 3, 7] },
     items: [{ tokens: 5e6 }, { usd: 1200.5 }, { usd: 2.5, standing: { scope: "new@example.com" } }],
   });

@@ -44,7 +44,7 @@ type Ranked = Standing & { email: string };
 
 export const listBudgets = operation({
   access: "member",
-  input: z.object({}).optional(),
+  input: z.void(),
   async run({ service, person }): Promise<BudgetList> {
     requireOverseer(person);
     const { db } = service;

@@ -16,7 +16,7 @@ const MyBudgets = z.object({
 /** Every budget that the caller's requests are held against. */
 export const myBudgets = operation({
   access: "member",
-  input: z.object({}).optional(),
+  input: z.void(),
   output: MyBudgets,
   async run(caller): Promise<z.output<typeof MyBudgets>> {
     const { service, person } = caller;

@@ -14,7 +14,7 @@ test("one person's backlog leaves room for another's run, and all of it is done 
   await world.startWorker(undefined, { concurrency: 2 });
   await Promise.all(names(30).map((name) => crowd.start(world.owner, name)));
   await expect.poll(() => crowd.served).toHaveLength(4);
-  expect(await getCapacity.call(world.owner, {})).toEqual({ workers: 2, runsMax: 4, running: 4, queued: 26 });
+  expect(await getCapacity.call(world.owner)).toEqual({ workers: 2, runsMax: 4, running: 4, queued: 26 });
 
   const runId = await crowd.start(world.other, "b");
   await expect.poll(() => crowd.served[4]).toBe("b");
@@ -67,7 +67,7 @@ test("a run that waits for room can be stopped, and stopping a running one makes
 
 test("a worker counts as alive from its start until it shuts down or falls silent", async () => {
   const world = await openWorld();
-  const workers = async () => (await getCapacity.call(world.owner, {})).workers;
+  const workers = async () => (await getCapacity.call(world.owner)).workers;
   await world.service.db.worker.create({ data: { id: crypto.randomUUID(), concurrency: 9, aliveUntil: new Date(0) } });
   expect(await workers()).toBe(0);
   const worker = await world.startWorker();

@@ -107,7 +107,7 @@ export const settleCall = operation({
 
 export const getCapacity = operation({
   access: "member",
-  input: z.object({}).optional(),
+  input: z.void(),
   output: Capacity,
   run: ({ service, person }) => capacityFor(service, person.id),
 });
