@@ -18,6 +18,16 @@ const test = chatTest.extend({
   ],
 });
 
+async function signIn(browser, url, { email, password }) {
+  const chat = new Chat(await browser.newPage({ viewport: { width: 390, height: 800 } }));
+  await chat.page.goto(`${url}/sign-in`);
+  await expect(chat.button("Sign in")).toBeEnabled();
+  await chat.page.getByLabel("Email").fill(email);
+  await chat.page.getByLabel("Password").fill(password);
+  await chat.button("Sign in").click();
+  return chat;
+}
+
 test("a member's run pauses at the cap, they ask, an admin grants, and it finishes in their open tab", async ({
   chat: admin,
   browser,
@@ -27,12 +37,7 @@ test("a member's run pauses at the cap, they ask, an admin grants, and it finish
   const budgets = [{ name: "Personal", eachUser: true, window: "month", usd: 0.01 }];
   await site.apply(JSON.stringify({ users: [member], budgets }));
   mock.script(says("Here is your summary."));
-  const mia = new Chat(await browser.newPage({ viewport: { width: 390, height: 800 } }));
-  await mia.page.goto(`${site.url}/sign-in`);
-  await expect(mia.button("Sign in")).toBeEnabled();
-  await mia.page.getByLabel("Email").fill(member.email);
-  await mia.page.getByLabel("Password").fill(member.password);
-  await mia.button("Sign in").click();
+  const mia = await signIn(browser, site.url, member);
   await mia.page.getByRole("combobox", { name: "Agent" }).selectOption("helper");
   await expect(mia.button("Budget $0.01 left")).toBeVisible();
 
@@ -61,6 +66,8 @@ test("a member's run pauses at the cap, they ask, an admin grants, and it finish
   await amount.fill("0");
   await amount.press("Enter");
   await expect(admin.dialog.getByRole("alert")).toHaveText("A top-up must be more than zero.");
+  await amount.fill("99999999999");
+  await expect(admin.dialog.getByRole("alert")).toHaveText("The amount can be $10,000,000 at most.");
   await amount.fill("0.001");
   await expect(admin.dialog).toContainText("for the paused run to go on");
   await amount.fill("$2");
@@ -74,4 +81,47 @@ test("a member's run pauses at the cap, they ask, an admin grants, and it finish
   await expect(mia.page.getByRole("dialog", { name: "Your budgets" })).toContainText("topped up by $2");
   expect(await mia.page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
   await mia.page.close();
+});
+
+test("a member hears of the cheaper model ahead, and asks all budgets in the way at once", async ({
+  chat: admin,
+  browser,
+  site,
+  mock,
+}) => {
+  const { email: user, password } = { ...member, email: "noor@example.com" };
+  const models = [{ id: "claude-sonnet-5-6" }, { id: "claude-haiku-5-5" }];
+  await site.apply(
+    JSON.stringify({
+      users: [{ email: user, password }],
+      providers: [{ name: "pair", baseUrl: mock.url, apiKey: mock.apiKey, models }],
+      agents: [{ name: "thrifty", model: "pair/claude-sonnet-5-6" }],
+      budgets: [{ name: "Personal", eachUser: true, window: "month", usd: 100 }],
+    }),
+  );
+  mock.script(says("Here it is.", { usage: { output_tokens: 15_000 } }));
+  const noor = await signIn(browser, site.url, { email: user, password });
+  await noor.page.getByRole("combobox", { name: "Agent" }).selectOption("thrifty");
+  await noor.send("Write it all up");
+  await expect(noor.button("Copy answer")).toBeVisible();
+
+  const budgets = [
+    { name: "Tight", user, window: "month", usd: 0.16, cheaperModel: "pair/claude-haiku-5-5" },
+    { name: "Words", user, window: "month", tokens: 1 },
+    { name: "Zero", user, window: "month", tokens: 0 },
+  ];
+  await site.apply(JSON.stringify({ budgets }));
+  await noor.page.reload();
+  await expect(noor.page.getByText("To make “Tight” last, claude-haiku-5-5 answers")).toBeVisible();
+
+  await noor.send("And once more");
+  const card = noor.page.getByRole("region", { name: "Paused by a budget" });
+  await expect(card).toContainText(/“Words”.*Too little is also left in.*“Zero”/);
+  await noor.button("Ask for more").click();
+  await expect(noor.button("Asked")).toBeVisible();
+  await admin.page.goto(`${site.url}/admin/budgets`);
+  const asked = admin.page.getByRole("region", { name: "Asked for more" });
+  await expect(asked).toContainText("Words");
+  await expect(asked).toContainText("Zero");
+  await noor.page.close();
 });

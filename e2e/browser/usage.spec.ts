@@ -63,6 +63,7 @@ test("a run's cost is found in Usage, narrowed down, exported, and one click fro
     await page.setViewportSize({ width: 1440, height: 900 });
   });
 
+  await expect(page.getByRole("table", { name: "Costliest runs" })).toContainText("Run 1 · admin@example.com");
   await page.getByRole("link", { name: "What does it all cost?" }).click();
   await expect(chat.panel.getByRole("button", { name: /^Request 1/ })).toHaveAttribute("aria-expanded", "true");
 });

@@ -24,6 +24,8 @@ export const limits = {
   linkedPeopleShownMax: 8,
 
   budgetWarnShare: 0.8,
+  budgetCheaperShare: 0.9,
+  budgetMax: { usd: 10_000_000, tokens: 1e13 },
   budgetsPollMs: 5_000,
 
   deliveriesPollMs: 5_000,

@@ -1,10 +1,9 @@
-import { readAmount } from "@roundtrip/harness/views";
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useId } from "react";
 import { Field, Input, Select } from "@/ui/field";
 import { useTRPC } from "@/ui/trpc";
 import { type Audience, audiences, type BudgetValues, hasGroup, type Problems } from "./budget-values";
-import { formatAmount, scaleOf, type Unit, type Window, windowNames } from "./words";
+import { formatAmount, readBudgetAmount, scaleOf, type Unit, type Window, windowNames } from "./words";
 
 interface FieldsProps {
   values: BudgetValues;
@@ -88,7 +87,7 @@ export function AmountFields({ values, problems, onChange }: FieldsProps): React
 
 /** Shows how the typed amount is understood. */
 function readBack(typed: string, unit: Unit): string {
-  const read = readAmount(typed, unit);
+  const read = readBudgetAmount(typed, unit);
   if ("problem" in read) return unit === "usd" ? "Such as 5 or 1,200.50" : "Such as 500,000 or 5M";
   return read.amount === 0 ? "Zero allows no spending at all." : formatAmount(read.amount * scaleOf(unit), unit);
 }

@@ -1,7 +1,6 @@
-import { readAmount } from "@roundtrip/harness/views";
 import type { Inputs } from "@/ui/trpc";
 import type { Budget } from "./queries";
-import type { Unit, Window } from "./words";
+import { readBudgetAmount, type Unit, type Window } from "./words";
 
 type Entry = Inputs["budgets"]["save"];
 
@@ -50,10 +49,10 @@ function audienceOf({ eachUser, group, user }: Budget): Audience {
   return eachUser ? "each" : "everyone";
 }
 
-/** Leaves out what the hidden fields still hold. The upper limits are the server's to state. */
+/** Leaves out what the hidden fields still hold. */
 export function toEntry(values: BudgetValues): { entry?: Entry; problems: Problems } {
   const { name, audience, group, user, unit, window, cheaperModel } = values;
-  const read = readAmount(values.amount, unit);
+  const read = readBudgetAmount(values.amount, unit);
   const problems: Problems = {
     ...(!name.trim() && { name: "Give the budget a name." }),
     ...(hasGroup(audience) && !group.trim() && { group: "Name a group." }),

@@ -16,6 +16,7 @@ import { PeopleDialog } from "./people-dialog";
 import { Proposal } from "./proposal";
 import { type Budget, type BudgetList, useBudgetList } from "./queries";
 import { RunLimits } from "./run-limits";
+import { levelOf } from "./words";
 
 /** The address holds the view: `new`, `edit` or `calendar` opens a form, and `budget` lists a budget's people. */
 export function BudgetsScreen(): ReactNode {
@@ -52,15 +53,24 @@ function Budgets({ list }: { list: BudgetList }): ReactNode {
   return (
     <div className="flex flex-col gap-3">
       <MissingPrices budgets={list.items} />
-      {list.items.map((budget) => (
-        <BudgetCard key={budget.name} budget={budget} />
-      ))}
+      {list.items
+        .toSorted((a, b) => urgencyOf(b) - urgencyOf(a))
+        .map((budget) => (
+          <BudgetCard key={budget.name} budget={budget} />
+        ))}
       {list.items.length === 0 && <NoBudgets list={list} />}
       {params.has("new") && <BudgetEditor stored={undefined} />}
       {params.has("edit") && <Editing key={params.get("edit")} stored={named("edit")} />}
       {opened?.people && <PeopleDialog key={opened.name} budget={opened} />}
     </div>
   );
+}
+
+/** In few steps, so that the cards do not change places with every request. */
+function urgencyOf({ paused, standing, people }: Budget): number {
+  const shown = standing ?? people?.fullest;
+  if (paused > 0) return 2;
+  return shown && levelOf(shown) !== "fine" ? 1 : 0;
 }
 
 /** A form stays open, with what was typed, if its budget is removed meanwhile. */

@@ -17,7 +17,7 @@ export function Outlook({ standing }: { standing: Standing }): ReactNode {
         <p>{hasShare ? `Today's share is ${formatAmount(todayShare, unit)}` : "Today is a day off"}</p>
         <p className="text-meta text-text-3">
           <span className={cn(isOver && "font-medium text-waiting")}>
-            {formatFigure(spentToday, unit)} spent today{isOver && ", which is more"}
+            {formatFigure(spentToday, unit)} spent today{isOver && ", over its share"}
           </span>
           {` · ${formatCount(pace.workingDaysLeft, "working day")} left`}
         </p>

@@ -1,3 +1,4 @@
+import { readAmount, type TypedAmount } from "@roundtrip/harness/views";
 import { formatCount, formatMicroUsd, formatMicroUsdBound, formatTokens } from "@/ui/format";
 import { limits } from "@/ui/limits";
 import type { Outputs } from "@/ui/trpc";
@@ -12,12 +13,23 @@ export function scaleOf(unit: Unit): number {
   return unit === "usd" ? 1e6 : 1;
 }
 
-/** $5, $1.16, $0.25, $0.0062 or 12,000 tokens, from micro-dollars or tokens. What is left rounds down, and a need up. */
+/**
+ * $5, $1.16, $0.25, $0.0062 or 12,000 tokens, from micro-dollars or tokens.
+ * What is left rounds down, and what is spent or needed up.
+ */
 export function formatAmount(amount: number, unit: Unit, towards?: "up" | "down"): string {
   if (unit === "tokens") return formatCount(amount, "token");
   return (towards ? formatMicroUsdBound(amount, towards) : formatMicroUsd(amount))
     .replace(/(?<=\.\d\d)00$/, "")
     .replace(/\.00$/, "");
+}
+
+/** The amount of a budget or a top-up, in dollars or tokens. */
+export function readBudgetAmount(typed: string, unit: Unit): TypedAmount {
+  const read = readAmount(typed, unit);
+  const max = limits.budgetMax[unit];
+  if ("problem" in read || read.amount <= max) return read;
+  return { problem: `The amount can be ${formatAmount(max * scaleOf(unit), unit)} at most.` };
 }
 
 /** Without the word "tokens", for the first of two amounts. */
@@ -59,9 +71,12 @@ export function levelOf(standing: Pick<Standing, "spent" | "limit">): Level {
   return share >= limits.budgetWarnShare ? "low" : "fine";
 }
 
-/** Resets Mon, Mar 2, 12:00 AM, in the reader's time zone. */
 export function resetInWords({ window, endsAt }: Pick<Standing, "window" | "endsAt">): string {
-  if (window === "5h") return "Frees up 5 hours after each request";
+  return window === "5h" ? "Frees up 5 hours after each request" : `Resets ${formatZonedTime(endsAt)}`;
+}
+
+/** Mon, Mar 2, 12:00 AM GMT+1. The reader's time zone is named, since it may not be the organisation's. */
+export function formatZonedTime(moment: string | number): string {
   const parts = { weekday: "short", month: "short", day: "numeric", hour: "numeric", minute: "2-digit" } as const;
-  return `Resets ${new Date(endsAt).toLocaleString("en-US", { ...parts, timeZoneName: "short" })}`;
+  return new Date(moment).toLocaleString("en-US", { ...parts, timeZoneName: "short" });
 }

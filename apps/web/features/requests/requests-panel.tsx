@@ -23,7 +23,7 @@ export const RequestsPanel = memo(function RequestsPanel({ runs }: { runs: reado
     <div className="flex h-full flex-col tabular-nums">
       <div aria-hidden className={cn(columns, "h-7 shrink-0 border-b px-4 text-meta text-text-3")}>
         <span className="text-left">Request</span>
-        <span>Tokens</span>
+        <span>Prompt</span>
         <span>Time</span>
         <span>Cost</span>
       </div>

@@ -41,7 +41,7 @@ export function AskButton({ budget, size = "sm", variant }: AskProps): ReactNode
 }
 
 /** The button alone. It stays in place once pressed, and so keeps the keyboard's focus. */
-export function Ask({ budget, size, variant }: AskProps): ReactNode {
+export function Ask({ budget, others = [], size, variant }: AskProps & { others?: string[] }): ReactNode {
   const appeal = useAppeal(budget);
   const make = useMutation(
     useTRPC().appeals.make.mutationOptions({
@@ -49,6 +49,9 @@ export function Ask({ budget, size, variant }: AskProps): ReactNode {
       onSettled: useRefresh(),
     }),
   );
+  function ask(): void {
+    for (const name of [...others, budget]) make.mutate({ budget: name });
+  }
   if (appeal?.againAt) return null;
   if (appeal?.status === "open") {
     return (
@@ -59,7 +62,7 @@ export function Ask({ budget, size, variant }: AskProps): ReactNode {
     );
   }
   return (
-    <Button size={size} variant={variant} loading={make.isPending} onClick={() => make.mutate({ budget })}>
+    <Button size={size} variant={variant} loading={make.isPending} onClick={ask}>
       Ask for more
     </Button>
   );
@@ -80,7 +83,7 @@ function stateInWords({ status, decider, note, amount, againAt }: Appeal): React
   if (status !== "declined") return null;
   return (
     <>
-      {decider} declined
+      When you last asked, {decider} declined
       {note ? (
         <>
           : “<bdi>{note}</bdi>”

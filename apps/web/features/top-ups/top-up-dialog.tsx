@@ -1,10 +1,9 @@
-import { readAmount } from "@roundtrip/harness/views";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { type ReactNode, type SubmitEvent, useState } from "react";
 import { toast } from "sonner";
 import { BudgetMeter } from "@/features/budgets/meter";
 import { useRefresh } from "@/features/budgets/use-refresh";
-import { formatAmount, scaleOf, type Unit } from "@/features/budgets/words";
+import { formatAmount, readBudgetAmount, scaleOf, type Unit } from "@/features/budgets/words";
 import { Dialog } from "@/ui/dialog";
 import { Field, Input } from "@/ui/field";
 import { FormFooter } from "@/ui/form-footer";
@@ -126,7 +125,7 @@ function TopUpForm({ meter, appealId, onDone, topUps }: FormProps & { topUps: Ou
   );
 }
 
-function readTopUp(text: string, unit: Unit): ReturnType<typeof readAmount> {
-  const typed = readAmount(text, unit);
+function readTopUp(text: string, unit: Unit): ReturnType<typeof readBudgetAmount> {
+  const typed = readBudgetAmount(text, unit);
   return "amount" in typed && typed.amount === 0 ? { problem: "A top-up must be more than zero." } : typed;
 }

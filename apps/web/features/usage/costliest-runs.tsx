@@ -40,7 +40,12 @@ export function CostliestRuns({ view }: { view: View }): ReactNode {
 }
 
 function Row({ run, view: { unit, seesEveryone } }: { run: Run; view: View }): ReactNode {
-  const facts = [...(seesEveryone ? [run.person] : []), run.agent, formatDateTime(run.startedAt)].join(" · ");
+  const facts = [
+    run.ordinal && `Run ${run.ordinal}`,
+    seesEveryone && run.person,
+    run.agent,
+    formatDateTime(run.startedAt),
+  ];
   return (
     <tr className="relative has-[a]:hover:bg-subtle">
       <th scope="row" className="font-normal">
@@ -58,7 +63,7 @@ function Row({ run, view: { unit, seesEveryone } }: { run: Run; view: View }): R
             {seesEveryone ? "Deleted thread" : "Deleted, or no longer shared"}
           </p>
         )}
-        <p className="text-meta text-text-3 wrap-anywhere sm:truncate">{facts}</p>
+        <p className="text-meta text-text-3 wrap-anywhere sm:truncate">{facts.filter(Boolean).join(" · ")}</p>
       </th>
       <td className="text-right text-text-2 max-sm:hidden">{formatTokens(run.requests)}</td>
       <td className="text-right">

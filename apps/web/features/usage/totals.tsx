@@ -26,7 +26,7 @@ export function Totals({ totals }: Pick<Report, "totals">): ReactNode {
         <Total name="Saved by caching" value={usd(savedMicroUsd)}>
           {savedMicroUsd < 0
             ? "Writing cost more than reading saved"
-            : `${formatShare(savedMicroUsd, microUsd + savedMicroUsd)} off ${usd(microUsd + savedMicroUsd)}`}
+            : `Without it, the spend would be ${usd(microUsd + savedMicroUsd)}`}
         </Total>
       </dl>
       {unpricedRequests > 0 && (

@@ -22,7 +22,8 @@ export function formatSum(amount: number, unit: Unit): string {
 }
 
 export function formatAxis(amount: number, unit: Unit): string {
-  return unit === "tokens" ? formatTokensShort(amount) : `$${shortDollars.format(amount / 1e6)}`;
+  if (unit === "tokens") return formatTokensShort(amount);
+  return `$${shortDollars.format(amount / 1e6).replace(/\.\d$/, "$&0")}`;
 }
 
 /** Something never reads as nothing. */

@@ -33,6 +33,10 @@ export const Shortage = z.object({
   needs: Count.nullable(),
   /** When the window will have freed that much. Null if it never will by itself, or already has. */
   roomAt: Count.nullable(),
+  /** Other people spend from the same account. */
+  isShared: z.boolean(),
+  /** The other budgets that have too little left for a paused run. Their windows free no later than this one's. */
+  others: z.array(z.string()),
 });
 export type Shortage = z.infer<typeof Shortage>;
 

@@ -53,7 +53,7 @@ function ownCaps({ limits, used }: RunState): Cap<Model>[] {
 function atOwnLimit(run: RunState, { cap, least }: Obstacle<Cap>, model: Model): DraftOf<"run.paused"> {
   const { unit, limit, spent } = cap;
   const left = amountInWords(Math.max(0, limit - spent), unit);
-  const hopeless = spent === 0 ? " It can go on only once an admin has changed that for the agent." : "";
+  const hopeless = spent === 0 ? " Continue will help only once an admin has raised the agent's limit." : "";
   const message =
     least === null
       ? `The run's limit is ${amountInWords(limit, unit)}, and ${noPriceInWords(model)}`

@@ -98,7 +98,16 @@ test.each([
   ["spent", { spent: 1e6, held: 0 }, "paused", "budget"],
   ["held", { spent: 0, held: 1e6 }, "waiting", "hold"],
 ])("a budget that is all %s lets go of the run before anything is sent", async (_, standing, status, reason) => {
-  const shortage = { budget: "week", unit: "usd", limit: 1e6, spent: standing.spent, needs: 1, roomAt: null };
+  const shortage = {
+    budget: "week",
+    unit: "usd",
+    limit: 1e6,
+    spent: standing.spent,
+    needs: 1,
+    roomAt: null,
+    isShared: false,
+    others: [],
+  };
   const caps = async () => [{ name: "week", unit: "usd", limit: 1e6, ...standing }];
   const thread = await openThread({
     budget: { ...noBudget, caps, defer: async () => ({ message: "No room.", shortage }) },

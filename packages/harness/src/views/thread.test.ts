@@ -135,7 +135,16 @@ test("time spent paused is not the run's time", () => {
   expect(runs[0]).toMatchObject({ workedMs: 5_000, message: null });
 });
 
-const shortage = { budget: "Daily", unit: "usd", limit: 9, spent: 8, needs: 2, roomAt: null };
+const shortage = {
+  budget: "Daily",
+  unit: "usd",
+  limit: 9,
+  spent: 8,
+  needs: 2,
+  roomAt: null,
+  isShared: false,
+  others: [],
+};
 
 test.each([
   ["run.paused", "budget", event("run.woken")],

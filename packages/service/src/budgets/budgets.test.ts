@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { saveAgent } from "../agents/operations";
 import { spend } from "../ledger/fixture";
+import { tally } from "../ledger/tally";
 import { limits } from "../limits";
 import { saveOrganisation } from "../organisation/operations";
 import { team } from "../people/fixture";
@@ -33,6 +34,18 @@ test("people see the budgets that cover them, with today's pace, and no others",
     ...{ endsAt: "2026-03-09T00:00:00.000Z", pace: { todayShare: 20e6, spentToday: 5e6, runsOutOn: null } },
   });
   expect((await myBudgets.call(ada)).items).toMatchObject([{ name: "own", limit: 0, left: 0, pace: null }]);
+});
+
+test("the pace of someone who began today goes by today alone", async () => {
+  const { service, bob, save } = await office();
+  await save(weekly);
+  await spend(bob, { microUsd: 55e6 });
+  const runsOutOn = async () => (await myBudgets.call(bob)).items[0].pace.runsOutOn;
+  expect(await runsOutOn()).toBe("2026-03-05");
+
+  await spend(bob, { microUsd: 1, at: new Date("2026-02-02T12:00Z") });
+  await tally(service);
+  expect(await runsOutOn()).toBeNull();
 });
 
 test("a stale edit and a second budget of one name are refused, and every change is audited", async () => {

@@ -6,7 +6,10 @@ import { paceOf } from "./pace";
 function pace(window, at, progress, { timeZone = "Europe/Berlin", workingDays = [1, 2, 3, 4, 5] } = {}) {
   const now = new Date(at).getTime();
   const span = spanOf(window, { now, timeZone });
-  return paceOf({ ...span, limit: 100, spent: 0, spentToday: 0, ...progress }, now, { timeZone, workingDays });
+  return paceOf({ ...span, limit: 100, spent: 0, spentToday: 0, firstSpentAt: 0, ...progress }, now, {
+    timeZone,
+    workingDays,
+  });
 }
 
 const wednesday = "2026-03-04T12:00+01:00";
@@ -34,6 +37,13 @@ test.each([
   ["the first day took a third", "2026-03-02T09:00+01:00", { spent: 34, spentToday: 34 }, "2026-03-04"],
 ])("the day on which a week's budget runs out, when %s", (_, at, progress, runsOutOn) => {
   expect(pace("week", at, progress).runsOutOn).toBe(runsOutOn);
+});
+
+test("the forecast leaves out the days before the account first spent anything", () => {
+  const runsOutOn = (firstSpentAt) =>
+    pace("month", "2026-03-25T12:00+01:00", { spent: 60, spentToday: 30, firstSpentAt }).runsOutOn;
+  expect(runsOutOn(Date.parse("2026-02-10T12:00Z"))).toBeNull();
+  expect(runsOutOn(Date.parse("2026-03-24T00:00+01:00"))).toBe("2026-03-27");
 });
 
 test("the forecast skips days off, and copes with a month that begins on one", () => {

@@ -17,6 +17,8 @@ export interface Progress extends Span {
   limit: number;
   spent: number;
   spentToday: number;
+  /** When the account first spent anything, in any window. The days before say nothing about its rate. */
+  firstSpentAt: number;
 }
 
 interface Day {
@@ -32,13 +34,15 @@ export function paceOf(progress: Progress, now: number, organisation: Organisati
   const workingAhead = ahead.filter(({ isWorking }) => isWorking);
   // After the last working day there is nothing to save for, so the remaining days share the rest.
   const sharing = workingAhead.length > 0 ? workingAhead : ahead;
+  const firstDay = dayAt(dateOf(Math.min(now, progress.firstSpentAt), organisation), organisation);
+  const inUse = days.filter(({ date }) => date >= firstDay.date);
   const leftAtDawn = Math.max(0, limit - (spent - spentToday));
   return {
     isWorkingDay: today.isWorking,
     workingDaysLeft: workingAhead.length,
     todayShare: sharing[0]?.date === today.date ? Math.floor(leftAtDawn / sharing.length) : 0,
     spentToday,
-    runsOutOn: spent >= limit ? today.date : lastDayCovered(progress, days, today),
+    runsOutOn: spent >= limit ? today.date : lastDayCovered(progress, inUse, today),
   };
 }
 

@@ -1,7 +1,7 @@
 import { Unit } from "@roundtrip/harness";
 import { z } from "zod";
 import type { Meter } from "../ledger/accounts";
-import { readStandings, type Standing } from "../ledger/standings";
+import { firstSpending, readStandings, type Standing } from "../ledger/standings";
 import type { Organisation } from "../organisation/lookup";
 import type { Service } from "../platform/service";
 import { Pace, paceOf } from "./pace";
@@ -43,10 +43,13 @@ export async function describeMeters(
   const daily = paced.map(({ budget, account }): Meter => ({ budget: { ...budget, window: "day" }, account }));
   const standings = await readStandings(service.pool, [...meters, ...daily], { now, timeZone: organisation.timeZone });
   const spentTodayIn = new Map(paced.map((meter, index) => [meter, standings[meters.length + index]?.spent]));
+  const firsts = await firstSpending(service.pool, [...new Set(paced.map(({ account }) => account))]);
   return meters.flatMap((meter, index) => {
     const [standing, spentToday] = [standings[index], spentTodayIn.get(meter)];
     if (!standing) return [];
-    return describe(standing, spentToday === undefined ? null : paceOf({ ...standing, spentToday }, now, organisation));
+    if (spentToday === undefined) return describe(standing, null);
+    const firstSpentAt = firsts.get(meter.account) ?? now;
+    return describe(standing, paceOf({ ...standing, spentToday, firstSpentAt }, now, organisation));
   });
 }
 

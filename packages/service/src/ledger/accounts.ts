@@ -43,3 +43,8 @@ export function accountsSql(personId: string, groups: string): string {
 export function groupsSql(accounts: string): string {
   return `ARRAY(SELECT substr(account, 7) FROM unnest(${accounts}) AS account WHERE account LIKE 'group:%' ORDER BY 1)`;
 }
+
+/** Null for a shared account. */
+export function personIdOf(account: string): string | null {
+  return account.startsWith("person:") ? account.slice("person:".length) : null;
+}

@@ -16,7 +16,7 @@ export const StoredIntent = z.object({
   inputTokens: z.record(z.string(), z.number()),
   ownCaps: z.array(z.object({ name: z.string(), unit: Unit, limit: z.number(), spent: z.number(), held: z.number() })),
   /** What its person was told, and when. */
-  told: z.object({ at: z.number(), limit: z.number(), roomAt: z.number().nullable() }),
+  told: z.object({ at: z.number(), limit: z.number(), roomAt: z.number().nullable(), others: z.array(z.string()) }),
 });
 export type StoredIntent = z.output<typeof StoredIntent>;
 

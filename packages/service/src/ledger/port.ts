@@ -7,10 +7,10 @@ import { despiteOutage } from "../platform/outage";
 import type { Service } from "../platform/service";
 import { splitModelRef } from "../providers/models";
 import { openModel } from "../providers/open-model";
-import { metersOf, type Spender } from "./accounts";
+import { metersOf, personIdOf, type Spender } from "./accounts";
 import { type Claim, releaseHold, takeHold } from "./holds";
 import { claimsAhead, takePlace } from "./line";
-import { pauseInWords, roomAt, waitInWords } from "./shortage";
+import { othersThan, pauseInWords, roomAt, waitInWords } from "./shortage";
 import { readStandings, type Standing } from "./standings";
 import type { When } from "./windows";
 
@@ -69,6 +69,7 @@ export function ledgerBudget(service: Service, { personId, provider, lease }: Pa
       if (plan.kind === "pause") return (next.roomAt ?? Infinity) > (worst.roomAt ?? Infinity) ? next : worst;
       return turnsLeft(next) < turnsLeft(worst) ? next : worst;
     });
+    const others = plan.kind === "pause" ? othersThan(cap, plan.obstacles) : [];
     const models = [intent.model, ...found.caps.flatMap(({ cheaper }) => cheaper ?? [])];
     await takePlace(
       pool,
@@ -79,10 +80,11 @@ export function ledgerBudget(service: Service, { personId, provider, lease }: Pa
         movedBy: intent.movedBy,
         inputTokens: Object.fromEntries(models.map((model) => [model.id, intent.inputTokensOn(model)])),
         ownCaps: plan.ownCaps,
-        told: { at: found.when.now, limit: cap.limit, ...outlook },
+        told: { at: found.when.now, limit: cap.limit, others, ...outlook },
       },
     );
-    const shortage = { budget: cap.name, unit: cap.unit, limit: cap.limit, spent: cap.spent, needs: least, ...outlook };
+    const { name: budget, account, unit, limit, spent } = cap;
+    const shortage = { budget, unit, limit, spent, needs: least, isShared: !personIdOf(account), others, ...outlook };
     const setting = { model: plan.model, timeZone: found.when.timeZone };
     return { shortage, message: plan.kind === "wait" ? waitInWords(cap) : pauseInWords(cap, shortage, setting) };
   }

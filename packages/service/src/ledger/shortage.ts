@@ -29,6 +29,11 @@ export async function roomAt(pool: pg.Pool, standing: Standing, needs: number | 
   return rows[0]?.at?.getTime() ?? null;
 }
 
+/** The names of the budgets in the way besides `named`. */
+export function othersThan(named: { name: string }, obstacles: readonly { cap: { name: string } }[]): string[] {
+  return obstacles.flatMap(({ cap }) => (cap === named ? [] : [cap.name])).sort();
+}
+
 const windowWords: Record<Window, string> = {
   "5h": "for the last 5 hours",
   day: "for today",
@@ -42,7 +47,7 @@ export function waitInWords({ budget }: Standing): string {
 
 export function pauseInWords(
   { budget }: Standing,
-  { unit, limit, spent, needs, roomAt }: Shortage,
+  { unit, limit, spent, needs, roomAt, others }: Shortage,
   { model, timeZone }: { model: { provider: string; id: string }; timeZone: string },
 ): string {
   if (needs === null) return `The budget "${budget.name}" is in dollars, and ${noPriceInWords(model)}`;
@@ -52,5 +57,6 @@ export function pauseInWords(
   const outlook = moment
     ? `The run goes on by itself on ${moment.toFormat("cccc, LLLL d, 'at' HH:mm")} (${timeZone}), or when an admin adds to the budget.`
     : `That is more than the budget's own ${amountInWords(amountOf(budget), unit)}, so the run goes on only when an admin adds to it.`;
-  return `${standing}, and the next request could take ${needed}. ${outlook}`;
+  const also = others.length > 0 ? ` Too little is also left in ${others.map((name) => `"${name}"`).join(", ")}.` : "";
+  return `${standing}, and the next request could take ${needed}. ${outlook}${also}`;
 }

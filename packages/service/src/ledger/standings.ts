@@ -95,3 +95,17 @@ export async function readStandings(pool: pg.Pool, meters: readonly Meter[], whe
     };
   });
 }
+
+/** When each account first spent anything: to the hour while hourly counters are kept, and to the day before that. */
+export async function firstSpending(pool: pg.Pool, accounts: readonly string[]): Promise<Map<string, number>> {
+  if (accounts.length === 0) return new Map();
+  const { rows } = await pool.query<{ name: string; at: Date | null }>(
+    `SELECT name, least(
+              (SELECT min(at) FROM holds WHERE name = ANY (accounts)),
+              (SELECT min(starts_at) FROM counters WHERE account = name AND minutes = 60),
+              (SELECT min(starts_at) + interval '23 hours' FROM counters WHERE account = name AND minutes = 1440)) AS at
+     FROM unnest($1::text[]) AS name`,
+    [accounts],
+  );
+  return new Map(rows.flatMap(({ name, at }) => (at ? [[name, at.getTime()]] : [])));
+}

@@ -1,4 +1,5 @@
 import { setImmediate as breathe } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import { type ModelInfo, planRequest, type RunStatus } from "@roundtrip/harness";
 import { allBudgets } from "../budgets/lookup";
 import type { BudgetEntry } from "../budgets/schema";
@@ -11,6 +12,7 @@ import { admitRuns } from "../runs/admission";
 import { wake } from "../runs/transitions";
 import { meterKey, metersOf, type Spender } from "./accounts";
 import { Line, livePlacesSql, type Place, StoredIntent } from "./line";
+import { othersThan } from "./shortage";
 import { readStandings } from "./standings";
 
 interface Waiter extends Place {
@@ -95,7 +97,8 @@ function hasNews(waiter: Waiter, { now, budgets, models, lines }: Setting): bool
   if (obstacle?.least !== waiter.least || obstacle.most !== waiter.most) return true;
   if (waiter.status === "waiting") return plan.kind === "pause";
   const isOverdue = told.roomAt !== null && now >= Math.max(told.roomAt, told.at + limits.pauseRestatedMs);
-  return isOverdue || obstacle.cap.limit !== told.limit;
+  const hasOthersChanged = !isDeepStrictEqual(othersThan(obstacle.cap, plan.obstacles), told.others);
+  return isOverdue || obstacle.cap.limit !== told.limit || hasOthersChanged;
 }
 
 async function wakeOne(service: Service, { threadId, runId, person }: Waiter): Promise<void> {

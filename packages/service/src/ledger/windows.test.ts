@@ -115,3 +115,18 @@ test("the rolling window has room as soon as enough has left it, not when all ha
   await world.reaches(await world.send("Hello"), "paused");
   expect((await world.events()).at(-1).shortage.roomAt).toBe(Date.parse("2027-01-05T14:01Z"));
 });
+
+test("a pause names every budget in the way, and drops one that has been raised", async () => {
+  const world = await openLedger({ window: "month", usd: 1 });
+  await world.setBudget({ name: "daily", eachUser: true, window: "day", usd: 1 });
+  world.setTime("2027-01-05T12:00:00Z");
+  await spend(world.owner, { microUsd: 990_000 });
+  await world.startWorker();
+  const { message } = await world.reaches(await world.send("Hello"), "paused");
+  const shortage = async () => (await world.events()).at(-1).shortage;
+  expect(await shortage()).toMatchObject({ budget: "cap", isShared: true, others: ["daily"] });
+  expect(message).toContain('Too little is also left in "daily".');
+
+  await world.setBudget({ name: "daily", eachUser: true, window: "day", usd: 5 });
+  await expect.poll(shortage).toMatchObject({ budget: "cap", others: [] });
+});

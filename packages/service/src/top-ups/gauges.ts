@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { requireBudget } from "../budgets/lookup";
 import type { BudgetEntry } from "../budgets/schema";
-import { type Meter, metersOf, type Spender } from "../ledger/accounts";
+import { type Meter, metersOf, personIdOf, type Spender } from "../ledger/accounts";
 import { readStandings, type Standing } from "../ledger/standings";
 import type { BudgetFacts } from "../notifications/notice";
 import { currentOrganisation } from "../organisation/lookup";
@@ -59,11 +59,6 @@ export async function lockBudget(tx: Db, budget: BudgetEntry): Promise<void> {
   if (!isDeepStrictEqual((await requireBudget(tx, budget.name)).definition, budget)) {
     throw new ServiceError("conflict", `The budget "${budget.name}" has just been changed. Look again, then retry.`);
   }
-}
-
-/** Null for a shared account. */
-export function personIdOf(account: string): string | null {
-  return account.startsWith("person:") ? account.slice("person:".length) : null;
 }
 
 /** The email address of the person whose account it is. Null for a shared one. */

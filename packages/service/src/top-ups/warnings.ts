@@ -1,20 +1,10 @@
 import { allBudgets } from "../budgets/lookup";
-import { type Meter, meterKey, metersOf, sharedMeterOf } from "../ledger/accounts";
+import { type Meter, meterKey, metersOf, personIdOf, sharedMeterOf } from "../ledger/accounts";
 import { limits } from "../limits";
 import { announceBudget } from "../notifications/budget-topic";
 import type { BudgetWarning } from "../platform/generated/client";
 import type { Service } from "../platform/service";
-import {
-  factsOf,
-  type Gauge,
-  hasEased,
-  isOutdated,
-  isPausedForRoom,
-  Mark,
-  markOf,
-  personIdOf,
-  readGauges,
-} from "./gauges";
+import { factsOf, type Gauge, hasEased, isOutdated, isPausedForRoom, Mark, markOf, readGauges } from "./gauges";
 
 type Warning = "budget.nearly_spent" | "budget.used_up";
 

@@ -13,6 +13,7 @@ type Thread = z.infer<typeof Thread>;
 
 const CostlyRun = z.object({
   runId: z.string(),
+  ordinal: z.int().nullable().describe("Its place among its thread's runs, from 1. Null if `thread` is."),
   thread: Thread.nullable().describe("Null if it has been deleted, or the caller may not read it."),
   ...{ person: z.string(), agent: z.string(), models: z.array(z.string()), startedAt: z.iso.datetime() },
   ...{ requests: z.int(), microUsd: z.int(), tokens: z.int() },
@@ -33,6 +34,7 @@ export const listCostliestRuns = operation({
     // Only the ids are sorted, which takes half the time.
     const rows = await caller.service.db.$queryRaw<Row[]>`
       SELECT run_id AS "runId", thread_id AS "threadId", ${emailSql("person_id")} AS person, agent, models,
+             (SELECT ordinal FROM runs WHERE id = run.run_id) AS ordinal,
              first_at AS "startedAt", requests, micro_usd::float8 AS "microUsd", tokens::float8, estimated
       FROM usage_runs AS run WHERE run_id IN (
         SELECT run_id FROM usage_runs AS run
@@ -45,11 +47,10 @@ export const listCostliestRuns = operation({
       rows.map(({ threadId }) => threadId),
     );
     return {
-      items: rows.map(({ threadId, startedAt, ...run }) => ({
-        ...run,
-        startedAt: startedAt.toISOString(),
-        thread: threads.find(({ id }) => id === threadId) ?? null,
-      })),
+      items: rows.map(({ threadId, startedAt, ordinal, ...run }) => {
+        const thread = threads.find(({ id }) => id === threadId) ?? null;
+        return { ...run, startedAt: startedAt.toISOString(), thread, ordinal: thread && ordinal };
+      }),
     };
   },
 });

@@ -8,7 +8,7 @@ import { Button } from "@/ui/button";
 import { cn } from "@/ui/cn";
 import { formatTokensShort } from "@/ui/format";
 import { GetMore } from "./get-more";
-import { tightestOf } from "./tightest";
+import { tightestFirst, tightestOf } from "./tightest";
 import { useMyBudgets } from "./use-my-budgets";
 
 const colours = { fine: "text-text-2", low: "text-waiting", usedUp: "text-wrong" };
@@ -54,7 +54,7 @@ export function BudgetLeft(): ReactNode {
             </Link>
           </header>
           <ul className="divide-y">
-            {budgets.map((standing) => (
+            {tightestFirst(budgets).map((standing) => (
               <Budget key={standing.name} standing={standing} />
             ))}
           </ul>

@@ -4,12 +4,11 @@ import { Pause } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { BudgetBar } from "@/features/budgets/meter";
-import { formatAmount, formatFigure } from "@/features/budgets/words";
+import { formatAmount, formatFigure, formatZonedTime } from "@/features/budgets/words";
 import { usePerson } from "@/features/shell/person";
 import { AppealState, Ask } from "@/features/top-ups/ask-button";
 import { TopUpButton } from "@/features/top-ups/top-up-button";
 import { Button } from "@/ui/button";
-import { formatDateTime } from "@/ui/format";
 import { StopRun } from "../conversation/stop-run";
 import { useThread } from "../thread-context";
 
@@ -22,7 +21,7 @@ interface BudgetPauseProps {
 export function BudgetPause({ run, shortage }: BudgetPauseProps): ReactNode {
   const { isMe, mayStop } = useThread();
   const isAdmin = usePerson().role === "admin";
-  const { budget, needs } = shortage;
+  const { budget, needs, others } = shortage;
   const mayAsk = needs !== null && isMe(run.person) && !isAdmin;
   return (
     <section
@@ -35,12 +34,15 @@ export function BudgetPause({ run, shortage }: BudgetPauseProps): ReactNode {
       </p>
       <div className="flex flex-col gap-3 p-3">
         {needs === null ? <p>{run.message}</p> : <Figures shortage={shortage} needs={needs} />}
+        {needs !== null && others.length > 0 && (
+          <p>Too little is also left in {others.map((name) => `“${name}”`).join(", ")}.</p>
+        )}
         <p className="text-text-2">Nothing is lost. The run goes on by itself {outlookOf(shortage)}.</p>
         {mayAsk && <AppealState budget={budget} className="font-medium" />}
         {mayStop(run) && (
           <div className="flex flex-wrap justify-end gap-2">
             <StopRun run={run}>Stop</StopRun>
-            {mayAsk && <Ask budget={budget} variant="primary" />}
+            {mayAsk && <Ask budget={budget} others={others} variant="primary" />}
             {isAdmin && <Remedy run={run} shortage={shortage} />}
           </div>
         )}
@@ -49,21 +51,21 @@ export function BudgetPause({ run, shortage }: BudgetPauseProps): ReactNode {
   );
 }
 
-function outlookOf({ needs, roomAt }: Shortage): string {
+function outlookOf({ needs, roomAt, others }: Shortage): string {
   if (needs === null) return "once the model has a price";
-  if (roomAt === null)
-    return "once an admin adds to the budget, since the request needs more than a fresh window would hold";
-  return "then, or as soon as an admin adds to the budget";
+  const remedy = `an admin adds to ${others.length > 0 ? "each of these budgets" : "the budget"}`;
+  if (roomAt === null) return `once ${remedy}, since the request needs more than a fresh window would hold`;
+  return `then, or as soon as ${remedy}`;
 }
 
 function Figures({ shortage, needs }: { shortage: Shortage; needs: number }): ReactNode {
-  const { budget: name, unit, limit, spent, roomAt } = shortage;
+  const { budget: name, unit, limit, spent, roomAt, isShared } = shortage;
   const left = Math.max(0, limit - spent);
   const figures = [
-    ["Spent", `${formatFigure(spent, unit)} of ${formatAmount(limit, unit)}`],
+    [isShared ? "Spent together" : "Spent", `${formatFigure(spent, unit, "up")} of ${formatAmount(limit, unit)}`],
     ["Unspent", formatAmount(left, unit, "down")],
     ["Next request needs", formatAmount(needs, unit, "up")],
-    ["Room again", roomAt === null ? "Not by itself" : formatDateTime(roomAt)],
+    ["Room again", roomAt === null ? "Not by itself" : formatZonedTime(roomAt)],
   ];
   return (
     <>

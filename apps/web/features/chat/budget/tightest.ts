@@ -19,3 +19,9 @@ export function tightestOf<Budget extends Reading>(budgets: readonly Budget[]): 
   const byLeft = budgets.toSorted((a, b) => a.left - b.left);
   return mostSpentOf(byLeft.filter((budget) => budget === byLeft.find(({ unit }) => unit === budget.unit)));
 }
+
+/** The tightest, and then the others by the share that is spent. */
+export function tightestFirst<Budget extends Reading>(budgets: readonly Budget[]): Budget[] {
+  const tightest = tightestOf(budgets);
+  return budgets.toSorted((a, b) => Number(b === tightest) - Number(a === tightest) || shareLeft(a) - shareLeft(b));
+}

@@ -10,6 +10,7 @@ import { isOutage, messageOf } from "@/ui/errors";
 import { Notice } from "@/ui/notice";
 import { BudgetLeft } from "../budget/budget-left";
 import { BudgetWarning } from "../budget/budget-warning";
+import { CheaperAhead } from "../budget/cheaper-ahead";
 import { ContextMeter } from "./context-meter";
 import { useDraft, writeDraft } from "./drafts";
 import { isComposing } from "./keys";
@@ -90,6 +91,7 @@ export function Composer(props: ComposerProps): ReactNode {
         </p>
       )}
       {!agent.isDemo && !isPausedByBudget && <BudgetWarning />}
+      {!agent.isDemo && !isPausedByBudget && <CheaperAhead model={agent.model} />}
       <div className="rounded-lg border border-control/60 bg-bg transition-colors has-[textarea:focus]:border-text-2">
         <UploadStatus threadId={draftKey} />
         <textarea

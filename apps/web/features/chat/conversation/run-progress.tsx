@@ -1,6 +1,8 @@
 import { type PendingRetry, pendingRetryOf, type RunView, type ThreadView } from "@roundtrip/harness/views";
 import { Play } from "lucide-react";
+import Link from "next/link";
 import { type ReactNode, useState } from "react";
+import { usePerson } from "@/features/shell/person";
 import { Button } from "@/ui/button";
 import { formatCount, formatDuration } from "@/ui/format";
 import { Notice } from "@/ui/notice";
@@ -109,11 +111,23 @@ function Retrying({ retry }: { retry: PendingRetry }): ReactNode {
 function Paused({ run }: { run: RunView }): ReactNode {
   const resume = useRunAction("resume");
   const { mayStop, mayContinue, isMe, nameOf } = useThread();
+  const isAdmin = usePerson().role === "admin";
+  // The limit is below the cost of one request, so granting it afresh changes nothing.
+  const isStuck = (run.reason === "usd" || run.reason === "tokens") && run.requests.length === 0;
   const actions = mayStop(run) && (
     <>
       <StopRun run={run}>Stop</StopRun>
+      {isStuck && isAdmin && (
+        <Button asChild>
+          <Link href="/admin/budgets">See the limits</Link>
+        </Button>
+      )}
       {mayContinue(run) && (
-        <Button variant="primary" loading={resume.isPending} onClick={() => resume.mutate(run.id)}>
+        <Button
+          variant={isStuck ? "secondary" : "primary"}
+          loading={resume.isPending}
+          onClick={() => resume.mutate(run.id)}
+        >
           <Play />
           Continue
         </Button>
