@@ -21,7 +21,7 @@ export function BudgetBar({ standing, className }: MeterProps): ReactNode {
       role="meter"
       aria-label={`Budget ${name}`}
       aria-valuenow={Math.floor(share * 100)}
-      aria-valuetext={`${formatAmount(spent, unit, "up")} spent and ${formatAmount(left, unit, "down")} left of ${formatAmount(limit, unit)}`}
+      aria-valuetext={`${formatAmount(spent, unit)} spent and ${formatAmount(left, unit, "down")} left of ${formatAmount(limit, unit)}`}
       className={cn("flex h-1.5 gap-px overflow-hidden rounded-full bg-line forced-colors:border", className)}
     >
       {share > 0 && (
@@ -41,8 +41,8 @@ export function BudgetMeter({ standing, className }: MeterProps): ReactNode {
       <BudgetBar standing={standing} />
       <div className="flex flex-wrap justify-between gap-x-4 gap-y-0.5 text-meta text-text-3 tabular-nums">
         <span>
-          <span className="font-medium text-text">{formatFigure(spent, unit, "up")}</span> of{" "}
-          {formatAmount(limit, unit)} spent
+          <span className="font-medium text-text">{formatFigure(spent, unit)}</span> of {formatAmount(limit, unit)}{" "}
+          spent
           {held > 0 && ` · ${formatFigure(held, unit)} held`}
           {toppedUp > 0 && ` · topped up by ${formatFigure(toppedUp, unit)}`}
         </span>

@@ -13,10 +13,7 @@ export function scaleOf(unit: Unit): number {
   return unit === "usd" ? 1e6 : 1;
 }
 
-/**
- * $5, $1.16, $0.25, $0.0062 or 12,000 tokens, from micro-dollars or tokens.
- * What is left rounds down, and what is spent or needed up.
- */
+/** $5, $1.16, $0.25, $0.0062 or 12,000 tokens, from micro-dollars or tokens. What is left rounds down, and a need up. */
 export function formatAmount(amount: number, unit: Unit, towards?: "up" | "down"): string {
   if (unit === "tokens") return formatCount(amount, "token");
   return (towards ? formatMicroUsdBound(amount, towards) : formatMicroUsd(amount))

@@ -62,7 +62,7 @@ function Figures({ shortage, needs }: { shortage: Shortage; needs: number }): Re
   const { budget: name, unit, limit, spent, roomAt, isShared } = shortage;
   const left = Math.max(0, limit - spent);
   const figures = [
-    [isShared ? "Spent together" : "Spent", `${formatFigure(spent, unit, "up")} of ${formatAmount(limit, unit)}`],
+    [isShared ? "Spent together" : "Spent", `${formatFigure(spent, unit)} of ${formatAmount(limit, unit)}`],
     ["Unspent", formatAmount(left, unit, "down")],
     ["Next request needs", formatAmount(needs, unit, "up")],
     ["Room again", roomAt === null ? "Not by itself" : formatZonedTime(roomAt)],
