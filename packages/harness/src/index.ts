@@ -1,7 +1,7 @@
 export type { Context } from "./context/context";
 export * from "./journal/index";
 export { type MemoryJournal, memoryJournal } from "./journal/memory";
-export type { Attachment, Commit, CommitResult, Entry, Journal } from "./journal/store";
+export type { Attachment, Commit, CommitResult, Content, Entry, Journal } from "./journal/store";
 export { limits as harnessLimits } from "./limits";
 export { drive, endRun, type Outcome } from "./loop/drive";
 export type { Ending } from "./loop/next-move";
@@ -15,6 +15,7 @@ export { costMicroUsd, noUsage, promptTokens, ratesFor, totalTokens } from "./mo
 export { amountInWords, noPriceInWords } from "./money/words";
 export * from "./policy/index";
 export { anthropicModels, anthropicPricesDate, describeAnthropicModel } from "./providers/anthropic/catalog";
+export { decodePiece } from "./providers/anthropic/decode";
 export { listAnthropicModels } from "./providers/anthropic/discover";
 export { anthropicModel } from "./providers/anthropic/model";
 export type { Body, Model, ModelInfo } from "./providers/model";

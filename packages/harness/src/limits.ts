@@ -5,6 +5,15 @@ export const limits = {
   replyResultsCharsMax: 120_000,
   /** What a result keeps even when the others have used up the reply's room. */
   resultCharsMin: 1_000,
+  imageBytesMax: 500_000,
+  /** Providers scale a larger picture down to about this, and charge no more than the tokens below for it. */
+  imageSidePixelsMax: 1_568,
+  imageTokensMax: 4_000,
+  /** The text that would take about as many tokens as a picture, for telling what fills a request. */
+  imageCharsTypical: 6_000,
+  replyImagesMax: 20,
+  /** So many of the largest come to 27 MB as base64, where a request may have 32. */
+  contextImagesMax: 40,
   parallelCallsMax: 16,
   argumentErrorsShownMax: 5,
   uploadsNamedMax: 20,
@@ -50,5 +59,31 @@ export const limits = {
   /** A floor under a cost takes text to be no looser than this, and another model to count at least this share of it. */
   charsPerTokenMax: 6,
   otherModelTokensShareMin: 0.7,
+  /** A rule of thumb, used only where the provider has reported no count. */
+  charsPerTokenTypical: 4,
   secretCharsMin: 12,
+
+  /** What a trace keeps of a text or an argument. */
+  traceTextChars: 200,
+  excerptChars: 60,
+  /** Lists that differ in more places than this are taken to have nothing in common. */
+  diffEditsMax: 2_000,
+  emptyResultCharsMax: 500,
+  /** A result is oversized from this many tokens, or this share of the window. */
+  oversizedResultTokens: 8_000,
+  oversizedResultShare: 0.25,
+  slowCallMs: 10_000,
+  /** A request has missed the cache if it read less than this share of what the one before it left there. */
+  cacheHitShareMin: 0.5,
+  /** How many different calls back a repeat is looked for. */
+  repeatSeriesWatchedMax: 50,
+  /** Shorter words that differ in a letter are other words. */
+  slipWordCharsMin: 6,
+
+  /** Of one request in an imported file. */
+  importedBodyCharsMax: 100_000_000,
+  importedPiecesMax: 100_000,
+  importedTokensMax: 100_000_000,
+  /** The year 9999, past which dates are written in another way. */
+  momentMax: 253_402_300_799_999,
 } as const;

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import type { ToolSpec, Turn } from "../journal/blocks";
 import type { Makeup } from "../journal/events";
+import { limits } from "../limits";
 import { nextInput, type ThreadState } from "../loop/state";
 
 /** What the next request will hold, in no provider's format. */
@@ -8,6 +9,8 @@ export interface Context {
   instructions: string;
   tools: readonly ToolSpec[];
   turns: readonly Turn[];
+  /** The bytes of the pictures in `turns`, by hash. */
+  pictures?: ReadonlyMap<string, Uint8Array>;
 }
 
 export function buildContext(thread: ThreadState): Context {
@@ -20,7 +23,9 @@ export function buildContext(thread: ThreadState): Context {
 }
 
 export function makeupOf(thread: ThreadState, { instructions, tools }: Context): Makeup {
-  return { instructions: instructions.length, tools: tools.length && JSON.stringify(tools).length, ...thread.chars };
+  const { chars, images } = thread;
+  const results = chars.results + images.length * limits.imageCharsTypical;
+  return { instructions: instructions.length, tools: tools.length && JSON.stringify(tools).length, ...chars, results };
 }
 
 /** Every call has exactly one result, in the turn right after its reply. A provider refuses anything else for good. */

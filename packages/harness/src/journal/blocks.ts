@@ -23,10 +23,18 @@ export const ReplyBlock = z.discriminatedUnion("type", [
 export type ReplyBlock = z.infer<typeof ReplyBlock>;
 export type CallBlock = Extract<ReplyBlock, { type: "call" }>;
 
+/** A picture in a tool's result. Its bytes are saved beside the journal. */
+export const Image = z.object({
+  sha256: z.string(),
+  mediaType: z.enum(["image/png", "image/jpeg"]),
+  bytes: z.int().nonnegative(),
+});
+export type Image = z.infer<typeof Image>;
+
 /** One part of what the model is told. */
 export type InputBlock =
   | { type: "text"; origin: "person" | "harness"; text: string }
-  | { type: "result"; callId: string; text: string; isError: boolean };
+  | { type: "result"; callId: string; text: string; isError: boolean; images?: Image[] };
 
 export type Turn = { role: "user"; blocks: InputBlock[] } | { role: "assistant"; blocks: ReplyBlock[] };
 

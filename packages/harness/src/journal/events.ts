@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { ReplyBlock, ToolSpec } from "./blocks";
+import { Image, ReplyBlock, ToolSpec } from "./blocks";
 
 export const formatVersion = 1;
 
@@ -80,8 +80,16 @@ export const Facts = z.object({
 });
 export type Facts = z.infer<typeof Facts>;
 
-/** A null `sha256` is a deletion. */
-export const FileChange = z.object({ path: z.string(), sha256: z.string().nullable(), bytes: Count });
+export const FileChange = z.object({
+  path: z.string(),
+  /** Null for a deletion. */
+  sha256: z.string().nullable(),
+  bytes: Count,
+  /** The content that it replaces, if there was a file. */
+  before: z.object({ sha256: z.string(), bytes: Count }).optional(),
+  /** The folder that the file is in. Others write there too, so the change is saved only while `before` is current. */
+  folder: z.string().optional(),
+});
 export type FileChange = z.infer<typeof FileChange>;
 
 /** The characters that each kind of content took up in a request. */
@@ -124,11 +132,39 @@ const OfCall = InRun.extend({ callId: z.string() });
 /** How many secrets were replaced by placeholders on the way in. */
 const masked = Count.optional();
 
+const CallResult = z.object({
+  status: z.enum(["ok", "error", "denied", "stopped", "unknown"]),
+  /** Exactly what the model is told. */
+  text: z.string(),
+  /** A few words for people, such as "38 lines". */
+  summary: z.string().optional(),
+  durationMs: Count.optional(),
+  /** The length of the whole result, when `text` holds only its start. */
+  uncutChars: Count.optional(),
+  /** The tool found nothing, and `text` only says so. */
+  empty: z.literal(true).optional(),
+  /** Why it never reached the gate: its reply was cut off, there is no such tool, or its arguments do not fit. */
+  invalid: z.enum(["cut", "tool", "arguments"]).optional(),
+  masked,
+  /** The text comes from a source that nobody vouches for. */
+  untrusted: z.literal(true).optional(),
+  /** Present for an outside action. */
+  action: ActionOutcome.exclude(["running"]).optional(),
+  images: z.array(Image).optional(),
+  /** The versions of folders' files that the model has now read, or been warned of. */
+  saw: z.array(z.object({ path: z.string(), sha256: z.string() })).optional(),
+});
+export type CallResult = z.infer<typeof CallResult>;
+
 /** An event before the journal has numbered it. */
 export const Draft = z.discriminatedUnion("type", [
   // Thinking from before this event is left out of later requests: its signatures cover the old set-up.
   InRun.extend({ type: z.literal("thread.configured"), instructions: z.string(), tools: z.array(ToolSpec) }),
-  InRun.extend({ type: z.literal("context.edited"), edit: z.literal("reasoning-dropped") }),
+  // Only an imported transcript is `compacted` to a summary, or `rewound` to an earlier message.
+  InRun.extend({
+    type: z.literal("context.edited"),
+    edit: z.enum(["reasoning-dropped", "images-dropped", "compacted", "rewound"]),
+  }),
 
   InRun.extend({ type: z.literal("message.added"), person: z.string(), text: z.string(), masked }),
   InRun.extend({
@@ -142,6 +178,8 @@ export const Draft = z.discriminatedUnion("type", [
     runId: z.string().nullable(),
     callId: z.string().optional(),
     person: z.string().optional(),
+    /** The run whose changes the person has taken back. */
+    undoes: z.string().optional(),
     changes: z.array(FileChange),
   }),
 
@@ -203,10 +241,14 @@ export const Draft = z.discriminatedUnion("type", [
     inputTokens: Count,
     maxTokens: Count,
     bytes: Count,
+    /** The pictures in it, and how many of `bytes` they take up. */
+    images: z.object({ count: Count, bytes: Count }).optional(),
     messages: Count,
     makeup: Makeup,
     /** The most that it can cost. Null when the model has no price. */
     holdMicroUsd: Count.nullable(),
+    /** It was imported from a transcript, so its body is a likely one and not the bytes that were sent. */
+    reconstructed: z.literal(true).optional(),
   }),
   Outcome.extend({
     type: z.literal("request.replied"),
@@ -238,6 +280,8 @@ export const Draft = z.discriminatedUnion("type", [
     expiresAt: Count,
     /** Stands for the files that the call would touch, to which the approval is bound too. */
     filesSha256: z.string().optional(),
+    /** The call has run on a copy, and the question is whether to keep what it changed. */
+    staged: z.literal(true).optional(),
     /** Only these groups decide, and never the run's own person. Without them, that person alone does. */
     approvers: z.array(z.string()).optional(),
     /** The rule that lets the answer be remembered. */
@@ -262,22 +306,15 @@ export const Draft = z.discriminatedUnion("type", [
   }),
   // After a crash, `outside` is the only sign that the action may have gone out.
   OfCall.extend({ type: z.literal("call.started"), outside: z.literal(true).optional() }),
+  // The call has run, and its changes are stored but not made yet: the rules, or a folder, may still refuse them.
   OfCall.extend({
-    type: z.literal("call.ended"),
-    status: z.enum(["ok", "error", "denied", "stopped", "unknown"]),
-    /** Exactly what the model is told. */
-    text: z.string(),
-    /** A few words for people, such as "38 lines". */
-    summary: z.string().optional(),
-    durationMs: Count.optional(),
-    /** The length of the whole result, when `text` holds only its start. */
-    uncutChars: Count.optional(),
-    masked,
-    /** The text comes from a source that nobody vouches for. */
-    untrusted: z.literal(true).optional(),
-    /** Present for an outside action. */
-    action: ActionOutcome.exclude(["running"]).optional(),
+    type: z.literal("call.staged"),
+    changes: z.array(FileChange),
+    /** The rest of a result that was cut. */
+    overflow: FileChange.optional(),
+    result: CallResult,
   }),
+  OfCall.extend({ type: z.literal("call.ended"), ...CallResult.shape }),
   // A person has found out what became of a call whose outcome was unknown. Its run may be long over.
   OfCall.extend({ type: z.literal("call.settled"), person: z.string(), happened: z.boolean() }),
 ]);

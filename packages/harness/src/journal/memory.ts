@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import type { Draft, JournalEvent, PartialReply } from "./events";
 import type { Attachment, Entry, Journal } from "./store";
 
@@ -13,6 +14,7 @@ export interface MemoryJournal extends Journal {
 export function memoryJournal(onSaved?: (attachment: Attachment) => void): MemoryJournal {
   const events: JournalEvent[] = [];
   const bodies: string[] = [];
+  const contents = new Map<string | null, Uint8Array>();
   const inbox: Draft[] = [];
   const listeners = new Set<() => void>();
   /** How much of the inbox the present driver has been given. It stays there until a commit holds it. */
@@ -22,7 +24,12 @@ export function memoryJournal(onSaved?: (attachment: Attachment) => void): Memor
   function save({ event, attachment }: Entry): void {
     events.push(event);
     if (attachment?.kind === "body") bodies.push(attachment.body.join(""));
-    if (attachment) onSaved?.(attachment);
+    if (attachment?.kind === "contents")
+      for (const { sha256, content } of attachment.contents) contents.set(sha256, content);
+    if (attachment?.kind === "files") {
+      const writes = attachment.writes.map((write) => ({ content: contents.get(write.sha256), ...write }));
+      onSaved?.({ kind: "files", writes });
+    } else if (attachment) onSaved?.(attachment);
   }
 
   return {
@@ -45,6 +52,11 @@ export function memoryJournal(onSaved?: (attachment: Attachment) => void): Memor
       commit.entries.forEach(save);
       partial = commit.partial;
       return { kind: "saved" };
+    },
+    async read(sha256) {
+      const content = contents.get(sha256);
+      assert(content, `Nothing was attached as ${sha256}`);
+      return content;
     },
     async onInbox(listener) {
       listeners.add(listener);

@@ -6,7 +6,14 @@ import type { Draft, JournalEvent, PartialReply } from "./events";
 export type Attachment =
   | { kind: "body"; body: Body }
   | { kind: "reply"; received: Uint8Array }
-  | { kind: "files"; writes: readonly FileWrite[] };
+  | { kind: "files"; writes: readonly FileWrite[] }
+  /** Bytes that are no file of the workspace, or not yet: pictures, and staged changes. */
+  | { kind: "contents"; contents: readonly Content[] };
+
+export interface Content {
+  sha256: string;
+  content: Uint8Array;
+}
 
 export interface Entry {
   event: JournalEvent;
@@ -24,6 +31,8 @@ export type CommitResult =
   | { kind: "saved" }
   /** Nothing was saved, because these came in first. The next commit must hold them. */
   | { kind: "inbox"; drafts: Draft[] }
+  /** Nothing was saved, because a folder does not take the commit's changes. `reason` is for the model. */
+  | { kind: "conflict"; reason: string }
   /** Nothing was saved, and nothing will be: the lease has passed to someone else. */
   | { kind: "fenced" };
 
@@ -32,6 +41,8 @@ export interface Journal {
   load(): Promise<{ events: JournalEvent[]; partial: PartialReply | null }>;
   /** All or nothing. */
   commit(commit: Commit): Promise<CommitResult>;
+  /** Bytes that were attached to an earlier commit. */
+  read(sha256: string): Promise<Uint8Array>;
   /** Calls `listener` when the inbox may hold something new. Resolves with a function that ends that. */
   onInbox(listener: () => void): Promise<() => void>;
 }

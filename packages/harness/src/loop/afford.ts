@@ -3,7 +3,7 @@ import type { Blocked } from "../money/budget";
 import { inputTokensAtMost, type Need } from "../money/need";
 import { type Cap, type Intent, type Obstacle, planRequest } from "../money/plan";
 import { amountInWords, noPriceInWords } from "../money/words";
-import { type Body, byteLength, type Model } from "../providers/model";
+import type { Model } from "../providers/model";
 import type { RunState } from "./state";
 import type { Step } from "./step";
 
@@ -12,7 +12,7 @@ export type Afforded =
   | { kind: "blocked"; event: DraftOf<"run.paused" | "run.waiting"> };
 
 /** Reserves what the next request may cost, against the run's own limits and every budget at once. */
-export async function afford(step: Step, bodyOn: (model: Model) => Body): Promise<Afforded> {
+export async function afford(step: Step, weightOn: (model: Model) => number): Promise<Afforded> {
   const { thread, run, budget } = step;
   const request = { runId: run.id, request: run.requestCount + 1 };
   const intent: Intent<Model> = {
@@ -21,7 +21,7 @@ export async function afford(step: Step, bodyOn: (model: Model) => Body): Promis
     // Models count tokens differently, so one's count says nothing about another's.
     inputTokensOn: (model) =>
       inputTokensAtMost(
-        byteLength(bodyOn(model)),
+        weightOn(model),
         thread.measured?.model === `${model.provider}/${model.id}` ? thread.measured : null,
       ),
   };

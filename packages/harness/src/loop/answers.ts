@@ -1,27 +1,41 @@
 import { createHash } from "node:crypto";
 import { toolOf } from "../journal/blocks";
-import type { DraftOf, Facts, Verdict } from "../journal/events";
+import type { DraftOf, Facts, FileChange, Verdict } from "../journal/events";
 import { type Judgement, verdictOf } from "../policy/judge";
 import type { Rule } from "../policy/rule";
 import type { CallState, Doubt, Grant, ThreadState } from "./state";
 
-export type Ask = Pick<DraftOf<"call.asked">, "approvers" | "rememberable" | "unknownCallId" | "filesSha256">;
+export type Ask = Pick<
+  DraftOf<"call.asked">,
+  "approvers" | "rememberable" | "unknownCallId" | "filesSha256" | "staged"
+>;
 
-/** Sets a call's asks against the answers that it has. Every ask needs one, and the strictest is put first. */
+/**
+ * Sets a call's asks against the answers that it has. Every ask needs one, and the strictest is put first. Leave to run
+ * a call and leave to keep its `changes` are two questions, and an answer to one is none to the other.
+ */
 export function weighAnswers(
   thread: ThreadState,
   call: CallState,
   { tool, files }: Facts,
   { verdict, matches }: Judgement,
+  changes?: readonly FileChange[],
 ): { verdict: Verdict; ask?: Ask } {
   const doubt = latestDoubt(thread, call);
+  const staged = changes && (true as const);
   // An admin who removes a rule, perhaps to write it anew, must not thereby set off the calls that it was holding.
-  const isReleased = call.approval?.decided?.decision === "supersede";
+  const isReleased = call.approval?.decided?.decision === "supersede" && call.approval.asked.staged === staged;
   if (verdict.effect === "deny" || (verdict.effect === "allow" && !doubt && !isReleased)) return { verdict };
 
-  const filesSha256 = files && createHash("sha256").update(JSON.stringify(files)).digest("hex");
-  const grants = call.grants.filter((grant) => stillHolds(grant, { input: call.input, filesSha256, doubt }));
-  const question = { unknownCallId: doubt?.block.id, filesSha256 };
+  const filesSha256 =
+    files &&
+    createHash("sha256")
+      .update(JSON.stringify(changes ?? files))
+      .digest("hex");
+  const grants = call.grants.filter(
+    (grant) => grant.asked.staged === staged && stillHolds(grant, { input: call.input, filesSha256, doubt }),
+  );
+  const question = { unknownCallId: doubt?.block.id, filesSha256, staged };
   if (verdict.effect === "allow") {
     return { verdict: doubt ? doubted : released, ask: grants.length > 0 && !isReleased ? undefined : question };
   }
@@ -47,7 +61,7 @@ export function weighAnswers(
 /** An approval covers what its approver could see: those arguments and files, and no action that was lost since. */
 function stillHolds({ asked, input }: Grant, now: { input: string; filesSha256?: string; doubt?: Doubt }): boolean {
   const isEdited = input !== asked.input;
-  const hasSameFiles = isEdited || asked.filesSha256 === now.filesSha256;
+  const hasSameFiles = (isEdited && !asked.staged) || asked.filesSha256 === now.filesSha256;
   return input === now.input && hasSameFiles && asked.seq > (now.doubt?.seq ?? 0);
 }
 

@@ -2,7 +2,7 @@ import type { Draft } from "../journal/events";
 import { limits } from "../limits";
 import { judgeCalls } from "./gate";
 import { invoke } from "./invoke";
-import { type Result, recordResult, unknownOutcomeText } from "./results";
+import { keepStaged, type Result, recordResult, unknownOutcomeText } from "./results";
 import { examine, type Pass } from "./ruling";
 import { type CallState, openCalls } from "./state";
 import type { Step } from "./step";
@@ -21,6 +21,8 @@ export async function runNextCalls(step: Step): Promise<void> {
   const passes = inherited ? await passToResend(step, inherited) : await judgeCalls(step, wave);
   if (inherited && passes.length === 0) return recordResult(step, inherited, unknown);
   if (passes.length < wave.length) return;
+  const [first] = wave;
+  if (first?.staged) return keepStaged(step, first, first.staged);
 
   const starts = passes
     .filter(({ call, tool }) => call.stage !== "started" || (tool.effect === "outside" && !call.sent))

@@ -30,6 +30,7 @@ export function drive(ports: Ports, shutdown: Shutdown = noShutdown()): Promise<
       thread: writer.thread,
       run,
       writer,
+      pictures: new Map(),
       attendant: new Attendant(writer, run, shutdown),
     };
     const unsubscribe = await filled.journal.onInbox(step.attendant.nudge);

@@ -53,7 +53,7 @@ export function keptOf(
 
 function resultOfCutShort(call: CallState): Pick<DraftOf<"call.ended">, "status" | "text" | "action"> {
   if (call.sent) return { status: "unknown", text: prefaceOf(call) + unknownOutcomeText, action: "unknown" };
-  const when = call.stage === "started" ? "while this call was running" : "before this call ran";
+  const when = call.stage === "started" || call.staged ? "while this call was running" : "before this call ran";
   const text = `The run was stopped ${when}. The call changed nothing.`;
   return { status: "stopped", text, action: call.block.outside && "not_started" };
 }

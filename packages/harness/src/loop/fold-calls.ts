@@ -3,7 +3,7 @@ import type { EventOf } from "../journal/events";
 import { callFingerprint } from "../tools/arguments";
 import { type CallState, openCalls, type RunState, type ThreadState } from "./state";
 
-type CallEvent = EventOf<"call.judged" | "call.asked" | "call.decided" | "call.started" | "call.ended">;
+type CallEvent = EventOf<"call.judged" | "call.asked" | "call.decided" | "call.started" | "call.staged" | "call.ended">;
 
 export function applyToCall(thread: ThreadState, run: RunState, event: CallEvent): void {
   const call = thread.calls.find(({ block }) => block.id === event.callId);
@@ -25,6 +25,11 @@ export function applyToCall(thread: ThreadState, run: RunState, event: CallEvent
       call.stage = "started";
       call.sent = event.outside === true;
       run.workingSince = event.at;
+      if (!thread.firstUsedAt.has(call.block.name)) thread.firstUsedAt.set(call.block.name, event.at);
+      break;
+    case "call.staged":
+      call.staged = { ...event };
+      call.stage = "new";
       break;
     case "call.ended":
       endCall(thread, run, call, event);
@@ -48,6 +53,8 @@ function decide(run: RunState, call: CallState, event: EventOf<"call.decided">):
   if (call.stage !== "asking" || call.approval?.asked.approvalId !== event.approvalId) return;
   call.approval.decided = event;
   call.input = event.input ?? call.input;
+  // Other arguments make other changes.
+  if (event.input !== undefined) call.staged = null;
   if (event.decision === "approve")
     call.grants.push({ asked: call.approval.asked, input: call.input, note: event.note });
   call.stage = "new";
@@ -55,7 +62,10 @@ function decide(run: RunState, call: CallState, event: EventOf<"call.decided">):
 }
 
 function endCall(thread: ThreadState, run: RunState, call: CallState, event: EventOf<"call.ended">): void {
-  call.result = { text: event.text, isError: event.status !== "ok" };
+  const { text, images, saw } = event;
+  call.result = { text, isError: event.status !== "ok", ...(images && { images }) };
+  thread.images.push(...(images ?? []));
+  for (const { path, sha256 } of saw ?? []) thread.seen.set(path, sha256);
   thread.chars.results += event.text.length;
   if (event.untrusted) thread.untrusted = true;
 

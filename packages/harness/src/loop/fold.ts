@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
+import { weightOf, withoutImages } from "../context/images";
 import type { ReplyBlock } from "../journal/blocks";
 import type { EventOf, JournalEvent } from "../journal/events";
 import { atMost } from "../money/need";
 import { totalTokens } from "../money/price";
 import { applyToCall, judgeAgain, settle } from "./fold-calls";
+import { applyToFiles } from "./fold-files";
 import {
   emptyThread,
   isAsking,
@@ -30,7 +32,7 @@ export function apply(thread: ThreadState, event: JournalEvent): void {
   if (event.type === "run.queued") {
     thread.runs.push(queuedRun(event.runId, event.person));
   } else if (event.type === "files.changed") {
-    if (event.runId === null) for (const { path, sha256 } of event.changes) thread.uploads.set(path, sha256 !== null);
+    applyToFiles(thread, event);
   } else if (event.type === "call.settled") {
     settle(thread, event);
   } else {
@@ -49,6 +51,7 @@ function applyToRun(thread: ThreadState, run: RunState, event: RunEvent): void {
       drawBoundary(thread);
       break;
     case "context.edited":
+      if (event.edit === "images-dropped") dropSentImages(thread);
       drawBoundary(thread);
       break;
     case "message.added":
@@ -99,6 +102,7 @@ function applyToRun(thread: ThreadState, run: RunState, event: RunEvent): void {
     case "call.asked":
     case "call.decided":
     case "call.started":
+    case "call.staged":
     case "call.ended":
       applyToCall(thread, run, event);
       break;
@@ -113,6 +117,11 @@ function drawBoundary(thread: ThreadState): void {
     turn.role === "assistant" ? { ...turn, blocks: turn.blocks.filter(({ type }) => type !== "reasoning") } : turn,
   );
   thread.measured = null;
+}
+
+function dropSentImages(thread: ThreadState): void {
+  thread.turns = withoutImages(thread.turns);
+  thread.images = thread.calls.flatMap(({ result }) => result?.images ?? []);
 }
 
 function addMessage(thread: ThreadState, run: RunState, { text }: EventOf<"message.added">): void {
@@ -162,13 +171,18 @@ function startRequest(thread: ThreadState, run: RunState, event: EventOf<"reques
   run.requestCount = event.request;
   run.used.requests += 1;
   run.movedBy = event.movedBy ?? null;
-  const { provider, model, bytes, inputTokens, maxTokens, price } = event;
-  run.latest = { status: "open", model: `${provider}/${model}`, bytes, need: { inputTokens, maxTokens, price } };
+  const { provider, model, inputTokens, maxTokens, price } = event;
+  run.latest = {
+    status: "open",
+    model: `${provider}/${model}`,
+    weight: weightOf(event),
+    need: { inputTokens, maxTokens, price },
+  };
 }
 
 function takeReply(thread: ThreadState, run: RunState, event: EventOf<"request.replied">): void {
   if (event.usage && !event.estimated && run.latest?.status === "open") {
-    thread.measured = { model: run.latest.model, bytes: run.latest.bytes, tokens: totalTokens(event.usage) };
+    thread.measured = { model: run.latest.model, weight: run.latest.weight, tokens: totalTokens(event.usage) };
   }
   countSpending(run, event);
   addReply(thread, event.blocks);

@@ -27,6 +27,9 @@ export async function invoke(step: Step, pass: Pass, outer: AbortSignal): Promis
       inputText: call.input,
       mask: (text) => step.mask(text).text,
       reading,
+      lastSeen: (path) => step.thread.seen.get(path),
+      firstUsedAt: step.thread.firstUsedAt.get(call.block.name),
+      vision: step.model.vision !== false,
     });
     output = await Promise.race([aborted, running]);
   } catch (error) {
@@ -42,9 +45,9 @@ export async function invoke(step: Step, pass: Pass, outer: AbortSignal): Promis
 }
 
 /** A file can arrive between the verdict and the run, and a tool must not change one that nobody judged. */
-function strays({ facts: { files } }: Pass, { changes = [] }: ToolOutput): boolean {
+function strays({ tool, facts: { files } }: Pass, { changes = [] }: ToolOutput): boolean {
   const judged = new Set(files?.filter(({ kind }) => kind === "write").map(({ path }) => path));
-  return files !== undefined && changes.some(({ path }) => !judged.has(path));
+  return !tool.judgedAfter && files !== undefined && changes.some(({ path }) => !judged.has(path));
 }
 
 const overtaken: ToolOutput = {
@@ -64,9 +67,9 @@ function timedOut({ name, effect }: Tool, timeoutMs: number): ToolOutput {
   return { isError: true, delivery: "unanswered", text: `${name} timed out after ${timeoutMs / 1000} s${sequel}` };
 }
 
-function resultOf({ effect, untrusted }: Tool, given: ToolOutput): Result {
+function resultOf({ effect, untrusted, judgedAfter }: Tool, given: ToolOutput): Result {
   const output = { ...given, untrusted: (untrusted && given.delivery !== "unsent") || undefined };
   return effect === "outside" && output.delivery === "unanswered"
     ? { ...output, status: "unknown", text: `${output.text}\n${unknownOutcomeText}` }
-    : { ...output, status: output.isError ? "error" : "ok" };
+    : { ...output, status: output.isError ? "error" : "ok", isUnjudged: judgedAfter };
 }

@@ -57,9 +57,7 @@ export function uploadsNote({ uploads, untrusted }: ThreadState, rules: readonly
   const fileRules = new FileRules(rules, untrusted);
   const readable = [...uploads].filter(([path]) => fileRules.reading(path) !== "deny");
   if (readable.length === 0) return note("uploads", "The person changed files that are not open to you.");
-  const named = readable
-    .slice(0, limits.uploadsNamedMax)
-    .map(([path, present]) => `${present ? "added" : "deleted"} ${quote(path)}`);
+  const named = readable.slice(0, limits.uploadsNamedMax).map(([path, verb]) => `${verb} ${quote(path)}`);
   const more = readable.length > named.length ? `, and changed ${readable.length - named.length} more files` : "";
   return note("uploads", `In the workspace, the person ${named.join(", ")}${more}.`);
 }

@@ -1,5 +1,5 @@
 import type { ToolSpec } from "../journal/blocks";
-import type { Verdict } from "../journal/events";
+import type { DraftOf, Verdict } from "../journal/events";
 import type { Approval } from "./state";
 
 /** What the model is told about a call that did not pass the gate. */
@@ -7,22 +7,26 @@ export interface Refusal {
   status: "error" | "denied" | "stopped";
   text: string;
   summary?: string;
+  invalid?: DraftOf<"call.ended">["invalid"];
 }
 
-const error = (text: string): Refusal => ({ status: "error", text });
+const error = (invalid: Refusal["invalid"], text: string): Refusal => ({ status: "error", text, invalid });
 
 export const invalid = {
   cutOff: error(
+    "cut",
     "This call did not run, because your reply was cut off at the output limit. " +
       "Send it again, in smaller parts if it is long.",
   ),
   noSuchTool(name: string, offered: readonly ToolSpec[]): Refusal {
     const names = offered.map((tool) => tool.name).join(", ");
     return error(
+      "tool",
       `There is no tool named ${JSON.stringify(name)}. ${names ? `Use one of: ${names}.` : "You have no tools."}`,
     );
   },
-  arguments: (name: string, problem: string): Refusal => error(`${problem} Fix that and call ${name} again.`),
+  arguments: (name: string, problem: string): Refusal =>
+    error("arguments", `${problem} Fix that and call ${name} again.`),
 };
 
 export const withdrawn: Refusal = {
@@ -42,14 +46,24 @@ export function deniedByRule({ rule, reason, remembered }: Verdict, tool?: strin
   return denied(reason ? `${why} Reason: ${reason}` : why);
 }
 
-export function notApproved({ decided }: Approval): Refusal {
-  if (!decided) return withdrawn;
-  if (decided.decision === "expire") return denied("the call needed an approval, and nobody gave one in time.");
-  const note = decided.note ? ` Their note: ${JSON.stringify(decided.note)}` : "";
-  return denied(`the person who was asked declined this call.${note}`);
+export function changesDenied({ rule, reason, remembered }: Verdict): Refusal {
+  if (remembered)
+    return denied("a person has declined such changes, and asked for that answer to be remembered.", undone);
+  const why = rule ? `the rule "${rule.name}" forbids` : "no rule allows";
+  return denied(`${why} a change that this call made.${reason ? ` Reason: ${reason}` : ""}`, undone);
 }
 
-function denied(why: string): Refusal {
-  const text = `Denied: ${why}\nThe call did not run. Do not repeat it or work around it; tell the person.`;
+export function notApproved({ asked, decided }: Approval): Refusal {
+  if (!decided) return withdrawn;
+  const fate = asked.staged && undone;
+  if (decided.decision === "expire") return denied("the call needed an approval, and nobody gave one in time.", fate);
+  const note = decided.note ? ` Their note: ${JSON.stringify(decided.note)}` : "";
+  return denied(`the person who was asked declined this call.${note}`, fate);
+}
+
+const undone = "It ran on a copy of the files, and none of its changes were kept.";
+
+function denied(why: string, fate = "The call did not run."): Refusal {
+  const text = `Denied: ${why}\n${fate} Do not repeat it or work around it; tell the person.`;
   return { status: "denied", text };
 }

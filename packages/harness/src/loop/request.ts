@@ -1,12 +1,14 @@
-import { buildContext, makeupOf } from "../context/context";
+import { makeupOf } from "../context/context";
+import { weightOf } from "../context/images";
 import type { ReplyBlock } from "../journal/blocks";
 import type { Delta, DraftOf, PartialReply } from "../journal/events";
 import { limits } from "../limits";
 import { type Charge, chargeFor } from "../money/charge";
 import { atMost, type Need } from "../money/need";
-import { type Body, byteLength, type Exchange, type Model } from "../providers/model";
+import type { Body, Exchange, Model } from "../providers/model";
 import type { Tool } from "../tools/tool";
 import { afford } from "./afford";
+import { composeRequest } from "./body";
 import { handoverFailure, keptOf, stoppedFailure } from "./ending";
 import { planRetry } from "./retry";
 import type { Step } from "./step";
@@ -14,15 +16,12 @@ import type { Step } from "./step";
 /** Saves one request, sends it and records how it went. When it cannot be afforded, returns the event that says so. */
 export async function makeRequest(step: Step): Promise<DraftOf<"run.paused" | "run.waiting"> | null> {
   const { thread, run, writer } = step;
-  const context = buildContext(thread);
-  const ownBody = step.model.prepare(context, step.model.maxOutputTokens);
-  const bodyOn = (model: Model, maxTokens = model.maxOutputTokens): Body =>
-    model === step.model && maxTokens === model.maxOutputTokens ? ownBody : model.prepare(context, maxTokens);
-  const afforded = await afford(step, bodyOn);
+  const { context, on } = await composeRequest(step);
+  const afforded = await afford(step, (model) => weightOf(on(model)));
   if (afforded.kind === "blocked") return afforded.event;
 
   const { model, need, movedBy } = afforded;
-  const body = bodyOn(model, need.maxTokens);
+  const { body, ...size } = on(model, need.maxTokens);
   const ref = { runId: run.id, request: run.requestCount + 1 };
   const partial: PartialReply = { ...ref, text: "", thinking: "" };
   // Commit first: nothing goes to a provider that is not on record.
@@ -36,7 +35,7 @@ export async function makeRequest(step: Step): Promise<DraftOf<"run.paused" | "r
         movedBy,
         contextTokens: movedBy === undefined ? undefined : model.contextTokens,
         ...need,
-        bytes: byteLength(body),
+        ...size,
         messages: context.turns.length,
         makeup: makeupOf(thread, context),
         holdMicroUsd: atMost(need, "usd"),

@@ -1,73 +1,136 @@
-import type { DraftOf } from "../journal/events";
+import { createHash } from "node:crypto";
+import type { CallResult, Draft, FileChange } from "../journal/events";
+import type { Content } from "../journal/store";
 import { limits } from "../limits";
 import { secretPlaceholder } from "../masking/mask";
 import type { FileWrite, ToolOutput } from "../tools/tool";
-import { type CallState, openCalls, type ThreadState } from "./state";
+import { overtakenAmong } from "./fold-files";
+import { type CallState, openCalls, type Staged, type ThreadState } from "./state";
 import type { Step } from "./step";
 
-export type Result = Omit<ToolOutput, "isError"> & Pick<DraftOf<"call.ended">, "status" | "durationMs" | "untrusted">;
+export type Result = Omit<ToolOutput, "isError"> &
+  Pick<CallResult, "status" | "durationMs" | "untrusted" | "invalid"> & {
+    /** Nobody has judged its changes yet. */
+    isUnjudged?: boolean;
+  };
 
 export const unknownOutcomeText =
   "The call was sent, but no answer came, so its outcome is unknown: it may or may not have taken effect. " +
   "Check, if you can, and tell the person. Calling this tool again will need their approval.";
 
-/** Every result enters the journal here: masked, then cut to size, and together with the files that it wrote. */
-export function recordResult({ thread, run, writer, mask, overflow }: Step, call: CallState, given: Result): void {
-  const result = unlessOvertaken(thread, given);
-  const { status, summary, durationMs, paging } = result;
-  const whole = mask(result.text).text.toWellFormed();
+/**
+ * Every result enters the journal here: masked, cut to size, and together with the files that it wrote. Changes that
+ * can still be refused are only staged.
+ */
+export function recordResult(step: Step, call: CallState, given: Result): void {
+  const { thread, run, writer } = step;
+  const overtaken = overtakenAmong(given.changes ?? [], thread);
+  const checked = withRoomForImages(thread, overtaken ? overtakenResult(overtaken, given.durationMs) : given);
+  const { changes = [], isUnjudged } = checked;
+  const { result, overflow } = fit(step, call, checked);
+  const writes = overflow ? [...changes, overflow] : changes;
+  const ofCall = { runId: run.id, callId: call.block.id };
+
+  if (changes.some(({ folder }) => isUnjudged || folder)) {
+    const staged = { changes: changes.map(asChange), overflow: overflow && asChange(overflow), result };
+    writer.record({ type: "call.staged", ...ofCall, ...staged }, { kind: "contents", contents: contentsOf(writes) });
+    return;
+  }
+  if (writes.length > 0) {
+    writer.record({ type: "files.changed", ...ofCall, changes: writes.map(asChange) }, { kind: "files", writes });
+  }
+  const shown = (checked.images ?? []).map((image) => ({ ...image, sha256: sha256Of(image.content) }));
+  for (const { sha256, content } of shown) step.pictures.set(sha256, content);
+  const images = shown.map(({ sha256, mediaType, content }) => ({ sha256, mediaType, bytes: content.length }));
+  writer.record(
+    { type: "call.ended", ...ofCall, ...result, text: prefaceOf(call) + result.text, ...(shown[0] && { images }) },
+    shown[0] && { kind: "contents", contents: shown },
+  );
+}
+
+/** Makes a call's staged changes, all or none, and ends it. A commit that the inbox holds up leaves them staged. */
+export async function keepStaged(step: Step, call: CallState, staged: Staged): Promise<void> {
+  const { runId, callId, changes, overflow, result, overtaken } = staged;
+  if (overtaken) return recordResult(step, call, overtakenResult(overtaken, result.durationMs));
+
+  const writes = overflow ? [...changes, overflow] : changes;
+  const drafts: Draft[] = [
+    { type: "files.changed", runId, callId, changes: writes },
+    { type: "call.ended", runId, callId, ...result, text: prefaceOf(call) + result.text },
+  ];
+  const outcome = await step.writer.attempt(drafts, { attachment: { kind: "files", writes } });
+  if (outcome.kind !== "conflict") return;
+  const { durationMs } = result;
+  recordResult(step, call, { status: "error", text: outcome.reason, summary: "Refused by the folder", durationMs });
+}
+
+function fit(
+  { thread, mask, ...step }: Step,
+  call: CallState,
+  given: Result,
+): { result: CallResult; overflow?: FileWrite } {
+  const { status, summary, durationMs, paging, invalid, untrusted, saw } = given;
+  const whole = mask(given.text).text.toWellFormed();
   const kept = keepStart(whole, roomFor(thread));
   const totalChars = Math.max(whole.length, paging?.totalChars ?? 0);
-  const writes: FileWrite[] = [...(result.changes ?? [])];
+  const isCut = kept.length < totalChars;
+  const spill = isCut && !paging ? step.overflow?.(call.block.id, whole, kept.length) : undefined;
 
   let text = kept.trim() ? kept : "(no output)";
-  if (kept.length < totalChars) {
-    const spill = paging ? null : overflow?.(call.block.id, whole, kept.length);
-    if (spill) writes.push(spill.change);
+  if (isCut) {
     const advice = paging?.advice(kept.length) ?? spill?.advice ?? "Ask for less at once to see the rest.";
     text = `${kept}\n[Cut: this is the first ${kept.length} of ${totalChars} characters. ${advice}]`;
   }
-
-  const ofCall = { runId: run.id, callId: call.block.id };
-  if (writes.length > 0) {
-    const changes = writes.map(({ path, sha256, bytes }) => ({ path, sha256, bytes }));
-    writer.record({ type: "files.changed", ...ofCall, changes }, { kind: "files", writes });
-  }
-  writer.record({
-    type: "call.ended",
-    ...ofCall,
-    status,
-    text: prefaceOf(call) + text,
+  const result: CallResult = {
+    ...{ status, text, durationMs, invalid, untrusted, saw },
     summary: summary && mask(summary).text,
-    durationMs,
-    uncutChars: kept.length < totalChars ? totalChars : undefined,
+    uncutChars: isCut ? totalChars : undefined,
+    empty: given.isEmpty || !kept.trim() || undefined,
     // Counted in the text, because a tool may have masked it already.
     masked: kept.split(secretPlaceholder).length - 1 || undefined,
-    untrusted: result.untrusted,
-    action: actionOf(call, result),
-  });
+    action: actionOf(call, given),
+  };
+  return { result, overflow: spill?.change };
+}
+
+function asChange({ content: _content, ...change }: FileWrite): FileChange {
+  return change;
+}
+
+function contentsOf(writes: readonly FileWrite[]): Content[] {
+  return writes.flatMap(({ sha256, content }) => (sha256 && content ? [{ sha256, content }] : []));
+}
+
+function sha256Of(content: Uint8Array): string {
+  return createHash("sha256").update(content).digest("hex");
 }
 
 /** What an approver changed or said. Without it, the model would take the result for that of its own arguments. */
-export function prefaceOf({ block, stage, input, grants }: CallState): string {
-  const fate = stage === "started" ? "These were used instead" : "What follows is about these, not yours";
+export function prefaceOf({ block, stage, staged, input, grants }: CallState): string {
+  const fate = stage === "started" || staged ? "These were used instead" : "What follows is about these, not yours";
   const edit = `[An approver changed the arguments. ${fate}: ${keepStart(input, limits.editedInputShownCharsMax)}]\n`;
-  const notes = grants.flatMap(({ note }) => (note ? `[The approver's note: ${JSON.stringify(note)}]\n` : []));
+  const notes = grants.flatMap(({ note }) => (note ? [`[The approver's note: ${JSON.stringify(note)}]\n`] : []));
   return (input === block.input ? "" : edit) + notes.join("");
 }
 
-function actionOf({ block, sent }: CallState, { status, delivery }: Result): DraftOf<"call.ended">["action"] {
+function actionOf({ block, sent }: CallState, { status, delivery }: Result): CallResult["action"] {
   if (!sent) return block.outside && "not_started";
   if (status === "unknown") return "unknown";
   return delivery === "unsent" ? "not_started" : "done";
 }
 
 /** A write must not replace what a person has put there since the model last heard of the workspace. */
-function unlessOvertaken({ uploads }: ThreadState, result: Result): Result {
-  const overtaken = result.changes?.find(({ path }) => uploads.has(path));
-  if (!overtaken) return result;
-  const text = `The person has just changed ${JSON.stringify(overtaken.path)}, so this call changed nothing. Look at it again first.`;
-  return { status: "error", text, summary: "File changed meanwhile", durationMs: result.durationMs };
+function overtakenResult(path: string, durationMs: number | undefined): Result {
+  const text = `The person has just changed ${JSON.stringify(path)}, so this call changed nothing. Look at it again first.`;
+  return { status: "error", text, summary: "File changed meanwhile", durationMs };
+}
+
+function withRoomForImages({ calls }: ThreadState, result: Result): Result {
+  if (!result.images) return result;
+  const shown = calls.reduce((sum, call) => sum + (call.result?.images?.length ?? 0), 0);
+  if (shown + result.images.length <= limits.replyImagesMax) return result;
+  const text = `One reply's calls can return ${limits.replyImagesMax} pictures, and this one's did not fit. Make it again in your next reply.`;
+  return { status: "error", text, summary: "Too many pictures at once", durationMs: result.durationMs };
 }
 
 /** What the reply's finished calls have left over, less a little for each call that is still to come. */

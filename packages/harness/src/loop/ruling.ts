@@ -1,4 +1,4 @@
-import type { DraftOf, Facts } from "../journal/events";
+import type { DraftOf, Facts, FileChange } from "../journal/events";
 import { FileRules, strictestOf } from "../policy/file-rules";
 import { ban, explain, type Judgement } from "../policy/judge";
 import { matchesOf, restricts, rulesOn } from "../policy/match";
@@ -7,8 +7,8 @@ import { parseObject } from "../tools/arguments";
 import { prepareCall } from "../tools/prepare";
 import { ruleNameOf, type Tool } from "../tools/tool";
 import { type Ask, weighAnswers } from "./answers";
-import { deniedByRule, invalid, notApproved, type Refusal, withdrawn } from "./refusals";
-import type { CallState } from "./state";
+import { changesDenied, deniedByRule, invalid, notApproved, type Refusal, withdrawn } from "./refusals";
+import type { CallState, ThreadState } from "./state";
 import type { Step } from "./step";
 
 /** Leave to run a call. Only a ruling makes one, and a tool is run with nothing else. */
@@ -50,21 +50,41 @@ export async function examine({ thread, run, tools }: Step, rules: readonly Rule
 
   const facts: Facts = { ...known, input: prepared.input, files: prepared.files };
   const judgement = explain(rules, facts);
-  const { verdict, ask } = weighAnswers(thread, call, facts, judgement);
-  const judged = { verdict, facts };
-  if (verdict.effect === "deny") return refuse(deniedByRule(verdict), judged);
+  const standing = withoutAsksOf(judgement, rules);
+  const toRun = { facts, ...weighAnswers(thread, call, facts, judgement) };
+  const isCleared = toRun.verdict.effect !== "deny" && !toRun.ask;
+  const changes = isCleared && tool.judgedAfter ? call.staged?.changes : undefined;
+  const { ask, ...judged } = changes ? weighChanges(thread, call, { standing, toRun, changes }) : toRun;
+
+  if (judged.verdict.effect === "deny")
+    return refuse(changes ? changesDenied(judged.verdict) : deniedByRule(judged.verdict), judged);
   if (ask) return run.unheard ? refuse(withdrawn, judged) : { kind: "ask", judged, ask };
-  return { kind: "pass", judged, pass: { call, tool, facts, reading: readingOf(rules, judgement, facts) } };
+  return { kind: "pass", judged, pass: { call, tool, facts, reading: readingOf(standing, facts) } };
+}
+
+/** The verdict on what a call has changed. Where no rule holds that up, the one that let it run stands. */
+function weighChanges(
+  thread: ThreadState,
+  call: CallState,
+  { standing, toRun, changes }: { standing: readonly Rule[]; toRun: Judged; changes: readonly FileChange[] },
+): Judged & { ask?: Ask } {
+  const facts: Facts = { ...toRun.facts, files: changes.map(({ path }) => ({ kind: "write", path })) };
+  const { verdict, ask } = weighAnswers(thread, call, facts, explain(standing, facts), changes);
+  return { facts, ask, verdict: verdict.effect === "allow" && !verdict.remembered ? toRun.verdict : verdict };
+}
+
+/** The asks among a call's own matches have been answered once it runs, so they hold back nothing more. */
+function withoutAsksOf({ matches }: Judgement, rules: readonly Rule[]): Rule[] {
+  const answered = new Set(matches.map(({ rule }) => rule));
+  return rules.map((rule): Rule => (answered.has(rule) ? { ...rule, effect: "allow" } : rule));
 }
 
 function refuse(refusal: Refusal, judged?: Judged): Ruling {
   return { kind: "refuse", refusal, judged };
 }
 
-/** What the call may see of each file. The asks among its own matches have been answered, so they hold back none. */
-function readingOf(rules: readonly Rule[], { matches }: Judgement, facts: Facts): Pass["reading"] {
-  const answered = new Set(matches.map(({ rule }) => rule));
-  const standing = rules.map((rule): Rule => (answered.has(rule) ? { ...rule, effect: "allow" } : rule));
+/** What the call may see of each file. */
+function readingOf(standing: readonly Rule[], facts: Facts): Pass["reading"] {
   const isTainted = facts.untrusted === true;
   const fileRules = new FileRules(standing, isTainted);
   // A look through a folder must not get round a rule against the same call on something in it.

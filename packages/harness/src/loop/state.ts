@@ -1,4 +1,4 @@
-import type { CallBlock, InputBlock, ToolSpec, Turn } from "../journal/blocks";
+import type { CallBlock, Image, InputBlock, ToolSpec, Turn } from "../journal/blocks";
 import type { DraftOf, EventOf, Failure, Makeup, RunLimits } from "../journal/events";
 import { limits } from "../limits";
 import type { Need } from "../money/need";
@@ -23,13 +23,19 @@ export interface ThreadState {
   /** Text from an untrusted source has come in. Nothing undoes that: whatever followed may have been steered by it. */
   untrusted: boolean;
   chars: Pick<Makeup, "people" | "replies" | "results">;
-  /** Paths that a person has changed and the model has not been told of; false for a deletion. */
-  uploads: Map<string, boolean>;
+  /** The pictures in the context. */
+  images: Image[];
+  /** What people have done to files, and the model has not been told of. */
+  uploads: Map<string, "added" | "deleted" | "restored">;
+  /** By path, the content of each folder's file as the model last read or wrote it. */
+  seen: Map<string, string>;
+  /** By the tool's name. */
+  firstUsedAt: Map<string, number>;
   dateNote: string | null;
   /** The person whose messages the model takes itself to be reading. */
   speaker: string | null;
   /** The latest request whose size in tokens is known, while later requests still extend it. */
-  measured: { model: string; bytes: number; tokens: number } | null;
+  measured: { model: string; weight: number; tokens: number } | null;
 }
 
 export interface RunState {
@@ -66,7 +72,7 @@ export interface FailingCall {
 }
 
 export type LatestRequest =
-  | { status: "open"; model: string; bytes: number; need: Need }
+  | { status: "open"; model: string; weight: number; need: Need }
   | { status: "replied"; stop: DraftOf<"request.replied">["stop"] }
   | { status: "failed"; failure: Failure; retryAt: number | null };
 
@@ -83,7 +89,14 @@ export interface CallState {
   grants: Grant[];
   /** It was started as an outside action, so it may have gone out. */
   sent: boolean;
-  result: { text: string; isError: boolean } | null;
+  staged: Staged | null;
+  result: { text: string; isError: boolean; images?: Image[] } | null;
+}
+
+/** What a call has done to a copy of the files. */
+export interface Staged extends EventOf<"call.staged"> {
+  /** One of those files, if a person has changed it since. */
+  overtaken?: string;
 }
 
 export interface Approval {
@@ -122,7 +135,10 @@ export function emptyThread(): ThreadState {
     doubts: [],
     untrusted: false,
     chars: { people: 0, replies: 0, results: 0 },
+    images: [],
     uploads: new Map(),
+    seen: new Map(),
+    firstUsedAt: new Map(),
     dateNote: null,
     speaker: null,
     measured: null,
@@ -163,6 +179,7 @@ export function newCall(block: CallBlock): CallState {
     approval: null,
     grants: [],
     sent: false,
+    staged: null,
     result: null,
   };
 }

@@ -9,4 +9,6 @@ export interface Step extends Required<Ports> {
   run: RunState;
   writer: Writer;
   attendant: Attendant;
+  /** The bytes of the pictures in the context, by hash. */
+  pictures: Map<string, Uint8Array>;
 }

@@ -1,5 +1,6 @@
+import assert from "node:assert/strict";
 import { type Draft, type PartialReply, stamp } from "../journal/events";
-import type { Attachment, Entry, Journal } from "../journal/store";
+import type { Attachment, CommitResult, Entry, Journal } from "../journal/store";
 import { apply, fold } from "./fold";
 import type { Clock } from "./ports";
 import type { ThreadState } from "./state";
@@ -56,7 +57,17 @@ export class Writer {
    * Saves what was recorded, then `drafts`. If the inbox was not empty, it records what was there instead, saves
    * nothing and returns false: the caller should think again.
    */
-  async commit(drafts: Draft[], { attachment, partial = null, release = false }: CommitOptions = {}): Promise<boolean> {
+  async commit(drafts: Draft[], options?: CommitOptions): Promise<boolean> {
+    const { kind } = await this.attempt(drafts, options);
+    assert.notEqual(kind, "conflict", "Changes to a folder were committed without being staged");
+    return kind === "saved";
+  }
+
+  /** The same, for changes that a folder may refuse. */
+  async attempt(
+    drafts: Draft[],
+    { attachment, partial = null, release = false }: CommitOptions = {},
+  ): Promise<CommitResult> {
     const recorded = this.unsaved.length;
     const decisions = drafts.map((draft, index) => ({
       event: stamp(draft, this.thread.seq + 1 + index, this.clock.now()),
@@ -68,12 +79,14 @@ export class Writer {
         throw new LeaseLost();
       case "inbox":
         for (const draft of result.drafts) this.record(draft);
-        return false;
+        return result;
+      case "conflict":
+        return result;
       case "saved":
         // Calls that ended while the commit was under way stay for the next one.
         this.unsaved.splice(0, recorded);
         for (const { event } of decisions) apply(this.thread, event);
-        return true;
+        return result;
     }
   }
 }

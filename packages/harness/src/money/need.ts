@@ -9,9 +9,9 @@ export interface Need {
   price: Price | null;
 }
 
-/** A token is at least one byte, so what has been added since the last measured request can be bounded by its size. */
-export function inputTokensAtMost(bodyBytes: number, measured: { bytes: number; tokens: number } | null): number {
-  return measured ? measured.tokens + Math.max(0, bodyBytes - measured.bytes) : bodyBytes + limits.hiddenPromptTokens;
+/** What has been added since the last measured request is bounded by its weight, which for text is its bytes. */
+export function inputTokensAtMost(weight: number, measured: { weight: number; tokens: number } | null): number {
+  return measured ? measured.tokens + Math.max(0, weight - measured.weight) : weight + limits.hiddenPromptTokens;
 }
 
 /** As if the cache held none of the prompt and took all of it, and the reply ran to its limit. */

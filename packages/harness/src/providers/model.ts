@@ -8,6 +8,8 @@ export interface ModelInfo {
   /** The `max_tokens` sent, unless a spending limit lowers it. */
   maxOutputTokens: number;
   price: Price | null;
+  /** False for a model that takes no pictures. */
+  vision?: boolean;
 }
 
 /**

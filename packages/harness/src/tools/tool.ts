@@ -1,5 +1,5 @@
-import type { ToolSpec } from "../journal/blocks";
-import type { FileAccess, FileChange } from "../journal/events";
+import type { Image, ToolSpec } from "../journal/blocks";
+import type { CallResult, FileAccess, FileChange } from "../journal/events";
 import type { Effect } from "../policy/rule";
 
 export interface Tool extends ToolSpec {
@@ -14,6 +14,8 @@ export interface Tool extends ToolSpec {
   effect: "read" | "write" | "outside";
   /** For an outside action that is harmless to send again under the same `idempotencyKey`. After a crash, it is. */
   idempotent?: boolean;
+  /** For a write whose changes are known only once it has run. They are judged then, and kept all or none. */
+  judgedAfter?: boolean;
   timeoutMs?: number;
   /** Its results may hold text that outsiders wrote. They taint the thread. */
   untrusted?: boolean;
@@ -42,6 +44,12 @@ export interface ToolContext {
   mask(text: string): string;
   /** A file that is denied must seem not to exist. One that would need an approval may be named, but not opened. */
   reading(path: string): Effect;
+  /** The content that a folder's file had when the model last read or wrote it. */
+  lastSeen?(path: string): string | undefined;
+  /** When this tool first ran in the thread, in milliseconds since 1970. */
+  firstUsedAt?: number;
+  /** Whether the model can be shown pictures. */
+  vision?: boolean;
 }
 
 /** A change to one file. `content` is absent for a deletion, and when the workspace already holds those bytes. */
@@ -52,11 +60,16 @@ export interface FileWrite extends FileChange {
 export interface ToolOutput {
   text: string;
   isError?: boolean;
+  /** It looked for something and found nothing, which `text` says in words. */
+  isEmpty?: boolean;
   /** For an outside action that got no answer: whether it certainly never left, or may have arrived. */
   delivery?: "unsent" | "unanswered";
   /** A few words for people, such as "38 lines". */
   summary?: string;
   changes?: FileWrite[];
+  /** Each at most `imageBytesMax` and `imageSidePixelsMax`. */
+  images?: { mediaType: Image["mediaType"]; content: Uint8Array }[];
+  saw?: CallResult["saw"];
   /** For a tool that can page. With it, `text` may be just the start of the result. */
   paging?: {
     /** The length of the whole result, counted from the start of `text`. */

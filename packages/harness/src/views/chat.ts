@@ -56,9 +56,9 @@ function withNoneWaiting(items: Items): Items {
   return items.map((item) => (item.kind === "message" && item.waiting ? { ...item, waiting: false } : item));
 }
 
-function addFiles(items: Items, { seq, person, changes }: EventOf<"files.changed">): Items {
+function addFiles(items: Items, { seq, person, changes, undoes }: EventOf<"files.changed">): Items {
   const last = items.at(-1);
-  if (last?.kind === "files" && last.person === person)
+  if (last?.kind === "files" && last.person === person && last.undoes === undoes)
     return items.with(-1, { ...last, changes: mergeChanges(last.changes, changes) });
-  return [...items, { kind: "files", key: `${seq}`, person, changes }];
+  return [...items, { kind: "files", key: `${seq}`, person, changes, undoes }];
 }

@@ -2,6 +2,7 @@ export { isFree } from "../money/price";
 export { readAmount, type TypedAmount } from "../money/typed-amount";
 export * from "./breakdown";
 export type { AskView, CallView } from "./calls";
+export { makesDifference, mergeChanges } from "./files";
 export type { ChatItem, ItemOf } from "./items";
 export * from "./json";
 export { movedModelOf } from "./moves";

@@ -25,7 +25,7 @@ export type ChatItem = { key: string } & (
       text: string;
     }
   | { kind: "calls"; calls: Calls }
-  | { kind: "files"; person: string | undefined; changes: readonly FileChange[] }
+  | { kind: "files"; person: string | undefined; changes: readonly FileChange[]; undoes?: string }
   | { kind: "note"; note: "cut" | "repeating" }
   /** A budget that is nearly spent has changed the model, or with `isOver` does so no longer. */
   | { kind: "move"; budget: string; from: string; to: string; isOver: boolean }

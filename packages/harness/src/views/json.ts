@@ -86,6 +86,20 @@ export function listArguments(input: string): { name: string; value: string }[] 
   return list;
 }
 
+/** The values of a JSON object, or the items of a list, as they were written. */
+export function childrenOf(json: string): string[] {
+  const children: string[] = [];
+  let [depth, from] = [0, 0];
+  for (let start = 0; start < json.length; start = endOfToken(json, start)) {
+    const sign = json.charAt(start);
+    if (depth === 1 && (sign === "," || closes(sign))) children.push(json.slice(from, start).trim());
+    if (opens(sign)) depth++;
+    if (depth === 1 && (opens(sign) || sign === "," || sign === ":")) from = start + 1;
+    if (closes(sign)) depth--;
+  }
+  return children.filter(Boolean);
+}
+
 /** Escapes the characters that show nothing or turn the text around, so that what is read is what is sent. */
 export function revealHidden(json: string): string {
   const escapeUnit = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;

@@ -1,8 +1,6 @@
-import type { EventOf, Makeup } from "../journal";
+import type { EventOf, Makeup, Usage } from "../journal";
+import { limits } from "../limits";
 import { promptTokens } from "../money/price";
-
-/** A rule of thumb, used only until the provider reports a count. */
-const charsPerToken = 4;
 
 export interface RequestView {
   started: EventOf<"request.started">;
@@ -24,19 +22,35 @@ export function modelRefOf({ provider, model }: RequestView["started"]): string 
   return `${provider}/${model}`;
 }
 
-export function startRequest(started: EventOf<"request.started">, previous: RequestView | undefined): RequestView {
-  const { instructions, tools } = started.makeup;
-  if (previous?.started.makeup.instructions !== instructions || previous.started.makeup.tools !== tools) {
-    return { started, outcome: null, basis: null };
-  }
-  const size = sizeOf(previous);
-  const basis = size.reported ? { chars: sumOf(previous.started.makeup), size } : previous.basis;
-  return { started, outcome: null, basis };
+/** All that a request's size is worked out from. */
+interface Sizeable extends Pick<RequestView, "basis"> {
+  started: { makeup: Makeup };
+  outcome: { usage?: Usage | null } | null;
 }
 
-export function sizeOf({ started: { makeup }, outcome, basis }: RequestView): RequestSize {
+export function startRequest(started: EventOf<"request.started">, previous: RequestView | undefined): RequestView {
+  return { started, outcome: null, basis: basisAfter(previous, started.makeup) };
+}
+
+function basisAfter(previous: Sizeable | undefined, { instructions, tools }: Makeup): RequestView["basis"] {
+  if (previous?.started.makeup.instructions !== instructions || previous.started.makeup.tools !== tools) return null;
+  const size = sizeOf(previous);
+  return size.reported ? { chars: sumOf(previous.started.makeup), size } : previous.basis;
+}
+
+/** Of requests that follow each other. */
+export function sizesOf(requests: readonly { makeup: Makeup; usage: Usage | null }[]): RequestSize[] {
+  let latest: Sizeable | undefined;
+  return requests.map((request) => {
+    latest = { started: request, outcome: request, basis: basisAfter(latest, request.makeup) };
+    return sizeOf(latest);
+  });
+}
+
+export function sizeOf({ started: { makeup }, outcome, basis }: Sizeable): RequestSize {
   const reportedTokens = outcome?.usage ? promptTokens(outcome.usage) : 0;
-  const guess = (basis?.size.tokens ?? 0) + Math.ceil((sumOf(makeup) - (basis?.chars ?? 0)) / charsPerToken);
+  const guess =
+    (basis?.size.tokens ?? 0) + Math.ceil((sumOf(makeup) - (basis?.chars ?? 0)) / limits.charsPerTokenTypical);
   const tokens = reportedTokens || Math.max(guess, 0);
   return { tokens, reported: reportedTokens > 0, shares: sharesOf(tokens, makeup, basis?.size.shares) };
 }

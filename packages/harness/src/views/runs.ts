@@ -37,7 +37,10 @@ export interface RunView {
 const unhindered = { reason: null, shortage: null, message: null };
 
 export function foldRuns(runs: readonly RunView[], event: JournalEvent): readonly RunView[] {
-  if (event.type === "run.queued") return [...runs, queued(event)];
+  if (event.type === "run.queued") {
+    // A run that stands in line behind another starts its clock when it starts.
+    return [...runs, { ...queued(event), ...(runs.some(isUnfinished) && { workingSince: null }) }];
+  }
   return updateLast(
     runs,
     (run) => run.id === event.runId,
@@ -141,7 +144,7 @@ export function isWorking(status: RunStatus): boolean {
   return status === "queued" || status === "running" || status === "waiting";
 }
 
-export function isUnfinished({ status }: RunView): boolean {
+export function isUnfinished({ status }: Pick<RunView, "status">): boolean {
   return isWorking(status) || status === "paused";
 }
 

@@ -128,6 +128,13 @@ test("uploads in a row share a block, and a run's files go with the run", () => 
   expect(view.filesSeq).toBe(view.seq);
 });
 
+test("time spent in line is not the run's time", () => {
+  const next = { runId: "next" };
+  const inLine = [event("run.queued", next), event("run.ended", { status: "done" })];
+  const { runs } = viewOf(...inLine, event("run.started", next), event("run.ended", { ...next, status: "done" }));
+  expect(runs[1].workedMs).toBe(1_000);
+});
+
 test("time spent paused is not the run's time", () => {
   const pause = event("run.paused", { reason: "requests", message: "At its limit." });
   expect(viewOf(pause).runs[0]).toMatchObject({ status: "paused", message: "At its limit." });

@@ -60,5 +60,6 @@ export function describeAnthropicModel(given: Pick<ModelInfo, "id"> & Partial<Mo
     contextTokens: given.contextTokens ?? known?.contextTokens ?? 200_000,
     maxOutputTokens: given.maxOutputTokens ?? defaultOutputTokens,
     price: given.price ?? known?.price ?? null,
+    vision: given.vision,
   };
 }

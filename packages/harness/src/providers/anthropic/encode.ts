@@ -1,5 +1,6 @@
+import assert from "node:assert/strict";
 import type { Context } from "../../context/context";
-import type { InputBlock, ReplyBlock, Turn } from "../../journal/blocks";
+import type { Image, InputBlock, ReplyBlock, Turn } from "../../journal/blocks";
 import { parseObject } from "../../tools/arguments";
 import type { Body } from "../model";
 import { knownAnthropicModel } from "./catalog";
@@ -14,7 +15,8 @@ const thinkingBudgetTokens = 2_048;
 const encodedTurns = new WeakMap<Turn, string>();
 
 /** The body is written here, not by the SDK, so that a call's arguments go back as the very text that the model wrote. */
-export function encodeRequest(model: string, { instructions, tools, turns }: Context, maxTokens: number): Body {
+export function encodeRequest(model: string, context: Context, maxTokens: number): Body {
+  const { instructions, tools, turns, pictures } = context;
   const head = {
     model,
     max_tokens: maxTokens,
@@ -34,7 +36,7 @@ export function encodeRequest(model: string, { instructions, tools, turns }: Con
     }));
     body.push(`,"tools":${json(definitions)}`);
   }
-  const [first = "", ...rest] = turns.map(encodeTurn).filter(Boolean);
+  const [first = "", ...rest] = turns.map((turn) => encodeTurn(turn, pictures)).filter(Boolean);
   return [...body, `,"messages":[${first.slice(1)}`, ...rest, "]}"];
 }
 
@@ -48,12 +50,12 @@ function thinkingFor(model: string, maxTokens: number): object | undefined {
 }
 
 /** The message with a comma before it, or nothing when the turn holds nothing that may be sent. */
-function encodeTurn(turn: Turn): string {
+function encodeTurn(turn: Turn, pictures: Context["pictures"]): string {
   let encoded = encodedTurns.get(turn);
   if (encoded === undefined) {
     const content =
       turn.role === "user"
-        ? turn.blocks.filter(isSendable).map(encodeInput)
+        ? turn.blocks.filter(isSendable).map((block) => encodeInput(block, pictures))
         : sendableReply(turn.blocks).map(encodeReply);
     encoded = content.length > 0 ? `,{"role":"${turn.role}","content":[${content.join(",")}]}` : "";
     encodedTurns.set(turn, encoded);
@@ -72,14 +74,23 @@ function sendableReply(blocks: readonly ReplyBlock[]): ReplyBlock[] {
   return sendable.slice(0, sendable.findLastIndex(({ type }) => type !== "reasoning") + 1);
 }
 
-function encodeInput(block: InputBlock): string {
+function encodeInput(block: InputBlock, pictures: Context["pictures"]): string {
   if (block.type === "text") return json({ type: "text", text: block.text });
+  const images = block.images?.map((image) => encodeImage(image, pictures?.get(image.sha256)));
   return json({
     type: "tool_result",
     tool_use_id: block.callId,
-    content: block.text,
+    content: images ? [{ type: "text", text: block.text }, ...images] : block.text,
     is_error: block.isError || undefined,
   });
+}
+
+function encodeImage({ mediaType }: Image, content: Uint8Array | undefined): object {
+  assert(content, "A picture of the context was not loaded");
+  return {
+    type: "image",
+    source: { type: "base64", media_type: mediaType, data: Buffer.from(content).toString("base64") },
+  };
 }
 
 function encodeReply(block: ReplyBlock): string {

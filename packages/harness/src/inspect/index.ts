@@ -1,0 +1,13 @@
+export { curlOf } from "../providers/anthropic/curl";
+export { joinPieces, type Origin, originOf, type SentBlock, type SentPiece, type SentRequest } from "./blocks";
+export { type BlockChange, type Changes, changesBetween } from "./changes";
+export { type AlignedSteps, alignRuns, type TracedStep } from "./compare";
+export { durationOf, Finding, FindingKind } from "./findings/finding";
+export { findingsOf } from "./findings/findings";
+export { foldTrace } from "./fold-trace";
+export { type Excerpt, finderOf, splitAtFigures } from "./phrase";
+export { type Sighting, sightingsOf } from "./sightings";
+export { startOf } from "./summaries";
+export { timeAt, totalMs, workedMsAt } from "./time";
+export { type TraceTotals, totalsOfTrace } from "./totals";
+export * from "./trace";
