@@ -17,7 +17,7 @@ test("sets, names and globs select tools once each, in an order that the pattern
 
 test("every schema is a plain object of described fields, which all providers accept", () => {
   const tools = builtInTools(["*"], { workspace: memoryWorkspace() });
-  expect(tools).toHaveLength(7);
+  expect(tools).toHaveLength(8);
   for (const { inputSchema } of tools) {
     const { type, properties, required: _required, ...rest } = inputSchema;
     expect({ type, ...rest }).toEqual({ type: "object", additionalProperties: false });

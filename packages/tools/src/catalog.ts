@@ -1,4 +1,5 @@
 import { matchesGlob, type Tool } from "@roundtrip/harness";
+import { type Documents, openDocuments } from "./documents/documents";
 import { deleteFile } from "./files/delete-file";
 import { editFile } from "./files/edit-file";
 import { listDir } from "./files/list-dir";
@@ -7,6 +8,9 @@ import { readFile } from "./files/read-file";
 import { searchFiles } from "./files/search-files";
 import { textsOf } from "./files/texts";
 import { writeFile } from "./files/write-file";
+import type { Engine } from "./shell/engine";
+import { openJustBash } from "./shell/just-bash/engine";
+import { shellName, shellTool } from "./shell/shell-tool";
 import type { Workspace } from "./workspace/workspace";
 
 export interface ToolSet {
@@ -17,6 +21,9 @@ export interface ToolSet {
 
 export interface ToolPorts {
   workspace: Workspace;
+  /** Without these two, the tools start processes of their own when they first need one, and the shell is just-bash. */
+  documents?: Documents;
+  shell?: Engine;
 }
 
 const fileTools = [listDir, readFile, searchFiles, writeFile, editFile, moveFile, deleteFile];
@@ -24,8 +31,13 @@ const fileTools = [listDir, readFile, searchFiles, writeFile, editFile, moveFile
 export const toolSets: ToolSet[] = [
   {
     name: "files",
-    description: "List, read, search, write, edit, move and delete the files of the thread.",
+    description: "List, read, search, write, edit, move and delete the files of the thread, documents too.",
     tools: fileTools.map(({ name }) => name),
+  },
+  {
+    name: shellName,
+    description: "Run scripts on a copy of the thread's files, with no network. The file rules judge what they change.",
+    tools: [shellName],
   },
 ];
 
@@ -45,8 +57,9 @@ export function fileKindsOf(tool: string): Tool["fileKinds"] {
 }
 
 /** The tools for one run. They remember text that they have masked, so a run with another mask needs its own. */
-export function builtInTools(patterns: readonly string[], { workspace }: ToolPorts): Tool[] {
+export function builtInTools(patterns: readonly string[], given: ToolPorts): Tool[] {
+  const { workspace, documents = openDocuments(), shell = openJustBash(null) } = given;
   const selected = selectToolNames(patterns);
-  const ports = { workspace, texts: textsOf(workspace) };
-  return fileTools.filter(({ name }) => selected.includes(name)).map((tool) => tool.on(ports));
+  const ports = { workspace, documents, texts: textsOf(workspace, documents) };
+  return [...fileTools, shellTool(shell)].filter(({ name }) => selected.includes(name)).map((tool) => tool.on(ports));
 }

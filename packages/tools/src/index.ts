@@ -8,9 +8,32 @@ export { schemaProblems, schemaWarnings } from "./connectors/input-schema";
 export { isMap, type JsonSchema, parametersOf, schemaMaps } from "./connectors/json-schema";
 export { providerNameOf, ruleNameOf } from "./connectors/names";
 export { credentialsIn, secretsOf } from "./connectors/secrets";
+export {
+  type Document,
+  type Member,
+  type Picture,
+  type Problem,
+  readingVersion,
+  textOfDocument,
+} from "./documents/document";
+export { type Documents, type Opened, openDocuments, type ReadingStore } from "./documents/documents";
+export { extensionOf, mislabelOf } from "./documents/kinds";
 export { isSavedResult, overflowToWorkspace, resultsFolder } from "./files/overflow";
+export { binaryProblem } from "./files/texts";
 export { limits as workspaceLimits } from "./limits";
+export { type EngineName, engineNames } from "./shell/engine";
+export { openShell, type Shell } from "./shell/open";
+export { shellName } from "./shell/shell-tool";
+export { parseCsv } from "./text/csv";
 export { decodeText } from "./text/decode";
 export { type MemoryWorkspace, memoryWorkspace } from "./workspace/memory";
-export { type ParsedPath, parsePath } from "./workspace/path";
-export { fileWrite, type Workspace, type WorkspaceFile } from "./workspace/workspace";
+export { foldersOf, isInside, type ParsedPath, parsePath } from "./workspace/path";
+export {
+  fileWrite,
+  inBatches,
+  isMountPath,
+  type Mount,
+  mountsFolder,
+  type Workspace,
+  type WorkspaceFile,
+} from "./workspace/workspace";

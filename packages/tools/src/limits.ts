@@ -1,6 +1,6 @@
 export const limits = {
   fileBytesMax: 50 * 1024 * 1024,
-  /** For uploads. Every stored version counts, because the journal refers to it. */
+  /** Every stored version counts, because the journal refers to it. */
   storedBytesMax: 2 * 1024 ** 3,
   filesMax: 10_000,
   pathBytesMax: 1_024,
@@ -20,6 +20,9 @@ export const limits = {
   searchMatchesMax: 1_000,
   /** A longer matching line is shortened to the part around its match. */
   searchLineCharsMax: 400,
+  searchWordsMax: 12,
+  /** Of each file, in a search that finds the words only apart. */
+  searchLooseLinesMax: 5,
   /** How many files a message names before it counts the rest. */
   filesNamedMax: 20,
   similarPathsMax: 3,
@@ -29,6 +32,55 @@ export const limits = {
   encodingSampleBytes: 64 * 1024,
   encodingEvidenceBytesMin: 4,
   encodingSurePercent: 70,
+
+  /** For one job on one document. */
+  documentMs: 30_000,
+  documentMemoryBytesMax: 1024 ** 3,
+  documentCharsMax: 50 * 1024 * 1024,
+  documentProgramsMax: 2,
+  /** A program that has grown past this is ended after its job, because WebAssembly never gives memory back. */
+  programKeptBytesMax: 300 * 1024 * 1024,
+  programIdleMs: 60_000,
+  spareIdleMs: 600_000,
+  programWatchMs: 20,
+  programErrorCharsMax: 4_000,
+  archiveBytesMax: 250 * 1024 * 1024,
+  /** An Office file is an archive too, and its XML is read as a stream. */
+  officeBytesMax: 1024 ** 3,
+  pdfPagesMax: 10_000,
+  picturePixelsMax: 100_000_000,
+  picturesPerReadMax: 5,
+  /** A page with pictures and less text than this, such as a stamp or a page number, counts as scanned. */
+  scanCharsMax: 40,
+  /** Shorter rows are filled up to the sheet's width, unless a stray cell has made it wider than this. */
+  paddedColumnsMax: 256,
+  /** Excel's own. */
+  sheetRowsMax: 1_048_576,
+  sheetColumnsMax: 16_384,
+  cellCharsMax: 32_767,
+  sheetNameCharsMax: 31,
+  writeSourcesMax: 50,
+
+  commandCharsMax: 100_000,
+  commandSecondsDefault: 60,
+  commandSecondsMax: 300,
+  /** For waiting for a turn, converting and copying, beside the command's own time. */
+  shellMarginMs: 300_000,
+  shellPathsMax: 1_000,
+  shellCopyBytesMax: 500 * 1024 * 1024,
+  /** What a command can add to its copy, and what can be kept of that. */
+  shellScratchBytes: 500 * 1024 * 1024,
+  shellChangesBytesMax: 200 * 1024 * 1024,
+  shellEntriesMax: 100_000,
+  shellMemoryBytesMax: 1024 ** 3,
+  shellProcessesMax: 64,
+  shellOutputBytesMax: 1024 * 1024,
+  shellWatchMs: 50,
+  /** In one worker. */
+  shellsAtOnceMax: 4,
+  /** How much of the workspace is loaded at once. */
+  batchBytes: 4 * 1024 * 1024,
+  probeMs: 20_000,
 
   /** What every provider takes as a tool's name. */
   toolNameCharsMax: 64,

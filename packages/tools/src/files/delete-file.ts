@@ -2,8 +2,9 @@ import { z } from "zod";
 import { counted } from "../text/strings";
 import { rootPath } from "../workspace/path";
 import { fileDeletion } from "../workspace/workspace";
-import { fileTool, pathInput, readAndWrite, refusal } from "./file-tool";
+import { fileTool, pathInput, readAndWrite } from "./file-tool";
 import { filesAt, nameSome, notFound, pathsAt } from "./find";
+import { refusal } from "./refusal";
 
 export const deleteFile = fileTool({
   name: "delete_file",

@@ -5,8 +5,9 @@ import { maskInSlices } from "../text/mask";
 import { mapLineSlices, matchSlices } from "../text/slices";
 import { counted, lineEnd, withLf } from "../text/strings";
 import { fileWrite } from "../workspace/workspace";
-import { fileTool, pathInput, readAndWrite, refusal, refusePlaceholder } from "./file-tool";
-import { notAFile, notText } from "./find";
+import { fileTool, pathInput, readAndWrite, refusePlaceholder } from "./file-tool";
+import { notAFile } from "./find";
+import { refusal } from "./refusal";
 import { refuseSize } from "./room";
 import { loadText, type TextFile } from "./texts";
 
@@ -23,7 +24,7 @@ export const editFile = fileTool({
   description:
     "Replace a piece of text in a file of the workspace and leave the rest as it is. Read the file first: old_text " +
     "must match exactly, spaces included, and occur only once unless replace_all is set. The file keeps its line " +
-    "ends and encoding.",
+    "ends and encoding. For a web page, read it with source set. Documents such as .docx and .xlsx cannot be edited.",
   fileKinds: ["read", "write"],
   input: z.strictObject({
     path: pathInput("The file, relative to the workspace."),
@@ -43,7 +44,10 @@ export const editFile = fileTool({
 
     return texts.inTurn(file, signal, async () => {
       const loaded = await loadText(workspace, file, signal);
-      if ("format" in loaded) return notText(file, loaded);
+      if ("format" in loaded) {
+        const advice = `"${path}" is ${loaded.format}, and only text can be edited. To change a .docx or .xlsx file, read it and write it anew with write_file.`;
+        return refusal("Not a text file", advice);
+      }
       return applyEdit(loaded, { path, oldText, newText, all: replace_all }, context);
     });
   },

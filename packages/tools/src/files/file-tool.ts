@@ -1,12 +1,16 @@
 import { type FileAccess, secretPlaceholder, type Tool, type ToolContext, type ToolOutput } from "@roundtrip/harness";
 import { z } from "zod";
+import type { Documents } from "../documents/documents";
 import { parsePath, rootPath } from "../workspace/path";
-import { narrowed, type Workspace, type WorkspaceFile } from "../workspace/workspace";
+import { frozen, narrowed, type Workspace, type WorkspaceFile } from "../workspace/workspace";
+import { placeChanges } from "./changes";
 import { isSavedResult } from "./overflow";
+import { refusal } from "./refusal";
 import type { Texts } from "./texts";
 
-interface FilePorts {
+export interface FilePorts {
   workspace: Workspace;
+  documents: Documents;
   texts: Texts;
 }
 
@@ -27,37 +31,42 @@ export function fileTool<Input extends z.ZodObject>(definition: {
   description: string;
   fileKinds: FileAccess["kind"][];
   input: Input;
+  traits?: Partial<Pick<Tool, "effect" | "judgedAfter" | "timeoutMs">>;
   /** The files that the call would touch. `workspace` hides none. */
   touches(input: z.output<Input>, workspace: Workspace): FileAccess[] | Promise<FileAccess[]>;
   run(input: z.output<Input>, context: FileToolContext): Promise<ToolOutput>;
 }): FileTool {
-  const { input, touches, run, ...described } = definition;
+  const { input, touches, run, traits, ...described } = definition;
+  const effect = traits?.effect ?? (definition.fileKinds.includes("write") ? "write" : "read");
   const { $schema: _dialect, ...inputSchema } = z.toJSONSchema(input, { io: "input" });
   return {
     name: definition.name,
     fileKinds: definition.fileKinds,
-    on: ({ workspace, texts }) => ({
+    on: (ports) => ({
       ...described,
-      effect: definition.fileKinds.includes("write") ? "write" : "read",
+      ...traits,
+      effect,
       inputSchema,
       async prepare(raw) {
         const parsed = input.safeParse(raw);
         if (!parsed.success) return { ok: false, problem: problemsOf(parsed.error) };
-        return { ok: true, input: parsed.data, files: await touches(parsed.data, workspace) };
+        return { ok: true, input: parsed.data, files: await touches(parsed.data, ports.workspace) };
       },
       async run(raw, context) {
         const parsed = input.safeParse(raw);
         if (!parsed.success) return refusal("Invalid arguments", problemsOf(parsed.error));
         // The rest of a long result belongs to the call that made it, which has been judged already.
         const reading: ToolContext["reading"] = (path) => (isSavedResult(path) ? "allow" : context.reading(path));
-        const readable = narrowed(workspace, (path) => reading(path) !== "deny");
-        return run(parsed.data, {
+        const whole = effect === "write" ? frozen(ports.workspace) : ports.workspace;
+        const workspace = narrowed(whole, (path) => reading(path) !== "deny");
+        const output = await run(parsed.data, {
           ...context,
+          ...ports,
           reading,
-          texts,
-          workspace: readable,
-          everything: () => workspace.list(),
+          workspace,
+          everything: () => whole.list(),
         });
+        return placeChanges(output, whole, context);
       },
     }),
   };
@@ -73,11 +82,6 @@ export function readAndWrite(path: string, argument?: string): FileAccess[] {
     { kind: "read", path },
     { kind: "write", path, argument },
   ];
-}
-
-/** `summary` is for people; `text` tells the model what to try next. */
-export function refusal(summary: string, text: string): ToolOutput {
-  return { text, summary, isError: true };
 }
 
 export function normalizePath(input: string, context: z.RefinementCtx): string {

@@ -105,8 +105,8 @@ describe("read_file", () => {
     ["budget.csv", 'Did you mean "docs/Budget.csv"?'],
     ["docs/Budgte.txt", 'Did you mean "docs/Budget.csv"?'],
     ["unrelated.txt", "Call list_dir"],
-    ["docs/scan.pdf", "is a PDF document (16 bytes)"],
-    ["docs/letter.DOCX", "is a Word document"],
+    ["docs/scan.pdf", "is damaged or incomplete"],
+    ["docs/letter.DOCX", "is damaged or incomplete (its end is missing)"],
   ])("says what to try instead of %j", async (path, advice) => {
     const { call } = open({ "docs/Budget.csv": "", "docs/scan.pdf": pdf, "docs/letter.DOCX": "PK\x03\x04" });
     expect(await call("read_file", { path })).toEqual(refusal(advice));

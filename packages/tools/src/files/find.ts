@@ -1,12 +1,12 @@
 import { posix } from "node:path";
 import type { ToolOutput } from "@roundtrip/harness";
 import { distance } from "fastest-levenshtein";
+import type { Problem } from "../documents/document";
 import { limits } from "../limits";
 import { foldersOf, isInside, rootPath } from "../workspace/path";
 import type { Workspace, WorkspaceFile } from "../workspace/workspace";
-import { refusal } from "./file-tool";
 import { isSavedResult } from "./overflow";
-import type { BinaryFile } from "./texts";
+import { refusal } from "./refusal";
 
 /** The file at `path`, or every file in that folder, in path order. The root leaves out saved results. */
 export function filesAt(files: readonly WorkspaceFile[], path: string): WorkspaceFile[] {
@@ -29,11 +29,9 @@ export async function notAFile(workspace: Workspace, path: string): Promise<Tool
   return isFolder ? refusal("That is a folder", advice) : notFound(files, path);
 }
 
-export function notText({ path, bytes }: WorkspaceFile, { format }: BinaryFile): ToolOutput {
-  const advice =
-    `"${path}" is ${format} (${bytes} bytes), and this tool handles only text. ` +
-    "Do not guess what it holds: tell the person, who can upload it as plain text or CSV.";
-  return refusal("Not a text file", advice);
+export function unreadable(path: string, { problem }: Problem): ToolOutput {
+  const cause = /^[^.(:]+/.exec(problem.replace(/^is /, ""))?.[0].trim() ?? problem;
+  return refusal(`Unreadable: ${cause}`, `"${path}" ${problem}\nDo not guess what it holds: tell the person.`);
 }
 
 export function notFound(files: readonly WorkspaceFile[], path: string): ToolOutput {

@@ -4,9 +4,11 @@ import { z } from "zod";
 import { counted } from "../text/strings";
 import { isInside, rootPath } from "../workspace/path";
 import { fileDeletion, type WorkspaceFile } from "../workspace/workspace";
-import { fileTool, normalizePath, pathInput, readAndWrite, refusal } from "./file-tool";
+import { refuseUnread } from "./changes";
+import { fileTool, normalizePath, pathInput, readAndWrite } from "./file-tool";
 import { filesAt, nameSome, notFound, pathsAt } from "./find";
-import { refuseClash, refuseUnseen } from "./room";
+import { refusal } from "./refusal";
+import { refuseClash, refuseCount, refuseUnseen } from "./room";
 
 export const moveFile = fileTool({
   name: "move_file",
@@ -31,7 +33,8 @@ export const moveFile = fileTool({
     );
     return [...sources.flatMap((path) => readAndWrite(path, "from")), ...arrivals];
   },
-  async run({ from, to, overwrite = false }, { workspace, everything, reading }) {
+  async run({ from, to, overwrite = false }, context) {
+    const { workspace, everything, reading } = context;
     if (from === rootPath) return refusal("Cannot move the root", "The root cannot move. Name a file or folder in it.");
     const [readable, files] = await Promise.all([workspace.list(), everything()]);
     const sources = filesAt(readable, from);
@@ -44,7 +47,12 @@ export const moveFile = fileTool({
     const moved = sources.map((file) => ({ ...file, path: rebased(file.path, from, target) }));
     const targets = new Set(moved.map(({ path }) => path));
     const staying = files.filter(({ path }) => path !== from && !isInside(path, from));
-    const clash = refuseClash(staying, [...targets]);
+    const clash =
+      refuseClash(staying, [...targets]) ??
+      refuseCount(
+        staying.filter(({ path }) => !targets.has(path)),
+        [...targets],
+      );
     if (clash) return clash;
     const replaced = staying.map(({ path }) => path).filter((path) => targets.has(path));
     const unseen = refuseUnseen(replaced, reading);
@@ -53,6 +61,8 @@ export const moveFile = fileTool({
       const advice = `Nothing was moved, because it would replace ${nameSome(replaced)}. Choose another path, or set overwrite to true.`;
       return refusal("Already exists", advice);
     }
+    const unread = staying.flatMap((file) => (targets.has(file.path) && refuseUnread(file, context)) || []);
+    if (unread[0]) return unread[0];
 
     // One change a path: a source can also be a target, as when `a/a` moves to `a`.
     const vacated = sources.filter(({ path }) => !targets.has(path));

@@ -1,9 +1,9 @@
 import type { ToolContext, ToolOutput } from "@roundtrip/harness";
 import { limits } from "../limits";
 import { foldersOf, parsePath, rootPath } from "../workspace/path";
-import type { WorkspaceFile } from "../workspace/workspace";
-import { refusal } from "./file-tool";
+import { isMountPath, type WorkspaceFile } from "../workspace/workspace";
 import { isSavedResult, resultsFolder } from "./overflow";
+import { refusal } from "./refusal";
 
 /** Refuses to put files at `paths`, beside the `existing` ones, if the workspace could not be a tree on a disk. */
 export function refuseClash(existing: readonly WorkspaceFile[], paths: readonly string[]): ToolOutput | undefined {
@@ -27,6 +27,14 @@ export function refuseClash(existing: readonly WorkspaceFile[], paths: readonly 
     }
   }
   return undefined;
+}
+
+/** Each mounted folder counts its own files. */
+export function refuseCount(existing: readonly WorkspaceFile[], added: readonly string[]): ToolOutput | undefined {
+  const isOwn = (path: string): boolean => !isMountPath(path);
+  const count = existing.filter(({ path }) => isOwn(path)).length + added.filter(isOwn).length;
+  if (count <= limits.filesMax || !added.some(isOwn)) return undefined;
+  return refusal("Too many files", `The workspace is at its limit of ${limits.filesMax} files. Delete some first.`);
 }
 
 export function refuseSize(bytes: number): ToolOutput | undefined {

@@ -27,10 +27,11 @@ export function decodeText(bytes: Uint8Array, bytesMax = bytes.length): string |
 
 export async function decodeInSlices(bytes: Uint8Array, { name }: Encoding, signal: AbortSignal): Promise<string> {
   const decoder = iconv.getDecoder(name);
+  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   const slices: string[] = [];
   for (let start = 0; start < bytes.length; start += limits.sliceBytes) {
     if (start > 0) await giveWay(signal);
-    slices.push(decoder.write(Buffer.from(bytes.subarray(start, start + limits.sliceBytes))));
+    slices.push(decoder.write(buffer.subarray(start, start + limits.sliceBytes)));
   }
   return [...slices, decoder.end() ?? ""].join("");
 }

@@ -10,6 +10,7 @@ export async function maskInSlices(text: string, { mask, signal }: ToolContext):
   const slices: string[] = [];
   let start = 0;
   let extra = 0;
+  let isUnchanged = true;
   while (start + limits.sliceChars + extra < text.length) {
     const cut = start + limits.sliceChars + extra;
     // Looks twice as far each time, so that an endless key is crossed in a few tries.
@@ -18,6 +19,7 @@ export async function maskInSlices(text: string, { mask, signal }: ToolContext):
     const ending = mask(text.slice(cut, end));
     if (masked.endsWith(ending)) {
       slices.push(masked.slice(0, masked.length - ending.length));
+      isUnchanged &&= slices.at(-1) === text.slice(start, cut);
       [start, extra] = [cut, 0];
     } else {
       // What differs is the rest of the secret.
@@ -25,7 +27,9 @@ export async function maskInSlices(text: string, { mask, signal }: ToolContext):
     }
     await giveWay(signal);
   }
-  return [...slices, mask(text.slice(start))].join("");
+  const rest = mask(text.slice(start));
+  // Most texts hold no secret, and joining would make a second copy of them.
+  return isUnchanged && rest === text.slice(start) ? text : [...slices, rest].join("");
 }
 
 function sharedEndChars(a: string, b: string): number {

@@ -20,6 +20,12 @@ export function memoryWorkspace(initial: Record<string, string | Uint8Array> = {
     }
   }
 
+  async function read({ path, sha256 }: WorkspaceFile): Promise<Uint8Array> {
+    const content = blobs.get(sha256);
+    if (!content) throw new Error(`The content of "${path}" was never saved.`);
+    return content;
+  }
+
   for (const [name, content] of Object.entries(initial)) {
     const parsed = parsePath(name);
     if (!parsed.ok) throw new Error(parsed.problem);
@@ -34,10 +40,9 @@ export function memoryWorkspace(initial: Record<string, string | Uint8Array> = {
     async find(path) {
       return files.get(path) ?? null;
     },
-    async read({ path, sha256 }) {
-      const content = blobs.get(sha256);
-      if (!content) throw new Error(`The content of "${path}" was never saved.`);
-      return content;
-    },
+    read,
+    readAll: (wanted) => Promise.all(wanted.map(read)),
+    mounts: async () => [],
+    roomBytes: async () => Number.POSITIVE_INFINITY,
   };
 }

@@ -50,6 +50,7 @@ function answerResult(answer: Answer, asked: Asked): ToolOutput {
   return {
     text: isPlain ? text : `${[summary, ...head].join("\n")}\n\n${text}`.trimEnd(),
     summary,
+    isEmpty: (isAccepted && !remark && text.trim() === "") || undefined,
     isError: !isAccepted || (asked.isRead && body.kind === "broken"),
     delivery: !asked.isRead && [...gatewayStatuses, ...ambiguousRedirects].includes(status) ? "unanswered" : undefined,
   };

@@ -47,7 +47,7 @@ async function call(
   const result = resultOf(exchanged, { connector: connector.name, isRead: isRead(endpoint) });
 
   // The run's mask may be older than these headers.
-  const ownMask = createMask(secretsOf(connector.headers));
+  const ownMask = createMask(secretsOf(connector.headers), { keyShapes: false });
   const text = await maskInSlices(result.text, { ...context, mask: (slice) => context.mask(ownMask(slice).text) });
   const isCut = exchanged.kind === "answered" && exchanged.body.kind === "capped";
   return { ...result, text: isCut ? withoutEnd(text) : text };

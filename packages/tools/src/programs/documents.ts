@@ -1,0 +1,4 @@
+import { doJob } from "../documents/jobs";
+import { serve } from "./serve";
+
+serve(doJob);

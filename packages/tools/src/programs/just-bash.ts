@@ -1,0 +1,4 @@
+import { openGuest } from "../shell/just-bash/guest";
+import { serve } from "./serve";
+
+serve(openGuest());
