@@ -29,6 +29,7 @@ function childEnvironment({ config, installation }: Context, service: Variables)
     // The web process changes its working folder.
     NODE_EXTRA_CA_CERTS: certificates && path.resolve(certificates),
     NODE_ENV: installation.mode,
+    ROUNDTRIP_PROGRAMS_DIR: installation.programsDir,
   };
 }
 

@@ -1,9 +1,10 @@
 import { anthropicModel, drive, memoryJournal } from "@roundtrip/harness";
+import { emptyTrace, findingsOf, foldTrace } from "@roundtrip/harness/inspect";
 import { builtInTools, fileWrite, memoryWorkspace, overflowToWorkspace } from "@roundtrip/tools";
 import { expect, test } from "vitest";
 import { createDemoFetch, demoAgent, demoModel, demoRules, demoTasks, demoTools } from "./index";
 
-const [findTheNote, addUpInvoices, publishAndTell, refundDuplicate] = demoTasks;
+const [findTheNote, addUpInvoices, publishAndTell, refundDuplicate, slowAndFast] = demoTasks;
 const filesOf = (task) => Object.fromEntries(task.files.map(({ path, text }) => [path, text]));
 const allowAll = { name: "all", version: 1, tool: "*", effect: "allow" };
 const sales = { "sales.csv": "item,qty,amount\nRye,2,7.50\nOat,1,3.25\n", "plan.md": "The deadline is *Friday*.\n" };
@@ -298,4 +299,25 @@ test.each([
   expect(answer).toContain(words);
   expect(answer).not.toContain("I posted");
   expect(thread.received).toEqual([]);
+});
+
+test("Slow and fast takes 11 requests, seven of them repeats, and 2 once the warehouse's code is in the history", async () => {
+  const thread = openThread({});
+  const answers = [await thread.ask(slowAndFast.prompt), await thread.ask(slowAndFast.prompt)];
+  expect(answers).toEqual(Array(2).fill("North Depot (`WH-N2`) has **42** of “desk lamp” in stock."));
+  const [slow, fast] = ["run1", "run2"].map((runId) => foldTrace(emptyTrace(runId), thread.journal.events));
+  expect([slow.requests.length, fast.requests.length]).toEqual([11, 2]);
+  expect(findingsOf(slow)).toMatchObject([
+    { kind: "empty-result", requests: [1, 2, 3, 4, 5, 6, 7, 8] },
+    { kind: "repeated-call", requests: [2, 3, 4, 5, 6, 7, 8] },
+  ]);
+  expect(findingsOf(fast)).toEqual([]);
+});
+
+test.each([
+  ["How many office chairs are in stock at WH-S1?", "has **7** of “office chair”"],
+  ["How many kettles are in stock at North Depot?", "has no “kettle”"],
+  ["How many desk lamps are in stock at Atlantis?", "knows no warehouse called Atlantis"],
+])("%j is answered from the stock system", async (question, answer) => {
+  expect(await openThread({}).ask(question)).toContain(answer);
 });

@@ -1,7 +1,7 @@
 // Browsers import this file too, so it imports nothing.
 
 /** No admin's connector may take these names, so a tool that has one is always the demo's. */
-export const demoConnectorNames: readonly string[] = ["demo-shop", "demo-messages"];
+export const demoConnectorNames: readonly string[] = ["demo-shop", "demo-messages", "demo-stock"];
 
 /** The group that the demo's rule asks. It has no members: the stand-in answers for it. */
 export const demoApprovers = "demo-finance";

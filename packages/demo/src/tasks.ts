@@ -5,6 +5,8 @@ export type DemoTask = {
   /** What the task brings along, in a few words. */
   comesWith: string;
   prompt: string;
+  /** The prompt is sent again, as a run of its own, once the first has ended. */
+  asksTwice?: true;
   files: { path: string; text: string }[];
 };
 
@@ -126,4 +128,14 @@ const refundDuplicate: DemoTask = {
   files: [],
 };
 
-export const demoTasks: DemoTask[] = [findTheNote, addUpInvoices, publishAndTell, refundDuplicate];
+const slowAndFast: DemoTask = {
+  id: "slow-and-fast",
+  title: "Slow and fast",
+  description: "One question, asked twice: 11 requests, then 2. Inspect the first, and compare them to see why.",
+  comesWith: "a stock system",
+  prompt: "How many desk lamps are in stock at North Depot?",
+  asksTwice: true,
+  files: [],
+};
+
+export const demoTasks: DemoTask[] = [findTheNote, addUpInvoices, publishAndTell, refundDuplicate, slowAndFast];

@@ -19,6 +19,17 @@ export {
 export { reviewConnector, reviewConnectorTool } from "./connectors/review";
 export { tryConnectorTool } from "./connectors/trial";
 export { getDemoReceipts, playFinance } from "./demo/operations";
+export { exportRuns } from "./exchange/export-runs";
+export { exportThread } from "./exchange/export-thread";
+export { importThread } from "./exchange/import";
+export { listVersions, restoreVersion } from "./folders/history";
+export { listMounts, mountFolder, unmountFolder } from "./folders/mounts";
+export { createFolder, deleteFolder, getFolder, listFolders } from "./folders/operations";
+export { getRunImage } from "./inspect/images";
+export { findPhrase } from "./inspect/phrase";
+export { getBlock, getSentRequest, getStep } from "./inspect/request";
+export { inspectRun, listFindings } from "./inspect/run";
+export { findTwin } from "./inspect/twin";
 export { limits } from "./limits";
 export {
   getChannels,
@@ -29,6 +40,7 @@ export {
   saveWebhook,
   testChannel,
 } from "./notifications/operations";
+export { getHealth } from "./organisation/health";
 export { saveOrganisation } from "./organisation/operations";
 export { changePassword, getAccount, me } from "./people/account";
 export { getDirectory } from "./people/directory";
@@ -54,6 +66,9 @@ export { listPrices, setPrice } from "./prices/operations";
 export { getOutlook } from "./prices/outlook";
 export { discoverModels, listProviders } from "./providers/operations";
 export { getRequest, getRequestBody, getRequestReply } from "./requests/operations";
+export { addComment, deleteComment, listComments } from "./review/comments";
+export { listRunChoices, listRuns } from "./review/list";
+export { listMyRatings, listRatings, markReviewed, rateRun } from "./review/ratings";
 export { getGrid } from "./rules/grid";
 export { listRules, listRuleVersions, removeRule, rulesOverview, saveRule } from "./rules/operations";
 export { replayRule } from "./rules/replay";
@@ -88,4 +103,7 @@ export { grantTopUp, listTopUps, revokeTopUp } from "./top-ups/operations";
 export { exportCharges, exportUsageTable } from "./usage/exports";
 export { getUsage } from "./usage/report";
 export { listCostliestRuns } from "./usage/runs";
-export { deleteFile, getFile, listFiles, previewFile, putFile } from "./workspace/operations";
+export { downloadFiles, unpackFile } from "./workspace/archives";
+export { deleteFile, getFile, listFiles, putFile } from "./workspace/operations";
+export { getPicture, previewFile } from "./workspace/preview";
+export { getRunChanges, listChanges, undoRun } from "./workspace/run-changes";

@@ -9,6 +9,24 @@ export const limits = {
   pageItemsMax: 200,
   cursorCharsMax: 4_000,
   previewCharsMax: 200_000,
+  /** Of each sheet, and of a whole workbook. */
+  previewRowsMax: 500,
+  previewColumnsMax: 100,
+  previewCellsMax: 100_000,
+  previewCellCharsMax: 1_000,
+  previewMembersMax: 500,
+  /** Every version counts. */
+  folderBytesMax: 10 * 1024 ** 3,
+  foldersPerOwnerMax: 200,
+  mountsMax: 20,
+  /** Small enough for its text to be young garbage, which is freed soon. */
+  blobSliceBytes: 64 * 1024,
+  blobCacheBytesMax: 64 * 1024 * 1024,
+  /** What an entry takes beside its content. */
+  blobCacheEntryBytes: 512,
+  undoExceptionsMax: 10_000,
+  /** How many files a message or a list of changes names before it counts the rest. */
+  filesNamedMax: 5,
 
   // Sharing and the audit log
   sharesMax: 200,
@@ -243,6 +261,37 @@ export const limits = {
   configAliasesMax: 10_000,
   configProblemsShownMax: 20,
   configTransactionMs: 300_000,
+
+  // Inspecting and reviewing
+  phraseCharsMax: 500,
+  sightingsMax: 100,
+  blockPreviewChars: 120,
+  recentPiecesBytes: 64 * 1024 * 1024,
+  recentPiecesMs: 5 * 60_000,
+  savedTraceRequestsMin: 50,
+  previewedBlocksMax: 30,
+  wholeBlocksMax: 8,
+  wholeBlockCharsMax: 10_000,
+  ratingNoteCharsMax: 2_000,
+  commentCharsMax: 4_000,
+  commentsPerRunMax: 1_000,
+  indexedRunsPerRound: 20,
+  /** A run is indexed again after this long, and a little longer for each of its requests, since that reads them all. */
+  reindexMs: 1_000,
+  reindexMsPerRequest: 20,
+  /** What a search can find of a run, and of each call's arguments or result. Postgres takes 1 MB of words at most. */
+  indexedCharsMax: 120_000,
+  indexedCallCharsMax: 5_000,
+  digestNamesMax: 100,
+  /** The filters offer what the latest so many runs have used. */
+  filterSampleRuns: 2_000,
+  phraseWalkRuns: 2_000,
+  exportedRunsMax: 100_000,
+  importedEventsMax: 100_000,
+  /** All of an import's requests together, each of which is hashed whole. */
+  importedSentCharsMax: 10e9,
+  importTransactionMs: 120_000,
+  skippedTypesMax: 30,
 
   // Connections
   poolConnectionsMax: 12,

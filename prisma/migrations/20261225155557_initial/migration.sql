@@ -11,6 +11,9 @@ CREATE TYPE "share_level" AS ENUM ('watch', 'join');
 CREATE TYPE "run_status" AS ENUM ('queued', 'running', 'waiting', 'paused', 'done', 'stopped', 'failed');
 
 -- CreateEnum
+CREATE TYPE "thumb" AS ENUM ('up', 'down');
+
+-- CreateEnum
 CREATE TYPE "call_status" AS ENUM ('pending', 'asking', 'running', 'ok', 'error', 'denied', 'stopped', 'unknown');
 
 -- CreateEnum
@@ -131,6 +134,9 @@ CREATE TABLE "workers" (
     "id" UUID NOT NULL,
     "concurrency" INTEGER NOT NULL,
     "alive_until" TIMESTAMPTZ(3) NOT NULL,
+    "host" TEXT NOT NULL,
+    "shell" TEXT NOT NULL,
+    "shell_fallback_reason" TEXT,
 
     CONSTRAINT "workers_pkey" PRIMARY KEY ("id")
 );
@@ -223,6 +229,7 @@ CREATE TABLE "threads" (
     "owner_id" UUID NOT NULL,
     "agent_id" UUID NOT NULL,
     "title" TEXT,
+    "imported" JSONB,
     "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "active_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
@@ -257,6 +264,7 @@ CREATE TABLE "journals" (
 CREATE TABLE "events" (
     "thread_id" UUID NOT NULL,
     "seq" INTEGER NOT NULL,
+    "type" TEXT NOT NULL,
     "payload" BYTEA NOT NULL,
 
     CONSTRAINT "events_pkey" PRIMARY KEY ("thread_id","seq")
@@ -285,12 +293,62 @@ CREATE TABLE "runs" (
     "request_count" INTEGER NOT NULL DEFAULT 0,
     "cost_micro_usd" BIGINT NOT NULL DEFAULT 0,
     "reply_seq" INTEGER,
+    "first_seq" INTEGER NOT NULL DEFAULT 0,
+    "last_seq" INTEGER NOT NULL DEFAULT 0,
+    "is_indexed" BOOLEAN NOT NULL DEFAULT false,
+    "indexed_at" TIMESTAMPTZ(3),
     "admitted" BOOLEAN NOT NULL DEFAULT false,
     "wake_count" INTEGER NOT NULL DEFAULT 0,
     "woken_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "runs_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "run_digests" (
+    "run_id" UUID NOT NULL,
+    "seq" INTEGER NOT NULL,
+    "prompt" TEXT NOT NULL,
+    "models" TEXT[],
+    "tools" TEXT[],
+    "findings" TEXT[],
+    "worked_ms" BIGINT NOT NULL,
+    "trace" BYTEA,
+
+    CONSTRAINT "run_digests_pkey" PRIMARY KEY ("run_id")
+);
+
+-- CreateTable
+CREATE TABLE "run_words" (
+    "run_id" UUID NOT NULL,
+    "words" tsvector NOT NULL,
+
+    CONSTRAINT "run_words_pkey" PRIMARY KEY ("run_id")
+);
+
+-- CreateTable
+CREATE TABLE "ratings" (
+    "run_id" UUID NOT NULL,
+    "person_id" UUID NOT NULL,
+    "thumb" "thumb" NOT NULL,
+    "note" TEXT,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+    "reviewer" TEXT,
+
+    CONSTRAINT "ratings_pkey" PRIMARY KEY ("run_id","person_id")
+);
+
+-- CreateTable
+CREATE TABLE "comments" (
+    "id" UUID NOT NULL,
+    "run_id" UUID NOT NULL,
+    "request" INTEGER NOT NULL,
+    "person_id" UUID NOT NULL,
+    "text" TEXT NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "comments_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateTable
@@ -373,6 +431,15 @@ CREATE TABLE "blobs" (
 );
 
 -- CreateTable
+CREATE TABLE "readings" (
+    "sha256" TEXT NOT NULL,
+    "version" INTEGER NOT NULL,
+    "packed" BYTEA NOT NULL,
+
+    CONSTRAINT "readings_pkey" PRIMARY KEY ("sha256")
+);
+
+-- CreateTable
 CREATE TABLE "thread_blobs" (
     "thread_id" UUID NOT NULL,
     "sha256" TEXT NOT NULL,
@@ -390,6 +457,54 @@ CREATE TABLE "files" (
     "changed_at" TIMESTAMPTZ(3) NOT NULL,
 
     CONSTRAINT "files_pkey" PRIMARY KEY ("thread_id","path")
+);
+
+-- CreateTable
+CREATE TABLE "folders" (
+    "id" UUID NOT NULL,
+    "address" TEXT NOT NULL,
+    "address_key" TEXT NOT NULL,
+    "owner_id" UUID,
+    "group_name" TEXT,
+    "creator_id" UUID,
+    "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "folders_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "folder_versions" (
+    "id" SERIAL NOT NULL,
+    "folder_id" UUID NOT NULL,
+    "path" TEXT NOT NULL,
+    "version" INTEGER NOT NULL,
+    "sha256" TEXT,
+    "bytes" INTEGER NOT NULL,
+    "is_current" BOOLEAN NOT NULL,
+    "author" TEXT NOT NULL,
+    "run_id" UUID,
+    "saved_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "folder_versions_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "folder_blobs" (
+    "folder_id" UUID NOT NULL,
+    "sha256" TEXT NOT NULL,
+    "bytes" INTEGER NOT NULL,
+
+    CONSTRAINT "folder_blobs_pkey" PRIMARY KEY ("folder_id","sha256")
+);
+
+-- CreateTable
+CREATE TABLE "mounts" (
+    "thread_id" UUID NOT NULL,
+    "folder_id" UUID NOT NULL,
+    "writable" BOOLEAN NOT NULL,
+    "is_ended" BOOLEAN NOT NULL DEFAULT false,
+
+    CONSTRAINT "mounts_pkey" PRIMARY KEY ("thread_id","folder_id")
 );
 
 -- CreateTable
@@ -694,7 +809,37 @@ CREATE UNIQUE INDEX "shares_thread_id_group_name_key" ON "shares"("thread_id", "
 CREATE INDEX "runs_status_person_id_idx" ON "runs"("status", "person_id");
 
 -- CreateIndex
+CREATE INDEX "runs_created_at_id_idx" ON "runs"("created_at" DESC, "id" DESC);
+
+-- CreateIndex
+CREATE INDEX "runs_person_id_created_at_id_idx" ON "runs"("person_id", "created_at" DESC, "id" DESC);
+
+-- CreateIndex
+CREATE INDEX "runs_is_indexed_idx" ON "runs"("is_indexed");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "runs_thread_id_ordinal_key" ON "runs"("thread_id", "ordinal");
+
+-- CreateIndex
+CREATE INDEX "run_digests_prompt_idx" ON "run_digests" USING HASH ("prompt");
+
+-- CreateIndex
+CREATE INDEX "run_digests_models_idx" ON "run_digests" USING GIN ("models");
+
+-- CreateIndex
+CREATE INDEX "run_digests_tools_idx" ON "run_digests" USING GIN ("tools");
+
+-- CreateIndex
+CREATE INDEX "run_digests_findings_idx" ON "run_digests" USING GIN ("findings");
+
+-- CreateIndex
+CREATE INDEX "run_words_words_idx" ON "run_words" USING GIN ("words");
+
+-- CreateIndex
+CREATE INDEX "ratings_thumb_reviewer_idx" ON "ratings"("thumb", "reviewer");
+
+-- CreateIndex
+CREATE INDEX "comments_run_id_idx" ON "comments"("run_id");
 
 -- CreateIndex
 CREATE INDEX "message_keys_run_id_idx" ON "message_keys"("run_id");
@@ -716,6 +861,30 @@ CREATE INDEX "approvals_decided_at_idx" ON "approvals"("decided_at");
 
 -- CreateIndex
 CREATE INDEX "thread_blobs_sha256_idx" ON "thread_blobs"("sha256");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "folders_address_key_key" ON "folders"("address_key");
+
+-- CreateIndex
+CREATE INDEX "folders_owner_id_idx" ON "folders"("owner_id");
+
+-- CreateIndex
+CREATE INDEX "folders_group_name_idx" ON "folders"("group_name");
+
+-- CreateIndex
+CREATE INDEX "folder_versions_folder_id_is_current_idx" ON "folder_versions"("folder_id", "is_current");
+
+-- CreateIndex
+CREATE INDEX "folder_versions_folder_id_id_idx" ON "folder_versions"("folder_id", "id" DESC);
+
+-- CreateIndex
+CREATE UNIQUE INDEX "folder_versions_folder_id_path_version_key" ON "folder_versions"("folder_id", "path", "version");
+
+-- CreateIndex
+CREATE INDEX "folder_blobs_sha256_idx" ON "folder_blobs"("sha256");
+
+-- CreateIndex
+CREATE INDEX "mounts_folder_id_idx" ON "mounts"("folder_id");
 
 -- CreateIndex
 CREATE INDEX "deliveries_status_channel_due_at_idx" ON "deliveries"("status", "channel", "due_at");
@@ -802,6 +971,24 @@ ALTER TABLE "runs" ADD CONSTRAINT "runs_thread_id_fkey" FOREIGN KEY ("thread_id"
 ALTER TABLE "runs" ADD CONSTRAINT "runs_person_id_fkey" FOREIGN KEY ("person_id") REFERENCES "users"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 -- AddForeignKey
+ALTER TABLE "run_digests" ADD CONSTRAINT "run_digests_run_id_fkey" FOREIGN KEY ("run_id") REFERENCES "runs"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "run_words" ADD CONSTRAINT "run_words_run_id_fkey" FOREIGN KEY ("run_id") REFERENCES "runs"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "ratings" ADD CONSTRAINT "ratings_run_id_fkey" FOREIGN KEY ("run_id") REFERENCES "runs"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "ratings" ADD CONSTRAINT "ratings_person_id_fkey" FOREIGN KEY ("person_id") REFERENCES "users"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "comments" ADD CONSTRAINT "comments_run_id_fkey" FOREIGN KEY ("run_id") REFERENCES "runs"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "comments" ADD CONSTRAINT "comments_person_id_fkey" FOREIGN KEY ("person_id") REFERENCES "users"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
 ALTER TABLE "message_keys" ADD CONSTRAINT "message_keys_run_id_fkey" FOREIGN KEY ("run_id") REFERENCES "runs"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
@@ -820,6 +1007,9 @@ ALTER TABLE "requests" ADD CONSTRAINT "requests_run_id_fkey" FOREIGN KEY ("run_i
 ALTER TABLE "request_pieces" ADD CONSTRAINT "request_pieces_thread_id_fkey" FOREIGN KEY ("thread_id") REFERENCES "journals"("thread_id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
+ALTER TABLE "readings" ADD CONSTRAINT "readings_sha256_fkey" FOREIGN KEY ("sha256") REFERENCES "blobs"("sha256") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
 ALTER TABLE "thread_blobs" ADD CONSTRAINT "thread_blobs_thread_id_fkey" FOREIGN KEY ("thread_id") REFERENCES "threads"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
@@ -827,6 +1017,24 @@ ALTER TABLE "thread_blobs" ADD CONSTRAINT "thread_blobs_sha256_fkey" FOREIGN KEY
 
 -- AddForeignKey
 ALTER TABLE "files" ADD CONSTRAINT "files_thread_id_fkey" FOREIGN KEY ("thread_id") REFERENCES "threads"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "folders" ADD CONSTRAINT "folders_owner_id_fkey" FOREIGN KEY ("owner_id") REFERENCES "users"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "folder_versions" ADD CONSTRAINT "folder_versions_folder_id_fkey" FOREIGN KEY ("folder_id") REFERENCES "folders"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "folder_blobs" ADD CONSTRAINT "folder_blobs_folder_id_fkey" FOREIGN KEY ("folder_id") REFERENCES "folders"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "folder_blobs" ADD CONSTRAINT "folder_blobs_sha256_fkey" FOREIGN KEY ("sha256") REFERENCES "blobs"("sha256") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "mounts" ADD CONSTRAINT "mounts_thread_id_fkey" FOREIGN KEY ("thread_id") REFERENCES "threads"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "mounts" ADD CONSTRAINT "mounts_folder_id_fkey" FOREIGN KEY ("folder_id") REFERENCES "folders"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "demo_receipts" ADD CONSTRAINT "demo_receipts_thread_id_fkey" FOREIGN KEY ("thread_id") REFERENCES "threads"("id") ON DELETE CASCADE ON UPDATE CASCADE;

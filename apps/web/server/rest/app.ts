@@ -70,6 +70,7 @@ function handlerOf(route: Route): Handler<Env> {
         const stream = await openLiveStream(caller, input.threadId, input.after?.toString());
         return eventStream(stream, onBreak);
       }
+      case "archive":
       case "export":
         return downloadExport(Exported.parse(await route.operation.call(caller, input)), onBreak);
       case "file": {

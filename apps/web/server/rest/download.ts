@@ -24,7 +24,10 @@ export function download(content: Uint8Array<ArrayBuffer>, path?: string): Respo
 }
 
 /** Written as the reader takes it. A failure breaks the connection, so that half an export cannot pass for the whole. */
-export function downloadExport({ name, mediaType, text }: Export, onError: (error: unknown) => void): Response {
+export function downloadExport(
+  { name, mediaType, text }: Export<string | Uint8Array>,
+  onError: (error: unknown) => void,
+): Response {
   const reader = new AbortController();
   const chunks = text(reader.signal)[Symbol.asyncIterator]();
   const body = new ReadableStream<Uint8Array>(

@@ -30,7 +30,9 @@ export function describeApi(routes: readonly Route[]): object {
 
 function describeRoute(route: Route): object {
   const { properties = {}, required = [] } = jsonSchemaOf(route.operation.input, "input");
-  const fields = Object.entries(properties).map(([field, schema]) => ({ field, schema, place: placeOf(route, field) }));
+  const fields = Object.entries(properties)
+    .filter(([field]) => !route.without?.includes(field))
+    .map(([field, schema]) => ({ field, schema, place: placeOf(route, field) }));
   const inBody = fields.filter(({ place }) => place === "body");
   const bodySchema: JsonSchema = {
     type: "object",
@@ -65,6 +67,7 @@ function placeOf(route: Route, field: string): "path" | "header" | "body" | "que
 function replyContent({ reply, operation }: Route): object {
   if (reply === "events") return { "text/event-stream": {} };
   if (reply === "export") return { "text/csv": {}, "application/jsonl": {} };
+  if (reply === "archive") return { "application/zip": {} };
   if (reply) return bytes;
   return json(operation.output ? jsonSchemaOf(operation.output, "output") : { type: "object" });
 }

@@ -14,8 +14,10 @@ export interface Route {
   body?: "json" | "bytes";
   /** Header names, by the input field that each one fills. */
   headers?: Record<string, string>;
+  /** Input fields that are for the operation's other routes. */
+  without?: string[];
   /** Default: the result as JSON. */
-  reply?: "file" | "bytes" | "events" | "export";
+  reply?: "file" | "bytes" | "events" | "export" | "archive";
 }
 
 export const basePath = "/api/v1";

@@ -2,7 +2,7 @@ import * as op from "@roundtrip/service";
 import type { Route } from "./route";
 
 const thread = "/threads/{threadId}";
-const file = `${thread}/files/{path}`;
+const folder = "/folders/{folderId}";
 const run = "/runs/{runId}";
 
 // biome-ignore format: a table reads best with one row a line
@@ -14,15 +14,31 @@ export const routes: Route[] = [
   { method: "delete", path: thread, id: "deleteThread", operation: op.deleteThread, summary: "Delete a thread, with its files and requests" },
   { method: "post", path: `${thread}/shares`, id: "shareThread", operation: op.shareThread, body: "json", summary: "Share a thread with people or groups, or change their level" },
   { method: "delete", path: `${thread}/shares`, id: "unshareThread", operation: op.unshareThread, summary: "Take a share away, which ends its streams and stops its runs" },
+  { method: "get", path: `${thread}/export`, id: "exportThread", operation: op.exportThread, reply: "export", summary: "Export a thread as JSON Lines or Markdown" },
+  { method: "post", path: "/imports", id: "importThread", operation: op.importThread, body: "bytes", summary: "Import a thread export or a Claude Code transcript, to be read only" },
 
-  { method: "get", path: `${thread}/files`, id: "listFiles", operation: op.listFiles, summary: "List a thread's files" },
-  { method: "put", path: file, id: "putFile", operation: op.putFile, body: "bytes", summary: "Upload or overwrite a file" },
-  { method: "get", path: file, id: "getFile", operation: op.getFile, reply: "file", summary: "Download a file" },
-  { method: "delete", path: file, id: "deleteFile", operation: op.deleteFile, summary: "Delete a file" },
+  ...fileRoutes(thread, { noun: "", without: ["folderId", "version"] }),
+  { method: "get", path: `${thread}/changes`, id: "listChanges", operation: op.listChanges, summary: "List the runs that changed a thread's files, newest first" },
+  { method: "get", path: `${run}/changes`, id: "getRunChanges", operation: op.getRunChanges, summary: "Get what a run changed, as diffs" },
+  { method: "post", path: `${run}/undo`, id: "undoRun", operation: op.undoRun, body: "json", summary: "Put back the files that a run changed" },
+  { method: "get", path: `${run}/images/{sha256}`, id: "getRunImage", operation: op.getRunImage, reply: "file", summary: "Download a picture that the model was shown" },
+
+  { method: "post", path: "/folders", id: "createFolder", operation: op.createFolder, body: "json", summary: "Make a folder for yourself or one of your groups" },
+  { method: "get", path: "/folders", id: "listFolders", operation: op.listFolders, summary: "List the folders that are open to you" },
+  { method: "get", path: folder, id: "getFolder", operation: op.getFolder, summary: "Get a folder" },
+  { method: "delete", path: folder, id: "deleteFolder", operation: op.deleteFolder, summary: "Delete a folder, with every version of its files" },
+  ...fileRoutes(folder, { noun: "Folder", without: ["threadId"] }),
+  { method: "get", path: `${folder}/versions`, id: "listVersions", operation: op.listVersions, summary: "List the versions of a folder's files, newest first" },
+  { method: "post", path: `${folder}/restore`, id: "restoreVersion", operation: op.restoreVersion, body: "json", summary: "Save an earlier version of a file as the newest" },
+  { method: "get", path: `${thread}/mounts`, id: "listMounts", operation: op.listMounts, summary: "List a thread's mounted folders that are open to you" },
+  { method: "put", path: `${thread}/mounts/{folderId}`, id: "mountFolder", operation: op.mountFolder, body: "json", summary: "Mount a folder in a thread, read-only or writable" },
+  { method: "delete", path: `${thread}/mounts/{folderId}`, id: "unmountFolder", operation: op.unmountFolder, summary: "Unmount a folder" },
 
   { method: "post", path: `${thread}/messages`, id: "sendMessage", operation: op.sendMessage, body: "json", headers: { idempotencyKey: "Idempotency-Key" }, summary: "Send a message, which starts a run or joins your unfinished one" },
   { method: "get", path: `${thread}/events`, id: "watchThread", operation: op.watchThread, reply: "events", headers: { after: "Last-Event-ID" }, summary: "Follow a thread's events" },
 
+  { method: "get", path: "/runs", id: "listRuns", operation: op.listRuns, summary: "List or search the runs that you may see, newest first" },
+  { method: "get", path: "/runs/export", id: "exportRuns", operation: op.exportRuns, reply: "export", summary: "Export the runs that pass a filter, one complete request a line" },
   { method: "get", path: run, id: "getRun", operation: op.getRun, summary: "Get a run" },
   { method: "post", path: `${run}/stop`, id: "stopRun", operation: op.stopRun, summary: "Stop a run" },
   { method: "post", path: `${run}/resume`, id: "resumeRun", operation: op.resumeRun, summary: "Resume a paused run, with its limits afresh" },
@@ -30,6 +46,14 @@ export const routes: Route[] = [
   { method: "post", path: `${run}/calls/{callId}/settle`, id: "settleCall", operation: op.settleCall, body: "json", summary: "Say whether an action of unknown outcome happened" },
   { method: "get", path: `${run}/requests/{n}/body`, id: "getRequestBody", operation: op.getRequestBody, reply: "bytes", summary: "Get the exact bytes of a run's nth request" },
   { method: "get", path: `${run}/requests/{n}/reply`, id: "getRequestReply", operation: op.getRequestReply, reply: "bytes", summary: "Get the provider's reply to it, as received" },
+  { method: "get", path: `${run}/findings`, id: "listFindings", operation: op.listFindings, summary: "List what went wrong in a run, with blame, evidence and cost" },
+  { method: "get", path: `${run}/sightings`, id: "findPhrase", operation: op.findPhrase, summary: "Find which of the thread's requests held a phrase, and what removed it" },
+  { method: "get", path: `${run}/ratings`, id: "listRatings", operation: op.listRatings, summary: "List the thumbs and notes on a run's answer" },
+  { method: "put", path: `${run}/rating`, id: "rateRun", operation: op.rateRun, body: "json", summary: "Give a run's answer a thumb and a note, or take yours back" },
+  { method: "post", path: `${run}/review`, id: "markReviewed", operation: op.markReviewed, summary: "Take a run's thumbs down out of the review queue" },
+  { method: "get", path: `${run}/comments`, id: "listComments", operation: op.listComments, summary: "List the comments on a run's requests" },
+  { method: "post", path: `${run}/requests/{n}/comments`, id: "addComment", operation: op.addComment, body: "json", summary: "Comment on a request" },
+  { method: "delete", path: `${run}/comments/{commentId}`, id: "deleteComment", operation: op.deleteComment, summary: "Delete a comment" },
 
   { method: "get", path: "/approvals", id: "listApprovals", operation: op.listApprovals, summary: "List the calls that wait for your decision" },
   { method: "post", path: "/approvals/{approvalId}", id: "decideApproval", operation: op.decideApproval, body: "json", summary: "Approve or deny a call" },
@@ -74,3 +98,20 @@ export const routes: Route[] = [
 
   { method: "get", path: "/capacity", id: "getCapacity", operation: op.getCapacity, summary: "See how many workers are alive, and how many runs you may have going" },
 ];
+
+/** A thread's files and a folder's are reached alike. */
+function fileRoutes(place: string, { noun, without }: { noun: string; without: string[] }): Route[] {
+  const file = `${place}/files/{path}`;
+  const headers = { replaces: "If-Match" };
+  // biome-ignore format: a table reads best with one row a line
+  const rows: Route[] = [
+    { method: "get", path: `${place}/files`, id: `list${noun}Files`, operation: op.listFiles, summary: "List the files" },
+    { method: "put", path: file, id: `put${noun}File`, operation: op.putFile, body: "bytes", headers, summary: "Upload or overwrite a file" },
+    { method: "get", path: file, id: `get${noun}File`, operation: op.getFile, reply: "file", summary: "Download a file" },
+    { method: "delete", path: file, id: `delete${noun}File`, operation: op.deleteFile, headers, summary: "Delete a file" },
+    { method: "get", path: `${place}/pictures/{path}`, id: `get${noun}Picture`, operation: op.getPicture, reply: "file", summary: "Draw a picture, or a page of a PDF, as PNG or JPEG" },
+    { method: "get", path: `${place}/archive`, id: `download${noun}Files`, operation: op.downloadFiles, reply: "archive", summary: "Download all the files as a zip archive" },
+    { method: "post", path: `${place}/unpack`, id: `unpack${noun}File`, operation: op.unpackFile, body: "json", summary: "Unpack a zip archive into a new folder beside it" },
+  ];
+  return rows.map((row) => ({ ...row, without }));
+}

@@ -132,7 +132,12 @@ export const appRouter = router({
     events: threadEvents,
   },
   runs: {
+    list: query(op.listRuns),
+    choices: query(op.listRunChoices),
     get: query(op.getRun),
+    inspect: query(op.inspectRun),
+    twin: query(op.findTwin),
+    phrase: query(op.findPhrase),
     stop: mutation(op.stopRun),
     resume: mutation(op.resumeRun),
     retry: mutation(op.retryRun),
@@ -154,7 +159,23 @@ export const appRouter = router({
     list: query(op.listFiles),
     preview: query(op.previewFile),
     delete: mutation(op.deleteFile),
+    unpack: mutation(op.unpackFile),
+    changes: query(op.listChanges),
+    runChanges: query(op.getRunChanges),
+    undo: mutation(op.undoRun),
+    mounts: query(op.listMounts),
+    mount: mutation(op.mountFolder),
+    unmount: mutation(op.unmountFolder),
   },
+  folders: {
+    list: query(op.listFolders),
+    get: query(op.getFolder),
+    create: mutation(op.createFolder),
+    delete: mutation(op.deleteFolder),
+    versions: query(op.listVersions),
+    restore: mutation(op.restoreVersion),
+  },
+  health: query(op.getHealth),
   usage: {
     report: query(op.getUsage),
     runs: query(op.listCostliestRuns),
@@ -165,6 +186,20 @@ export const appRouter = router({
   },
   requests: {
     get: query(op.getRequest),
+    sent: query(op.getSentRequest),
+    block: query(op.getBlock),
+    step: query(op.getStep),
+  },
+  ratings: {
+    mine: query(op.listMyRatings),
+    list: query(op.listRatings),
+    set: mutation(op.rateRun),
+    review: mutation(op.markReviewed),
+  },
+  comments: {
+    list: query(op.listComments),
+    add: mutation(op.addComment),
+    delete: mutation(op.deleteComment),
   },
 });
 

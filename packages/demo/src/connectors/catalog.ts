@@ -4,19 +4,26 @@ import { demoApprovers } from "../names";
 import type { DemoToolSpec, Receipt, Receipts } from "./endpoint";
 import { sendMessage } from "./messages";
 import { findOrder, refund } from "./shop";
+import { listWarehouses, lookUpStock } from "./stock";
 
-const endpoints = [sendMessage, findOrder, refund];
+const endpoints = [sendMessage, findOrder, refund, lookUpStock, listWarehouses];
 
 export const demoToolSpecs: DemoToolSpec[] = endpoints.map(({ spec }) => spec);
 
 export const demoToolSets = [
   { name: "demo-messages.*", description: "The demo's messaging system.", tools: [sendMessage.spec.ruleName] },
   { name: "demo-shop.*", description: "The demo's shop.", tools: [findOrder.spec.ruleName, refund.spec.ruleName] },
+  {
+    name: "demo-stock.*",
+    description: "The demo's stock system.",
+    tools: [lookUpStock.spec.ruleName, listWarehouses.spec.ruleName],
+  },
 ];
 
 /** As they would stand in a config file, but for `agents`. */
 export const demoRules = [
   { name: "demo-shop", tool: "demo-shop.*", effect: "allow" },
+  { name: "demo-stock", tool: "demo-stock.*", effect: "allow" },
   {
     name: "demo-large-refunds",
     tool: refund.spec.ruleName,

@@ -5,6 +5,7 @@ import { addUpInvoices } from "./invoices";
 import { CannotGoOn, type Script } from "./play";
 import { publishAndTell } from "./publish";
 import { refundDuplicate } from "./refund";
+import { countStock, stockQuestion } from "./stock";
 import { total } from "./total";
 
 const introduction = `I am **a script, not a language model**, so I only know a few requests. Everything around me is real: the tool calls, the permission checks and the record of each request.
@@ -20,7 +21,7 @@ For anything else, connect a real model under **Agents → Connect a model**.`;
 type Intent =
   | { kind: "list" | "delivery" | "unknown" }
   | { kind: "search"; query: string }
-  | { kind: "invoices" | "publish" | "refund"; request: string }
+  | { kind: "invoices" | "publish" | "refund" | "stock"; request: string }
   | { kind: "total"; requests: string[] };
 
 const quoted = /["“`]([^"”`]+)["”`]|(?:^|\s)['‘](.+?)['’](?!\p{L})/u;
@@ -58,6 +59,8 @@ export function* scriptFor(asks: Ask[]): Script {
       return yield* publishAndTell(intent.request);
     case "refund":
       return yield* refundDuplicate(intent.request);
+    case "stock":
+      return yield* countStock(intent.request, asks.slice(0, -1));
     case "total":
       return yield* total(intent.requests);
     case "unknown":
@@ -82,6 +85,7 @@ function recognise(request: string): Intent {
   const unquoted = request.replace(quoted, " ");
   const order = ordering.exec(unquoted)?.[1]?.toLowerCase();
   if (order === "publish" || order === "refund") return { kind: order, request };
+  if (stockQuestion.test(request)) return { kind: "stock", request };
   const sought = searching.map((pattern) => pattern.exec(request)?.[1]).find(Boolean);
   // `Search for total` is a search, but `Look for the invoices and add them up` is not.
   const addsToo = /\b(and|then) (add|total|sum)\b/i.test(unquoted);

@@ -122,3 +122,14 @@ test("every model that the options offer can be saved with their defaults", asyn
   for (const { ref } of models) await saveAgent.call(admin, { ...helper, ...defaults, model: ref });
   expect(await getAgent.call(admin, helper)).toMatchObject({ version: 2, ...defaults });
 });
+
+test("an agent comes with all of its definition, so that saving it again changes nothing", async () => {
+  const { admin } = await installed();
+  await saveAgent.call(admin, {
+    ...helper,
+    maskKeyShapes: false,
+    folders: [{ folder: "finance/Books", writable: true }],
+  });
+  const agent = await getAgent.call(admin, { name: "Helper" });
+  expect(await saveAgent.call(admin, agent)).toMatchObject({ version: 1 });
+});

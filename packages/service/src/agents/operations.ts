@@ -24,8 +24,7 @@ export interface AgentSummary extends Omit<AgentDefinition, "instructions"> {
   groups: string[];
 }
 
-export interface AgentDetail extends AgentSummary {
-  instructions: string;
+export interface AgentDetail extends AgentSummary, AgentDefinition {
   /** Newest first. */
   versions: { version: number; createdAt: string; definition: AgentDefinition }[];
 }
@@ -33,6 +32,8 @@ export interface AgentDetail extends AgentSummary {
 export interface AgentOptions {
   models: { ref: string; label: string }[];
   toolSets: ToolSet[];
+  /** The addresses of every group's folders, and of the admin's own. */
+  folders: string[];
   defaults: { instructions: string; limits: RunLimits };
 }
 
@@ -74,7 +75,7 @@ export const getAgent = operation({
       definition: AgentDefinition.parse(definition),
     }));
     const definition = AgentDefinition.parse(rows[0]?.definition);
-    return { ...summarize(person, { ...agent, definition }), instructions: definition.instructions, versions };
+    return { ...definition, ...summarize(person, { ...agent, definition }), versions };
   },
 });
 
@@ -115,11 +116,16 @@ export const removeAgent = operation({
 export const agentOptions = operation({
   access: "admin",
   input: z.void(),
-  async run({ service }): Promise<AgentOptions> {
+  async run({ service, person }): Promise<AgentOptions> {
+    const folders = await service.db.folder.findMany({
+      where: { OR: [{ group: { not: null } }, { ownerId: person.id }] },
+      orderBy: { addressKey: "asc" },
+    });
     const refs = [...(await availableModels(service.db)).keys()];
     return {
       models: refs.map((ref) => ({ ref, label: isDemoModel(ref) ? demoModel.label : ref })),
       toolSets: await allToolSets(service.db),
+      folders: folders.map(({ address }) => address),
       defaults: { instructions: defaultInstructions, limits: defaultRunLimits },
     };
   },

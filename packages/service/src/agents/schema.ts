@@ -1,6 +1,18 @@
 import { RunLimits } from "@roundtrip/harness";
 import { z } from "zod";
-import { dollars, figure, Groups, list, name, prose, ToolPattern, tokenCount, wholeNumber } from "../config/fields";
+import {
+  dollars,
+  figure,
+  Groups,
+  list,
+  name,
+  noRepeats,
+  prose,
+  ToolPattern,
+  tokenCount,
+  wholeNumber,
+} from "../config/fields";
+import { FolderAddress } from "../folders/address";
 import { limits } from "../limits";
 import { ModelRef } from "../providers/schema";
 
@@ -21,6 +33,10 @@ export const AgentDefinition = z.object({
   instructions: z.string(),
   tools: z.array(z.string()),
   limits: RunLimits,
+  /** Absent where it is on. */
+  maskKeyShapes: z.boolean().optional(),
+  /** Mounted in all its threads. Absent where there are none. */
+  folders: z.array(z.object({ folder: z.string(), writable: z.boolean() })).optional(),
 });
 export type AgentDefinition = z.output<typeof AgentDefinition>;
 
@@ -52,6 +68,12 @@ export const AgentEntry = z.object({
       tokens: tokenCount("The limit on tokens", limits.runTokensMax).optional(),
     })
     .prefault({}),
+  maskKeyShapes: z.boolean("maskKeyShapes must be true or false.").default(true),
+  folders: z
+    .array(z.object({ folder: FolderAddress, writable: z.boolean("writable must be true or false.").default(false) }))
+    .max(limits.mountsMax, `An agent can mount ${limits.mountsMax} folders.`)
+    .superRefine(noRepeats(({ folder }) => nameKeyOf(folder)))
+    .default([]),
   groups: Groups,
 });
 export type AgentEntry = z.output<typeof AgentEntry>;

@@ -1,12 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Mask, ModelInfo } from "@roundtrip/harness";
+import type { ModelInfo } from "@roundtrip/harness";
 import { type Actor, audit } from "../audit/record";
 import { asSet, FieldError } from "../config/fields";
 import { withSuggestion } from "../config/suggest";
 import type { Outcome } from "../config/transaction";
+import { settleMounts } from "../folders/store";
 import type { Agent } from "../platform/generated/client";
 import type { Db, Service } from "../platform/service";
-import { currentMask } from "../providers/mask";
+import { agentMask, heldCredentials } from "../providers/mask";
 import { availableModels } from "../providers/models";
 import { agentDefinition, findAgent } from "./lookup";
 import { type AgentDefinition, type AgentEntry, nameKeyOf } from "./schema";
@@ -14,11 +15,11 @@ import { type AgentDefinition, type AgentEntry, nameKeyOf } from "./schema";
 /** What storing agents needs to know about the providers. */
 export interface Providers {
   models: ReadonlyMap<string, ModelInfo>;
-  mask: Mask;
+  credentials: readonly string[];
 }
 
 export async function readProviders(service: Service, tx: Db): Promise<Providers> {
-  return { models: await availableModels(tx), mask: await currentMask(service, tx) };
+  return { models: await availableModels(tx), credentials: await heldCredentials(service, tx) };
 }
 
 /** Replaces the agent whole, and brings back a removed one of that name. Only a new definition makes a version. */
@@ -28,7 +29,7 @@ export async function storeAgent(
   providers: Providers,
   entry: AgentEntry,
 ): Promise<{ outcome: Outcome; version: number }> {
-  const definition = define(entry, providers);
+  const definition = define({ ...entry, folders: await settleMounts(tx, actor, entry.folders) }, providers);
   const stored = await findAgent(tx, entry.name);
   const former = stored && (await agentDefinition(tx, stored.id, stored.version));
   const isRedefined = !isDeepStrictEqual(former, definition);
@@ -57,7 +58,8 @@ export function auditedAgent(
   return { name, version, groups, ...definition };
 }
 
-function define(entry: AgentEntry, { models, mask }: Providers): AgentDefinition {
+function define(entry: AgentEntry, { models, credentials }: Providers): AgentDefinition {
+  const mask = agentMask(credentials, entry);
   const model = models.get(entry.model);
   if (!model) {
     const problem = withSuggestion(`The model ${mask(entry.model).text} is not connected.`, entry.model, [
@@ -79,5 +81,7 @@ function define(entry: AgentEntry, { models, mask }: Providers): AgentDefinition
     instructions: mask(entry.instructions).text,
     tools: [...new Set(entry.tools)],
     limits: { ...counts, ...(usd !== undefined && { usd }), ...(tokens !== undefined && { tokens }) },
+    ...(!entry.maskKeyShapes && { maskKeyShapes: false }),
+    ...(entry.folders.length > 0 && { folders: entry.folders }),
   };
 }

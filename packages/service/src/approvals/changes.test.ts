@@ -1,8 +1,8 @@
 import { call } from "@roundtrip/testkit";
 import { expect, test } from "vitest";
 import { limits } from "../limits";
+import { diffAllowance, diffOf } from "../workspace/diff";
 import { getApprovalChanges } from "./detail";
-import { diffAllowance, diffOf } from "./diff";
 import { openShop, refund } from "./fixture";
 
 const rules = `

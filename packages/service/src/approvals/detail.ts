@@ -5,7 +5,7 @@ import { type Caller, operation } from "../platform/operation";
 import { mayRead } from "../rules/policy";
 import { findThread } from "../threads/lookup";
 import { decidersOf, isDecider, noSuchApproval, visibleApproval } from "./access";
-import { changesOf } from "./changes";
+import { changesOf, changesOfCommand } from "./changes";
 import { referenceTo, subjectOf } from "./decide";
 import { leadUpTo } from "./lead-up";
 import { type ApprovalOfRun, askOf, statusOf, toolOfCall } from "./lookup";
@@ -38,7 +38,9 @@ export const getApproval = operation({
       ...{ id, status, approvers, deciders, mayDecide, note, editedInput },
       tool: ask.tool,
       input: ask.input,
-      inputSchema: tool?.inputSchema ?? null,
+      /** The command has run on a copy, and the question is whether to keep what it changed. */
+      staged: ask.staged === true,
+      inputSchema: (!ask.staged && tool?.inputSchema) || null,
       verdict: ask.verdict,
       untrusted: ask.facts.untrusted === true,
       changesFiles: ask.facts.files?.some(({ kind }) => kind === "write") ?? false,
@@ -72,7 +74,7 @@ export const getApprovalBackground = operation({
     const ask = await askOf(service.db, approval);
     if (!ask) throw noSuchApproval();
     await auditLook(caller, approval);
-    const sight = await sightOf(service, person, approval.run.thread.agent.name);
+    const sight = await sightOf(service, person, { id: approval.run.threadId, agent: approval.run.thread.agent.name });
     const [leadUp, related] = await Promise.all([
       leadUpTo(service.db, approval, sight),
       relatedCalls(caller, approval, ask),
@@ -90,15 +92,16 @@ export const getApprovalChanges = operation({
     const approval = await visibleApproval(caller, approvalId);
     if (statusOf(approval) !== "pending") return null;
     const [ask, tool] = await Promise.all([askOf(service.db, approval), toolOfCall(service, approval)]);
-    // Only such a tool can be tried: all that it does is return its changes.
-    if (!ask || tool?.effect !== "write") return null;
+    // Only such a tool can be tried: all that it does is return its changes. A command must not run before it may.
+    if (!ask || !(ask.staged || (tool?.effect === "write" && !tool.judgedAfter))) return null;
     await auditLook(caller, approval);
-    const { threadId, thread, person: requester } = approval.run;
+    const { thread, person: requester } = approval.run;
     const [readable, withinReach] = await Promise.all([
       mayRead(service, person, thread.agent.name),
       mayRead(service, requester, thread.agent.name),
     ]);
-    return changesOf(service, threadId, { tool, inputText: ask.input, readable, withinReach });
+    if (ask.staged || !tool) return changesOfCommand(service, approval, { readable, withinReach });
+    return changesOf(service, { tool, inputText: ask.input, readable, withinReach });
   },
 });
 

@@ -19,6 +19,10 @@ export async function editedInput(
   // Before the comparison, to which two numbers that round alike are the same.
   const text = JSON.stringify(input, refusingRounded(ask.input));
   if (isDeepStrictEqual(input, JSON.parse(ask.input))) return undefined;
+  if (ask.staged) {
+    const advice = "Keep its changes, or deny them with a note that says what to do instead.";
+    throw new ServiceError("invalid_input", `The command has run already, so it cannot be edited. ${advice}`);
+  }
 
   if (text.length > limits.editedInputCharsMax) {
     const max = limits.editedInputCharsMax.toLocaleString("en");

@@ -8,7 +8,7 @@ import {
   textOf,
   toolOf,
 } from "@roundtrip/harness";
-import { fileKindsOf, isSavedResult } from "@roundtrip/tools";
+import { fileKindsOf, isSavedResult, shellName } from "@roundtrip/tools";
 import { readEvents } from "../journal/read";
 import { limits } from "../limits";
 import type { Call } from "../platform/generated/client";
@@ -54,6 +54,8 @@ export async function leadUpTo(db: Db, approval: ApprovalOfRun, sight: Sight): P
 /** The files that a call's arguments and result may tell of. Where its record leaves a doubt, that is all of them. */
 function reachOf(call: Call, isEdited: boolean): FileAccess[] {
   const { files = [], abridged } = factsOf(call) ?? {};
+  // A command can print any file of its copy.
+  if (call.tool === shellName) return [{ kind: "list", path: "." }];
   if (files.length === 0 && !fileKindsOf(call.tool)) return [];
   const isInDoubt =
     files.length === 0 ||

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { type EventOf, type Facts, ruleNameOf, type Tool, type Verdict } from "@roundtrip/harness";
+import { type EventOf, type Facts, type FileChange, ruleNameOf, type Tool, type Verdict } from "@roundtrip/harness";
 import { agentDefinition } from "../agents/lookup";
-import { readEvents } from "../journal/read";
+import { readEvents, readEventsOfType } from "../journal/read";
 import type { Approval, ApprovalStatus, Prisma } from "../platform/generated/client";
 import type { Db, Service } from "../platform/service";
 import { toolsFor } from "../runs/tools";
@@ -39,11 +39,17 @@ export async function askOf(db: Db, { seq, run }: ApprovalOfRun): Promise<Ask | 
   return { ...asked, verdict: judged.verdict, facts: judged.facts };
 }
 
+/** What the call has changed on its copy. */
+export async function stagedChanges(db: Db, { run, callId }: ApprovalOfRun): Promise<FileChange[]> {
+  const staged = await readEventsOfType(db, run.threadId, ["call.staged"]);
+  return staged.findLast((event) => event.runId === run.id && event.callId === callId)?.changes ?? [];
+}
+
 /** The tool as the run has it. Undefined once it has been taken away. */
 export async function toolOfCall(service: Service, { run, call }: ApprovalOfRun): Promise<Tool | undefined> {
   const { agent } = run.thread;
   const definition = await agentDefinition(service.db, agent.id, run.agentVersion ?? agent.version);
-  const tools = await toolsFor(service, run.threadId, definition);
+  const tools = await toolsFor(service, run, definition);
   return tools.find((tool) => ruleNameOf(tool) === call.tool);
 }
 

@@ -1,4 +1,7 @@
 import { type Effect, FileRules, type Rule, rulesOn } from "@roundtrip/harness";
+import { isInside } from "@roundtrip/tools";
+import { mountPathOf } from "../folders/address";
+import { everMounted, openTo } from "../folders/lookup";
 import type { Service } from "../platform/service";
 import { type Audience, allRules, policyOf } from "../rules/lookup";
 import { mayRead } from "../rules/policy";
@@ -10,11 +13,24 @@ export interface Sight {
   readsAllIn(folder: string): boolean;
 }
 
-export async function sightOf(service: Service, person: Audience, agent: string): Promise<Sight> {
-  const [reads, rules] = await Promise.all([mayRead(service, person, agent), allRules(service.db)]);
+export async function sightOf(
+  service: Service,
+  person: Audience,
+  { id, agent }: { id: string; agent: string },
+): Promise<Sight> {
+  const { db } = service;
+  const [reads, rules, mounted, open] = await Promise.all([
+    mayRead(service, person, agent),
+    allRules(db),
+    everMounted(db, id),
+    db.folder.findMany({ where: openTo(person), select: { address: true } }),
+  ]);
+  const closed = mounted.filter((path) => !open.some((folder) => mountPathOf(folder) === path));
+  const reachesClosed = (folder: string): boolean =>
+    closed.some((path) => path === folder || isInside(path, folder) || isInside(folder, path));
   const policy = policyOf(person, rules, agent);
   const isSound = !policy.some(({ isUnreadable }) => isUnreadable);
-  return { reads, readsAllIn: (folder) => isSound && readsAllIn(policy, folder) };
+  return { reads, readsAllIn: (folder) => isSound && !reachesClosed(folder) && readsAllIn(policy, folder) };
 }
 
 /** False wherever there is a doubt. Rules on `read_file` stand in where no file rule speaks. */

@@ -1,8 +1,8 @@
-import { says, startMockConnector } from "@roundtrip/testkit";
+import { startMockConnector } from "@roundtrip/testkit";
 import { expect, onTestFinished, test } from "vitest";
 import * as service from "../index";
 import { limits } from "../limits";
-import { openWorld } from "../runs/fixture";
+import { openWorld, runWithPicture } from "../runs/fixture";
 import { installed } from "../setup/fixture";
 import { audit } from "./record";
 
@@ -117,14 +117,11 @@ test("in CSV, what people wrote stays text", async () => {
 test("one visit is one entry, by whichever path, and an owner's own leaves none", async () => {
   const world = await openWorld();
   const { owner, other: admin, threadId } = world;
-  await world.startWorker();
-  await world.upload("a.txt", "x");
-  world.mock.script(says("Done."));
-  const runId = await world.send("A private matter");
-  await world.settled(runId);
-  const input = { threadId, runId, n: 1, path: "a.txt" };
+  const { runId, path, sha256 } = await runWithPicture(world, "A private matter");
+  const input = { threadId, runId, n: 1, path, sha256, index: 0, phrase: "private" };
   const reads = Object.entries(service).filter(
-    ([name, { input }]) => /^(get|list|preview|watch)/.test(name) && (input?.shape?.threadId || input?.shape?.runId),
+    ([name, { input }]) =>
+      /^(get|list|preview|watch|find|inspect)/.test(name) && (input?.shape?.threadId || input?.shape?.runId),
   );
   expect(reads.length).toBeGreaterThanOrEqual(9);
 
@@ -140,7 +137,7 @@ test("one visit is one entry, by whichever path, and an owner's own leaves none"
   await visit();
   const visited = await entriesOf(admin, { actor: "other@" });
   expect(visited.map(({ action, after }) => `${action} ${after.by} ${after.path ?? after.part ?? ""}`).sort()).toEqual([
-    "file.downloaded role a.txt",
+    "file.downloaded role a.png",
     "request.downloaded role body",
     "request.downloaded role reply",
     "thread.read role ",

@@ -2,6 +2,7 @@ import type { Entry } from "@roundtrip/harness";
 import { ledgerSql, ledgerValues } from "../ledger/entries";
 import { pack, packJson } from "../platform/packing";
 import type { StoredBody } from "../requests/bodies";
+import type { Contents } from "../workspace/blobs";
 import { project } from "./projections";
 
 /** What the writer believes about the journal. If any of it is out of date, the commit changes nothing. */
@@ -16,6 +17,8 @@ export interface Writes {
   entries: readonly Entry[];
   /** For the entry that has a body attached, if one has. */
   body?: StoredBody;
+  /** Of the files and pictures that the entries refer to, unless they are stored already. */
+  contents?: Contents;
   partialReply: Uint8Array | null;
   release: boolean;
   /** By the clock that budgets go by. */
@@ -40,8 +43,8 @@ WITH head AS (
 ), drained AS (
   DELETE FROM inbox_items USING head WHERE inbox_items.thread_id = head.thread_id
 ), appended AS (
-  INSERT INTO events (thread_id, seq, payload)
-  SELECT thread_id, $3::int + n, payload FROM head, unnest($5::bytea[]) WITH ORDINALITY AS e (payload, n)
+  INSERT INTO events (thread_id, seq, type, payload)
+  SELECT thread_id, $3::int + n, type, payload FROM head, unnest($27::text[], $5::bytea[]) WITH ORDINALITY AS e (type, payload, n)
 ), changed_runs AS (
   UPDATE runs SET
     status = coalesce(c.status, runs.status),
@@ -51,10 +54,13 @@ WITH head AS (
     agent_version = coalesce(c.agent_version, runs.agent_version),
     request_count = coalesce(c.request_count, runs.request_count),
     reply_seq = coalesce(c.reply_seq, runs.reply_seq),
+    first_seq = coalesce(nullif(runs.first_seq, 0), c.first_seq),
+    last_seq = c.last_seq,
+    is_indexed = false,
     cost_micro_usd = runs.cost_micro_usd + c.added_micro_usd
   FROM head, json_to_recordset($8::text::json) AS c (
     id uuid, status run_status, reason text, message text,
-    agent_version int, request_count int, reply_seq int, added_micro_usd bigint)
+    agent_version int, request_count int, reply_seq int, first_seq int, last_seq int, added_micro_usd bigint)
   WHERE runs.id = c.id
 ), call_changes AS (
   SELECT c.* FROM head, json_to_recordset($9::text::json) AS c (
@@ -110,15 +116,10 @@ SELECT 1 AS saved FROM head`;
 /** The parameters of `commitSql`. A commit holds at most one body and one reply, as requests go one at a time. */
 export function commitValues(
   head: Head,
-  { entries, body, partialReply, release, now, leaseSeconds }: Writes,
+  { entries, body, contents = new Map(), partialReply, release, now, leaseSeconds }: Writes,
 ): unknown[] {
   const events = entries.map(({ event }) => event);
   const { runs, calls, approvals, files } = project(events);
-  const blobs = new Map(
-    entries
-      .flatMap(({ attachment }) => (attachment?.kind === "files" ? attachment.writes : []))
-      .flatMap(({ sha256, content }) => (content ? [[sha256, Buffer.from(content)] as const] : [])),
-  );
   const pieces = body?.newPieces ?? [];
   const sent = events.find((event) => event.type === "request.started");
   const [reply] = entries.flatMap(({ event, attachment }) =>
@@ -129,11 +130,12 @@ export function commitValues(
     [head.threadId, head.epoch, head.seq, head.inboxSeq],
     [events.map(packJson), partialReply, release],
     [JSON.stringify(runs), JSON.stringify(calls), JSON.stringify(files)],
-    [[...blobs.keys()], [...blobs.values()]],
+    [[...contents.keys()], [...contents.values()].map((content) => Buffer.from(content))],
     [pieces.map(({ sha256 }) => sha256), pieces.map(({ payload }) => payload)],
     [sent?.runId, sent?.request, sent?.seq, body?.sha256, body?.recipe],
     [reply?.runId, reply?.request, reply?.payload],
     [JSON.stringify(approvals), leaseSeconds],
     ledgerValues(events, now),
+    [events.map(({ type }) => type)],
   ].flatMap((group: unknown[]) => group.map((value) => value ?? null));
 }

@@ -4,9 +4,11 @@ import { despiteOutage } from "../platform/outage";
 import { packJson } from "../platform/packing";
 import type { Service } from "../platform/service";
 import { loadHashes, type Precedent, storeBody } from "../requests/bodies";
-import { commitSql, commitValues, type Head } from "./commit";
+import { readBlob } from "../workspace/blobs";
+import type { Head } from "./commit";
 import { type Lease, renewLeases } from "./lease";
 import { readEvents, readInbox, readPartial } from "./read";
+import { save } from "./save";
 import { framesTopic, inboxTopic, journalGrew } from "./topics";
 
 /** The harness's journal port, over Postgres, for as long as `lease` holds. */
@@ -24,9 +26,9 @@ export function leasedJournal(service: Service, lease: Lease): Journal {
     const body = sent && precedent && storeBody(precedent, sent);
 
     const partialReply = partial && packJson(partial);
-    const values = commitValues(head, { entries, body, partialReply, release, now: service.now(), leaseSeconds });
-    const { rowCount } = await pool.query({ name: "commit", text: commitSql, values });
-    if (rowCount === 0 && !(await landedEarlier(entries.length))) return whyRefused();
+    const saved = await save(service, head, { entries, body, partialReply, release, now: service.now(), leaseSeconds });
+    if (typeof saved === "object") return saved;
+    if (!saved && !(await landedEarlier(entries.length))) return whyRefused();
 
     head.seq += entries.length;
     precedent = body ?? precedent;
@@ -69,6 +71,7 @@ export function leasedJournal(service: Service, lease: Lease): Journal {
       partial: readPartial(lease.partialReply),
     }),
     commit: commitWhileHeld,
+    read: (sha256) => despiteOutage(() => readBlob(service, sha256)),
     onInbox: (listener) => bus.subscribe(inboxTopic(threadId), listener),
   };
 }

@@ -18,6 +18,8 @@ interface RunChange {
   agent_version?: number;
   request_count?: number;
   reply_seq?: number;
+  first_seq: number;
+  last_seq: number;
   added_micro_usd: number;
 }
 
@@ -71,7 +73,7 @@ export function project(events: readonly JournalEvent[]): Projections {
     calls: projectCalls(events),
     approvals: projectApprovals(events),
     files: lastOfEach(
-      events.flatMap((event) => (event.type === "files.changed" ? event.changes : [])),
+      events.flatMap((event) => (event.type === "files.changed" ? event.changes : [])).filter(({ folder }) => !folder),
       ({ path }) => path,
     ),
   };
@@ -80,16 +82,17 @@ export function project(events: readonly JournalEvent[]): Projections {
 function projectRuns(events: readonly JournalEvent[]): RunChange[] {
   const runs = new Map<string, RunChange>();
   for (const event of events) {
+    if (!event.runId) continue;
     const change = runChangeOf(event);
-    if (!change || !event.runId) continue;
     const before = runs.get(event.runId);
     const added = (before?.added_micro_usd ?? 0) + (change.added_micro_usd ?? 0);
-    runs.set(event.runId, { ...before, ...change, id: event.runId, added_micro_usd: added });
+    const span = { first_seq: before?.first_seq ?? event.seq, last_seq: event.seq };
+    runs.set(event.runId, { ...before, ...change, ...span, id: event.runId, added_micro_usd: added });
   }
   return [...runs.values()];
 }
 
-function runChangeOf(event: JournalEvent): Partial<RunChange> | null {
+function runChangeOf(event: JournalEvent): Partial<RunChange> {
   switch (event.type) {
     case "run.started":
       return { status: "running", ...why({}), agent_version: event.agent.version };
@@ -109,7 +112,7 @@ function runChangeOf(event: JournalEvent): Partial<RunChange> | null {
     case "request.failed":
       return { added_micro_usd: event.costMicroUsd ?? 0 };
     default:
-      return null;
+      return {};
   }
 }
 

@@ -1,4 +1,4 @@
-import { Draft, type JournalEvent, PartialReply, parseEvent } from "@roundtrip/harness";
+import { Draft, type EventOf, type JournalEvent, PartialReply, parseEvent } from "@roundtrip/harness";
 import { unpackJson } from "../platform/packing";
 import type { Db } from "../platform/service";
 
@@ -11,6 +11,16 @@ export async function readEvents(db: Db, threadId: string, after: number, upTo: 
     select: { payload: true },
   });
   return rows.map(({ payload }) => parseEvent(unpackJson(payload)));
+}
+
+export async function readEventsOfType<Type extends JournalEvent["type"]>(
+  db: Db,
+  threadId: string,
+  types: Type[],
+): Promise<EventOf<Type>[]> {
+  const where = { threadId, type: { in: types } };
+  const rows = await db.event.findMany({ where, orderBy: { seq: "asc" }, select: { payload: true } });
+  return rows.map(({ payload }) => parseEvent(unpackJson(payload)) as EventOf<Type>);
 }
 
 export async function readInbox(db: Db, threadId: string, after = 0): Promise<{ seq: number; draft: Draft }[]> {

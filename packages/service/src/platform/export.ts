@@ -2,10 +2,10 @@ import { stringify } from "csv-stringify/sync";
 import type { Stream } from "./guarded";
 
 /** A file that is written as its reader takes it. */
-export interface Export {
+export interface Export<Chunk extends string | Uint8Array = string> {
   name: string;
   mediaType: string;
-  text: Stream<string>;
+  text: Stream<Chunk>;
 }
 
 export interface Format<Row> {

@@ -1,4 +1,5 @@
 import { PrismaPg } from "@prisma/adapter-pg";
+import { type Documents, openDocuments, openShell, type Shell } from "@roundtrip/tools";
 import type pg from "pg";
 import type { Logger } from "pino";
 import { limits } from "../limits";
@@ -8,6 +9,7 @@ import { type Prisma, PrismaClient } from "./generated/client";
 import { badgeOf, redisPrefixOf } from "./installation";
 import { openLog } from "./log";
 import { openQueue, type RunQueue } from "./queue";
+import { readingStore } from "./readings";
 import type { Settings } from "./settings";
 import { postgresTransport } from "./transport/postgres";
 import { redisTransport } from "./transport/redis";
@@ -26,6 +28,9 @@ export interface Service {
   bus: Bus;
   queue: RunQueue;
   log: Logger;
+  documents: Documents;
+  /** The first call finds out which engine works here. */
+  shell(): Promise<Shell>;
   /** In milliseconds since 1970. Budgets tell their windows by it. */
   now(): number;
   /** For work that would queue for a database lock. Waiting here instead leaves the connections to everyone else. */
@@ -47,8 +52,17 @@ export async function openService(settings: Settings, now = Date.now): Promise<S
     : postgresTransport(settings, pool, log);
   const bus = openBus(transport, log);
   const queue = openQueue(transport, log);
+  const programsFolder = settings.programsDir;
+  const documents = openDocuments({ programsFolder, store: readingStore(pool) });
+  let opened: Promise<Shell> | undefined;
+  function shell(): Promise<Shell> {
+    opened ??= openShell({ engine: settings.shell, programsFolder });
+    return opened;
+  }
 
   async function release(): Promise<void> {
+    documents.close();
+    (await opened)?.close();
     await Promise.all([queue.close(), bus.close()]);
     await Promise.all([transport.close(), db.$disconnect()]);
     await pool.end();
@@ -56,5 +70,5 @@ export async function openService(settings: Settings, now = Date.now): Promise<S
   // A server that has frozen never says goodbye.
   const close = async (): Promise<void> => void (await settlesWithin(release(), limits.answerMs));
   const databaseAnswers = databaseProbe(settings.databaseUrl);
-  return { settings, db, pool, bus, queue, log, now, inTurn: takingTurns(), databaseAnswers, close };
+  return { settings, db, pool, bus, queue, log, documents, shell, now, inTurn: takingTurns(), databaseAnswers, close };
 }

@@ -1,3 +1,4 @@
+import { type EngineName, engineNames } from "@roundtrip/tools";
 import { z } from "zod";
 import { ServiceError } from "./errors";
 import { parseRedisUrl, type RedisAddress } from "./transport/redis-address";
@@ -17,6 +18,10 @@ export interface Settings {
   leaseSeconds: number;
   shutdownSeconds: number;
   logLevel: string;
+  /** Undefined takes bubblewrap where it works. */
+  shell?: EngineName;
+  /** Set by the command for the processes that it starts. Without it, the programs run from their sources. */
+  programsDir?: string;
 }
 
 function wholeNumber(min: number, max: number): z.ZodCoercedNumber {
@@ -47,6 +52,7 @@ const Variables = z.object({
   ROUNDTRIP_LOG_LEVEL: z
     .enum(["debug", "info", "warn", "error", "silent"], "debug, info, warn, error or silent")
     .default("warn"),
+  ROUNDTRIP_SHELL: z.enum(engineNames, "bubblewrap or just-bash").optional(),
 });
 
 /** What a supervisor has to pass on to the processes that it starts. */
@@ -70,5 +76,7 @@ export function readSettings(env: Record<string, string | undefined>): Settings 
     runsPerPerson: parsed.data.ROUNDTRIP_RUNS_PER_PERSON ?? null,
     shutdownSeconds: parsed.data.ROUNDTRIP_SHUTDOWN_SECONDS,
     logLevel: parsed.data.ROUNDTRIP_LOG_LEVEL,
+    shell: parsed.data.ROUNDTRIP_SHELL,
+    programsDir: env.ROUNDTRIP_PROGRAMS_DIR,
   };
 }

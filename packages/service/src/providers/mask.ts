@@ -7,14 +7,23 @@ import type { Db, Service } from "../platform/service";
 import { readSignIn } from "../sign-in/lookup";
 import { readKey } from "./keys";
 
-/** Masks every credential that the service holds. Inside a transaction, pass it as `db`. */
+/** Masks every credential that the service holds, and well-known key shapes. Inside a transaction, pass it as `db`. */
 export async function currentMask(service: Service, db: Db = service.db): Promise<Mask> {
+  return createMask(await heldCredentials(service, db));
+}
+
+/** For all that an agent's model will read: the agent can switch the key shapes off. */
+export function agentMask(credentials: readonly string[], { maskKeyShapes }: { maskKeyShapes?: boolean }): Mask {
+  return createMask(credentials, { keyShapes: maskKeyShapes });
+}
+
+export async function heldCredentials(service: Service, db: Db = service.db): Promise<string[]> {
   const { secret } = service.settings;
   const providers = await db.provider.findMany({ select: { name: true, sealedApiKey: true } });
   const connectors = await db.connector.findMany({ select: { name: true, sealedHeaders: true } });
   const channels = await db.channel.findMany();
   const { clientSecret } = await readSignIn(db, secret);
-  return createMask([
+  return [
     secret,
     ...(clientSecret ? [clientSecret] : []),
     // A proxy's error page may quote the request, and is passed on as an answer.
@@ -22,5 +31,5 @@ export async function currentMask(service: Service, db: Db = service.db): Promis
     ...providers.flatMap((provider) => readKey(secret, provider) ?? []),
     ...connectors.flatMap((connector) => secretsOf(readHeaders(secret, connector) ?? {})),
     ...channels.flatMap((channel) => secretsOfChannel(secret, channel)),
-  ]);
+  ];
 }

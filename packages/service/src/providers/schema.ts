@@ -46,6 +46,7 @@ export const ModelEntry = z.object({
   contextTokens: wholeNumber("The context size", limits.modelTokensMax).optional(),
   maxOutputTokens: wholeNumber("The output size", limits.modelTokensMax).optional(),
   usdPerMillionTokens: PriceEntry.optional(),
+  vision: z.boolean("vision must be true or false.").optional(),
 });
 export type ModelEntry = z.output<typeof ModelEntry>;
 

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Body } from "@roundtrip/harness";
+import type { Request } from "../platform/generated/client";
 import { pack, packJson, unpack, unpackJson } from "../platform/packing";
 import type { Db } from "../platform/service";
 import { followRecipe, Recipe, writeRecipe } from "./recipe";
@@ -33,31 +34,55 @@ export function storeBody(precedent: Precedent, body: Body): StoredBody {
   return { hashes, hashOf, newPieces, sha256: whole.digest(), recipe: packJson(writeRecipe(precedent.hashes, hashes)) };
 }
 
+/** A request on record, with the hashes of its pieces. */
+export type ListedRequest = Pick<Request, "runId" | "n" | "seq" | "sha256"> & { hashes: string[] };
+
+/** The thread's requests up to event `seq`, oldest first. Each list is made as it is asked for: all together are quadratic. */
+export async function listRequests(db: Db, threadId: string, seq?: number): Promise<Iterable<ListedRequest>> {
+  const chain = await db.$queryRaw<(Omit<ListedRequest, "hashes"> & { recipe: Uint8Array })[]>`
+    SELECT run_id AS "runId", n, seq, sha256, recipe FROM requests JOIN runs ON runs.id = run_id
+    WHERE thread_id = ${threadId}::uuid AND seq <= coalesce(${seq ?? null}::int, seq) ORDER BY seq`;
+  return (function* () {
+    let hashes: string[] = [];
+    for (const { recipe, ...request } of chain) {
+      hashes = followRecipe(hashes, Recipe.parse(unpackJson(recipe)));
+      yield { ...request, hashes };
+    }
+  })();
+}
+
 /** The piece hashes of the thread's latest request up to event `seq`. */
 export async function loadHashes(db: Db, threadId: string, seq?: number): Promise<string[]> {
-  const chain = await db.request.findMany({
-    where: { run: { threadId }, seq: { lte: seq } },
-    orderBy: { seq: "asc" },
-    select: { recipe: true },
-  });
-  return chain.reduce<string[]>((hashes, { recipe }) => followRecipe(hashes, Recipe.parse(unpackJson(recipe))), []);
+  let latest: string[] = [];
+  for (const { hashes } of await listRequests(db, threadId, seq)) latest = hashes;
+  return latest;
+}
+
+/** By hash. Without `hashes`, all that the thread has. */
+export async function loadPieces(db: Db, threadId: string, hashes?: string[]): Promise<Map<string, Buffer>> {
+  const wanted = hashes?.map((hash) => Buffer.from(hash, "base64url")) ?? null;
+  const rows = await db.$queryRaw<{ sha256: Uint8Array; payload: Uint8Array }[]>`
+    SELECT sha256, payload FROM request_pieces
+    WHERE thread_id = ${threadId}::uuid AND (${wanted === null} OR sha256 IN (SELECT unnest(${wanted ?? []}::bytea[])))`;
+  return new Map(rows.map(({ sha256, payload }) => [Buffer.from(sha256).toString("base64url"), unpack(payload)]));
 }
 
 /** Never returns bytes other than those that were sent: it throws if they do not have the recorded hash. */
+export function verifiedPieces(
+  { hashes, seq, sha256 }: Pick<ListedRequest, "hashes" | "seq" | "sha256">,
+  pieces: ReadonlyMap<string, Buffer>,
+): Buffer[] {
+  const body = hashes.flatMap((hash) => pieces.get(hash) ?? []);
+  const whole = body.reduce((hash, piece) => hash.update(piece), createHash("sha256"));
+  if (whole.digest().equals(sha256)) return body;
+  throw new Error(`The request at event ${seq} does not match its hash, ${Buffer.from(sha256).toString("hex")}`);
+}
+
 export async function loadBody(
   db: Db,
   threadId: string,
-  request: { seq: number; sha256: Uint8Array },
+  request: Pick<ListedRequest, "seq" | "sha256">,
 ): Promise<Buffer> {
   const hashes = await loadHashes(db, threadId, request.seq);
-  const wanted = hashes.map((hash) => Buffer.from(hash, "base64url"));
-  const rows = await db.$queryRaw<{ payload: Uint8Array }[]>`
-    SELECT payload FROM unnest(${wanted}::bytea[]) WITH ORDINALITY AS wanted (sha256, position)
-    JOIN request_pieces piece ON piece.thread_id = ${threadId}::uuid AND piece.sha256 = wanted.sha256
-    ORDER BY position`;
-  const body = Buffer.concat(rows.map(({ payload }) => unpack(payload)));
-  if (!createHash("sha256").update(body).digest().equals(request.sha256)) {
-    throw new Error(`The request at event ${request.seq} of thread ${threadId} does not match its hash`);
-  }
-  return body;
+  return Buffer.concat(verifiedPieces({ ...request, hashes }, await loadPieces(db, threadId, hashes)));
 }

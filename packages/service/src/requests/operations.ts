@@ -1,13 +1,9 @@
-import { z } from "zod";
 import { ServiceError } from "../platform/errors";
-import type { Request } from "../platform/generated/client";
-import { type Caller, operation } from "../platform/operation";
+import { operation } from "../platform/operation";
 import { unpack } from "../platform/packing";
-import { RunRef, visibleRun } from "../runs/lookup";
-import { auditDisclosure, type VisibleThread } from "../threads/lookup";
+import { auditDisclosure } from "../threads/lookup";
 import { loadBody } from "./bodies";
-
-const RequestRef = RunRef.extend({ n: z.number().int().describe("The request's number in its run, from 1.") });
+import { RequestRef, visibleRequest } from "./lookup";
 
 export const getRequest = operation({
   access: "member",
@@ -43,14 +39,3 @@ export const getRequestReply = operation({
     return unpack(reply);
   },
 });
-
-async function visibleRequest(
-  caller: Caller,
-  { runId, n }: z.infer<typeof RequestRef>,
-): Promise<Request & { thread: VisibleThread }> {
-  const { thread, requestCount } = await visibleRun(caller, runId, "read");
-  if (n < 1 || n > requestCount) {
-    throw new ServiceError("not_found", `The run has no request ${n}. It has made ${requestCount}, counted from 1.`);
-  }
-  return { ...(await caller.service.db.request.findUniqueOrThrow({ where: { runId_n: { runId, n } } })), thread };
-}

@@ -4,7 +4,8 @@ import { decideApproval, listApprovals } from "../approvals/operations";
 import { configure } from "../config/transaction";
 import { openWorld } from "../runs/fixture";
 import { installed } from "../setup/fixture";
-import { deleteFile, getFile, listFiles, previewFile } from "../workspace/operations";
+import { deleteFile, getFile, listFiles } from "../workspace/operations";
+import { previewFile } from "../workspace/preview";
 import { allRules, rulesFor } from "./lookup";
 import { RuleEntry } from "./schema";
 import { deleteRule, storeRule } from "./store";
@@ -261,5 +262,7 @@ test("a stored rule that cannot be read denies everything, instead of being pass
   const run = await world.attempt(call("read_file", { path: "hr/payroll/march.csv" }));
   expect(run).toMatchObject({ statuses: ["denied"] });
   expect(await world.results()).toEqual([expect.stringContaining("cannot be read")]);
-  expect((await listFiles.call(world.owner, { threadId: world.threadId })).items).toEqual([]);
+  // The change above made no new revision, so only a process that has not read the rules yet can meet it.
+  const restarted = { ...world.owner, service: { ...world.service } };
+  expect((await listFiles.call(restarted, { threadId: world.threadId })).items).toEqual([]);
 });

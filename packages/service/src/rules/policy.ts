@@ -1,5 +1,6 @@
 import { FileRules, type Rule } from "@roundtrip/harness";
-import { isSavedResult } from "@roundtrip/tools";
+import { isMountPath, isSavedResult } from "@roundtrip/tools";
+import { splitMounted } from "../folders/address";
 import type { Service } from "../platform/service";
 import { type Audience, allRules, policyOf, type StoredRule } from "./lookup";
 
@@ -40,13 +41,30 @@ export async function currentPolicy(
   });
 }
 
-/** Which of a workspace's files a person may see and open. An ask holds back only their agents. */
-export async function mayRead(service: Service, person: Audience, agent: string): Promise<(path: string) => boolean> {
-  const [latest] = (await service.pool.query<{ revision: number }>(`SELECT ${revisionSql} AS revision`)).rows;
-  const rules = policyOf(person, await rulesAt(service, latest?.revision ?? 0), agent);
+const sightSql = `
+  SELECT ${revisionSql} AS revision, array(
+    SELECT address FROM folders
+    WHERE owner_id = (SELECT id FROM users WHERE email = $1) OR group_name = ANY($2::text[])) AS folders`;
+
+/**
+ * Which of a workspace's files a person may see and open. An ask holds back only their agents. Outside any thread
+ * there is no `agent`, and only the rules for all agents apply.
+ */
+export async function mayRead(
+  service: Service,
+  person: Audience,
+  agent: string | null,
+): Promise<(path: string) => boolean> {
+  const { rows } = await service.pool.query<{ revision: number; folders: string[] }>(sightSql, [
+    person.email,
+    person.groups,
+  ]);
+  const open = new Set(rows[0]?.folders);
+  const isClosed = (path: string): boolean => isMountPath(path) && !open.has(splitMounted(path).address);
+  const rules = policyOf(person, await rulesAt(service, rows[0]?.revision ?? 0), agent ?? "");
   if (rules.some(({ isUnreadable }) => isUnreadable)) return () => false;
   const fileRules = new FileRules(rules);
-  return (path) => isSavedResult(path) || fileRules.reading(path) !== "deny";
+  return (path) => isSavedResult(path) || (!isClosed(path) && fileRules.reading(path) !== "deny");
 }
 
 const lastRead = new WeakMap<Service, { revision: number; rules: StoredRule[] }>();

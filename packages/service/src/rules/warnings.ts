@@ -36,9 +36,7 @@ export function ruleChecker(scene: Scene): RuleChecker {
   };
 }
 
-function toolWarnings({ name, tool }: RuleEntry, { catalog: { toolSets, subjects } }: Scene): Remark[] {
-  // Every installation starts with this rule, whether or not it has a shell.
-  if (name === "starter-shell" && tool === "shell") return [];
+function toolWarnings({ tool }: RuleEntry, { catalog: { toolSets, subjects } }: Scene): Remark[] {
   const patterns = toolSets.map((set) => set.name).filter((other) => other.endsWith("*") && other !== tool);
   const set = toolSets.find((other) => other.name === tool && !tool.endsWith("*"));
   const message = set

@@ -68,7 +68,9 @@ test("a run that waits for room can be stopped, and stopping a running one makes
 test("a worker counts as alive from its start until it shuts down or falls silent", async () => {
   const world = await openWorld();
   const workers = async () => (await getCapacity.call(world.owner)).workers;
-  await world.service.db.worker.create({ data: { id: crypto.randomUUID(), concurrency: 9, aliveUntil: new Date(0) } });
+  await world.service.db.worker.create({
+    data: { id: crypto.randomUUID(), concurrency: 9, host: "gone", shell: "just-bash", aliveUntil: new Date(0) },
+  });
   expect(await workers()).toBe(0);
   const worker = await world.startWorker();
   expect(await workers()).toBe(1);

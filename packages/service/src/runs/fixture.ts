@@ -1,6 +1,8 @@
 import type { Frame, JournalEvent, Ports } from "@roundtrip/harness";
-import { type MockAnthropic, startMockAnthropic } from "@roundtrip/testkit";
+import { calls, type MockAnthropic, says, startMockAnthropic } from "@roundtrip/testkit";
+import { pngOf } from "@roundtrip/testkit/documents";
 import { expect, onTestFinished } from "vitest";
+import type { z } from "zod";
 import { readEvents } from "../journal/read";
 import type { Caller, Person } from "../platform/operation";
 import { openService } from "../platform/service";
@@ -28,7 +30,7 @@ export interface World extends Pick<Installed, "service" | "apply"> {
   /** A worker with connections of its own, as it has in its own process. */
   startWorker(adapt?: (ports: Ports) => Ports, settings?: Partial<Settings>): Promise<Worker>;
   send(text: string): Promise<string>;
-  upload(path: string, content: string): Promise<unknown>;
+  upload(path: string, content: string | Uint8Array): Promise<unknown>;
   run(runId: string): Promise<RunReport>;
   /** Waits until the run has ended, paused or parked. */
   settled(runId: string): Promise<RunReport>;
@@ -79,6 +81,27 @@ export async function openWorld({ requests = 50, settings = {} as Partial<Settin
     events: () => readEvents(service.db, threadId, 0, 2 ** 31 - 1),
     watch: (after) => collectFrames(owner, threadId, after),
   };
+}
+
+/** Those of the fields that an operation takes, since some refuse all others. Of a thread or a folder, it gets the thread. */
+export function inputFor({ input }: { input: z.ZodObject }, fields: object): object {
+  const takes = (name: string): boolean =>
+    name in input.shape && !(name === "folderId" && input.shape[name].isOptional());
+  return Object.fromEntries(Object.entries({ folderId: "f", ...fields }).filter(([name]) => takes(name)));
+}
+
+/** A finished run in which the model has looked at `a.png`, so that every kind of read finds something. */
+export async function runWithPicture(
+  world: World,
+  text: string,
+): Promise<{ runId: string; path: string; sha256?: string }> {
+  await world.startWorker();
+  await world.upload("a.png", await pngOf(8, 8));
+  world.mock.script(calls("read_file", { path: "a.png" }), says("Done."));
+  const runId = await world.send(text);
+  await world.settled(runId);
+  const ended = (await world.events()).find((event) => event.type === "call.ended");
+  return { runId, path: "a.png", sha256: ended?.images?.[0]?.sha256 };
 }
 
 async function workerOn(settings: Settings, now: () => number, adapt?: (ports: Ports) => Ports): Promise<Worker> {

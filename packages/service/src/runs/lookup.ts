@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { ServiceError } from "../platform/errors";
 import type { Prisma, Run } from "../platform/generated/client";
-import type { Caller } from "../platform/operation";
+import type { Caller, Person } from "../platform/operation";
 import type { Db } from "../platform/service";
 import { enter, findThread, isId, requireLevel, type VisibleThread } from "../threads/lookup";
 import type { Level } from "../threads/standing";
@@ -19,6 +19,16 @@ export async function visibleRun(caller: Caller, id: string, need: Level): Promi
   const thread = run && (await findThread(db, caller.person, run.threadId));
   if (!thread) throw new ServiceError("not_found", "There is no such run. Its thread may have been deleted.");
   return { ...run, thread: await enter(caller, requireLevel(thread, need)) };
+}
+
+type Owned = { personId: string; thread: { ownerId: string } };
+
+export function answersFor({ id }: Person, { personId, thread }: Owned): boolean {
+  return id === personId || id === thread.ownerId;
+}
+
+export function mayStop(person: Person, run: Owned): boolean {
+  return answersFor(person, run) || person.role === "admin";
 }
 
 /** The only one of a thread's runs that can move. */

@@ -3,12 +3,12 @@ import { audit } from "../audit/record";
 import { postTo } from "../journal/post";
 import { limits } from "../limits";
 import { ServiceError } from "../platform/errors";
-import { type Caller, operation, type Person } from "../platform/operation";
+import { type Caller, operation } from "../platform/operation";
 import { storable } from "../platform/packing";
 import { requireStillIn, requireUsableAgent, subjectOf } from "../threads/lookup";
 import { admitRuns, Capacity, capacityFor } from "./admission";
 import { advance } from "./advance";
-import { RunRef, type VisibleRun, visibleRun } from "./lookup";
+import { answersFor, mayStop, RunRef, type VisibleRun, visibleRun } from "./lookup";
 import { RunReport, report } from "./report";
 import { queueRun, requestStop, resume, settle } from "./transitions";
 
@@ -27,14 +27,13 @@ export const stopRun = operation({
     const { person } = caller;
     const run = await visibleRun(caller, runId, "read");
     const { id, threadId, thread } = run;
-    const asAdmin = !answersFor(person, run);
-    if (asAdmin && person.role !== "admin") {
+    if (!mayStop(person, run)) {
       throw new ServiceError("forbidden", "Only the run's own person, the thread's owner or an admin can stop it.");
     }
     await postTo(caller.service, threadId, async (tx, post) => {
       if ((await requestStop(tx, post, id, { person: person.id })) === "tooLate" || run.personId === person.id) return;
       const { email } = await tx.user.findUniqueOrThrow({ where: { id: run.personId } });
-      const after = { run: id, person: email, by: asAdmin ? "role" : "ownership" };
+      const after = { run: id, person: email, by: answersFor(person, run) ? "ownership" : "role" };
       await audit(tx, person, { action: "run.stopped", subject: subjectOf(thread), after });
     });
     // A run that no worker holds is ended here and now.
@@ -120,8 +119,4 @@ async function ownRun(caller: Caller, runId: string): Promise<VisibleRun> {
     "forbidden",
     "This run acts for someone else, and only they can set it going. Send a message to start a run of your own.",
   );
-}
-
-function answersFor({ id }: Person, { personId, thread }: VisibleRun): boolean {
-  return id === personId || id === thread.ownerId;
 }

@@ -1,6 +1,7 @@
 import type { Ports } from "@roundtrip/harness";
-import { overflowToWorkspace } from "@roundtrip/tools";
+import { type Mount, overflowToWorkspace, shellName } from "@roundtrip/tools";
 import { agentDefinition } from "../agents/lookup";
+import { mountsOf } from "../folders/lookup";
 import { deltaPublisher } from "../journal/delta-publisher";
 import type { Lease } from "../journal/lease";
 import { ledgerBudget } from "../ledger/port";
@@ -8,7 +9,7 @@ import type { Run } from "../platform/generated/client";
 import { despiteOutage } from "../platform/outage";
 import type { Service } from "../platform/service";
 import { isDemoModel } from "../providers/demo";
-import { currentMask } from "../providers/mask";
+import { agentMask, heldCredentials } from "../providers/mask";
 import { openModel } from "../providers/open-model";
 import { providerPacer } from "../providers/pacer";
 import { currentPolicy } from "../rules/policy";
@@ -18,10 +19,11 @@ import { toolsFor } from "./tools";
 /** Wires one run to the service. Throws a ServiceError when its agent or its model is no longer there for it. */
 export async function portsFor(service: Service, run: Run, lease: Lease): Promise<Omit<Ports, "journal">> {
   const { db, bus } = service;
-  const [person, { agent }, mask] = await Promise.all([
+  const [person, { agent }, credentials, mounts] = await Promise.all([
     db.user.findUniqueOrThrow({ where: { id: run.personId } }),
     db.thread.findUniqueOrThrow({ where: { id: run.threadId }, select: { agent: true } }),
-    currentMask(service),
+    heldCredentials(service),
+    mountsOf(db, run),
   ]);
   requireUsableAgent(person, agent);
 
@@ -29,18 +31,27 @@ export async function portsFor(service: Service, run: Run, lease: Lease): Promis
   const version = run.agentVersion ?? agent.version;
   const definition = await agentDefinition(db, agent.id, version);
   const { limits } = version === agent.version ? definition : await agentDefinition(db, agent.id, agent.version);
-  const tools = await toolsFor(service, run.threadId, definition);
+  const tools = await toolsFor(service, run, definition);
+  if (tools.some(({ name }) => name === shellName)) (await service.shell()).prepare();
   const model = await openModel(service, definition.model);
   const claim = { provider: model.provider, personId: run.personId, lease };
   return {
-    agent: { name: agent.name, version, instructions: definition.instructions, limits },
+    agent: { name: agent.name, version, instructions: definition.instructions + aboutMounts(mounts), limits },
     model,
     budget: isDemoModel(definition.model) ? undefined : ledgerBudget(service, claim),
     pacer: providerPacer(service, claim),
     tools,
     rules: () => despiteOutage(() => currentPolicy(service, { ...run, agent: agent.name })),
-    mask,
+    mask: agentMask(credentials, definition),
     overflow: tools.some(({ name }) => name === "read_file") ? overflowToWorkspace : null,
     onDelta: deltaPublisher(bus, run.threadId),
   };
+}
+
+function aboutMounts(mounts: readonly Mount[]): string {
+  if (mounts.length === 0) return "";
+  const lines = mounts.map(
+    ({ path, writable }) => `\n- ${JSON.stringify(path)}, ${writable ? "writable" : "read-only"}`,
+  );
+  return `\n\nThese folders are mounted in the workspace. They outlive this conversation, and others may change them:${lines.join("")}`;
 }

@@ -8,6 +8,7 @@ import { stopRunsOfDeactivated } from "../people/enforce";
 import { type Repeating, repeat } from "../platform/repeat";
 import type { Service } from "../platform/service";
 import { untilAborted } from "../platform/waiting";
+import { startIndexing } from "../review/indexer";
 import { startWatchingBudgets } from "../top-ups/watch";
 import { admitEveryone } from "./admission";
 import { advance } from "./advance";
@@ -48,7 +49,13 @@ export function startSweeper(service: Service): Repeating {
       complain(error);
     }),
   );
-  const loops = [sweeping, ...startKeepingLedger(service), ...startNotifying(service), startWatchingBudgets(service)];
+  const loops = [
+    sweeping,
+    ...startKeepingLedger(service),
+    ...startNotifying(service),
+    startWatchingBudgets(service),
+    startIndexing(service),
+  ];
   return { close: async () => void (await Promise.all(loops.map((loop) => loop.close()))) };
 }
 

@@ -4,15 +4,19 @@ import type { AgentDefinition } from "../agents/lookup";
 import { connectorTools } from "../connectors/tools";
 import { demoToolsFor } from "../demo/tools";
 import type { Service } from "../platform/service";
-import { threadWorkspace } from "../workspace/store";
+import { type Acting, threadWorkspace } from "../workspace/store";
 
 /** The tools that an agent's patterns stand for, made afresh for one run. */
 export async function toolsFor(
   service: Service,
-  threadId: string,
+  acting: Acting,
   { model, tools: patterns }: AgentDefinition,
 ): Promise<Tool[]> {
-  const builtIn = builtInTools(patterns, { workspace: threadWorkspace(service, threadId) });
-  const bundled = await demoToolsFor(service.db, threadId, { model, patterns });
+  const builtIn = builtInTools(patterns, {
+    workspace: threadWorkspace(service, acting),
+    documents: service.documents,
+    shell: await service.shell(),
+  });
+  const bundled = await demoToolsFor(service.db, acting.threadId, { model, patterns });
   return [...builtIn, ...bundled, ...(await connectorTools(service, patterns))];
 }

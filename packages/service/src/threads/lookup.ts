@@ -47,6 +47,7 @@ export async function findThread(db: Db, person: Person, id: string): Promise<Vi
 
 export function requireLevel(thread: VisibleThread | null, need: Level): VisibleThread {
   if (!thread) throw noSuchThread();
+  if (need === "join" && thread.imported) throw new ServiceError("forbidden", "An imported thread can only be read.");
   if (reaches(thread.standing, need)) return thread;
   throw new ServiceError("forbidden", whyNot(thread, need));
 }
@@ -75,7 +76,7 @@ export async function enter(caller: Caller, thread: VisibleThread): Promise<Visi
 export async function auditDisclosure(
   caller: Caller,
   thread: VisibleThread,
-  action: "thread.read" | "file.downloaded" | "request.downloaded",
+  action: "thread.read" | "thread.exported" | "file.downloaded" | "request.downloaded",
   what?: object,
 ): Promise<void> {
   const { by } = thread.standing;

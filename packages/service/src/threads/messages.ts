@@ -1,11 +1,12 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
+import { agentDefinition } from "../agents/lookup";
 import { postTo } from "../journal/post";
 import { limits } from "../limits";
 import { ServiceError } from "../platform/errors";
 import { operation } from "../platform/operation";
 import { storable } from "../platform/packing";
-import { currentMask } from "../providers/mask";
+import { agentMask, heldCredentials } from "../providers/mask";
 import { admitRuns } from "../runs/admission";
 import { joinOrQueueRun } from "../runs/transitions";
 import { requireStillIn, requireUsableAgent, ThreadRef, visibleThread } from "./lookup";
@@ -36,7 +37,11 @@ export const sendMessage = operation({
     const { id: threadId, agent } = thread;
     requireUsableAgent(person, agent);
     await service.queue.requireReachable();
-    const { text, masked } = (await currentMask(service))(input.text);
+    const [credentials, definition] = await Promise.all([
+      heldCredentials(service),
+      agentDefinition(service.db, agent.id, agent.version),
+    ]);
+    const { text, masked } = agentMask(credentials, definition)(input.text);
     const key = input.idempotencyKey && { threadId, personId: person.id, key: input.idempotencyKey };
     const textSha256 = createHash("sha256").update(text).digest();
 
@@ -68,7 +73,7 @@ function refuseIfTooLong({ length }: string): void {
 }
 
 /** The start of the first message, cut at a word where there is one. */
-function titleFrom(text: string): string {
+export function titleFrom(text: string): string {
   const characters = [
     ...text
       .trim()

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { agentDefinition, mayUse, usableAgent } from "../agents/lookup";
 import { audit } from "../audit/record";
+import { ImportSource, sourceOf } from "../exchange/source";
 import { lockJournal } from "../journal/post";
 import { framesTopic, inboxTopic, journalGrew } from "../journal/topics";
 import { limits } from "../limits";
@@ -41,6 +42,7 @@ export const getThread = operation({
       isRestricted: z.boolean().describe("Whether it is open only to some groups."),
     }),
     owner: z.string(),
+    imported: ImportSource.nullable().describe("Where it came from, if it was imported and so can only be read."),
     standing: Standing.describe("What you may do here, and what lets you in."),
     shares: Shares,
     authors: z
@@ -49,7 +51,8 @@ export const getThread = operation({
   }),
   async run(caller, { threadId }) {
     const { db } = caller.service;
-    const { id, title, agent, ownerId, owner, standing } = await visibleThread(caller, threadId, "read");
+    const thread = await visibleThread(caller, threadId, "read");
+    const { id, title, agent, ownerId, owner, standing } = thread;
     const [{ model }, shares, runners] = await Promise.all([
       agentDefinition(db, agent.id, agent.version),
       sharesOf(db, id),
@@ -66,6 +69,7 @@ export const getThread = operation({
       title,
       agent: { name: agent.name, version: agent.version, model, isDemo: isDemoModel(model), usable, isRestricted },
       owner: owner.email,
+      imported: sourceOf(thread),
       standing,
       shares,
       authors,

@@ -3,7 +3,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { openShop, refund } from "../approvals/fixture";
 import * as service from "../index";
 import { announceAccessChange } from "../platform/access-changes";
-import { openWorld } from "../runs/fixture";
+import { inputFor, openWorld, runWithPicture } from "../runs/fixture";
 
 const { shareThread, unshareThread, sendMessage, listThreads, getThread, stopRun, resumeRun, retryRun } = service;
 
@@ -53,25 +53,29 @@ async function follow({ service: { db }, threadId }, reader) {
 
 test("watchers, reviewers and admins read everything in a thread and write nothing in it", async () => {
   const world = await openWorld();
-  await world.startWorker();
-  await world.upload("a.txt", "x");
-  world.mock.script(says("Done."));
-  const runId = await world.send("Go");
-  await world.settled(runId);
+  const { runId, path, sha256 } = await runWithPicture(world, "Go");
   const watcher = await world.newcomer("watcher", { groups: ["support"] });
   await share(world, "watch", { groups: ["Support"] });
   const events = await world.events();
 
-  const input = {
-    ...{ threadId: world.threadId, runId, n: 1, callId: "c", happened: true, path: "a.txt", content: Buffer.from("y") },
+  const { id: commentId } = await service.addComment.call(world.owner, { runId, n: 1, text: "Mine" });
+  const fields = {
+    ...{ index: 0, phrase: "Go", thumb: "up", commentId },
+    ...{ threadId: world.threadId, runId, n: 1, callId: "c", happened: true, path, sha256, content: Buffer.from("y") },
     ...{ text: "Hi", title: "Mine", level: "join", groups: ["support"], group: "support" },
   };
   const operations = Object.entries(service).filter(([, { input }]) => input?.shape?.threadId || input?.shape?.runId);
-  const reads = /^(get|list|preview|watch)/;
+  // Thumbs and comments are kept beside the journal, and are for any reader to give.
+  const reads = /^(get|list|preview|watch|find|inspect|export|download|rateRun$|addComment$)/;
   for (const reader of [watcher, await world.newcomer("reviewer", { role: "reviewer" }), world.other]) {
     for (const [name, operation] of operations) {
-      const isAllowed = reads.test(name) || (/^(stopRun|unshareThread)$/.test(name) && reader === world.other);
-      expect(await outcomeOf(operation.call(reader, input)), name).toBe(isAllowed ? "ok" : "forbidden");
+      const isAllowed =
+        reads.test(name) ||
+        (name === "markReviewed" && reader !== watcher) ||
+        (/^(stopRun|unshareThread|deleteComment)$/.test(name) && reader === world.other);
+      expect(await outcomeOf(operation.call(reader, inputFor(operation, fields))), name).toBe(
+        isAllowed ? "ok" : "forbidden",
+      );
     }
   }
   expect(await world.events()).toEqual(events);

@@ -1,7 +1,7 @@
 import { says } from "@roundtrip/testkit";
 import { expect, test } from "vitest";
 import * as service from "../index";
-import { openWorld } from "../runs/fixture";
+import { inputFor, openWorld } from "../runs/fixture";
 import { listThreads } from "./list";
 import { createThread, renameThread } from "./operations";
 
@@ -15,7 +15,7 @@ test("every operation on a thread or a run is closed to other members", async ()
   const stranger = await world.newcomer("stranger");
   const events = await world.events();
 
-  const input = {
+  const fields = {
     threadId: world.threadId,
     runId,
     n: 1,
@@ -26,12 +26,17 @@ test("every operation on a thread or a run is closed to other members", async ()
     text: "Hi",
     title: "Mine",
     level: "join",
+    ...{ index: 0, phrase: "Go", thumb: "up", commentId: "c", sha256: "0" },
   };
   const operations = Object.entries(service).filter(([, { input }]) => input?.shape?.threadId || input?.shape?.runId);
   expect(operations.length).toBeGreaterThanOrEqual(18);
   for (const [name, operation] of operations) {
+    const input = inputFor(operation, fields);
     await expect(operation.call(stranger, input), name).rejects.toMatchObject({ code: "not_found" });
-    await expect(operation.call(world.owner, { ...input, threadId: "\0", runId: "x" }), name).rejects.toMatchObject({
+    await expect(
+      operation.call(world.owner, inputFor(operation, { ...fields, threadId: "\0", runId: "x" })),
+      name,
+    ).rejects.toMatchObject({
       code: "not_found",
     });
     await expect(operation.call({ ...world.owner, person: null }, input), name).rejects.toMatchObject({

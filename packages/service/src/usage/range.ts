@@ -7,7 +7,7 @@ import { ServiceError } from "../platform/errors";
 
 const presets = ["today", "7d", "30d", "90d", "week", "month", "last-month", "year"] as const;
 
-function day(field: string): z.ZodType<string, string> {
+export function day(field: string): z.ZodType<string, string> {
   const { usageYearMin: min, usageYearMax: max } = limits;
   const error = `"${field}" must be a date in the years ${min} to ${max}, such as 2026-03-01.`;
   return z.iso.date({ error, abort: true }).refine((text) => text >= `${min}` && text < `${max + 1}`, error);

@@ -1,35 +1,42 @@
-import { type Workspace, workspaceLimits } from "@roundtrip/tools";
-import { ServiceError } from "../platform/errors";
+import { isInside, isMountPath, type Workspace, type WorkspaceFile } from "@roundtrip/tools";
+import { mountsOf, type PlacedMount } from "../folders/lookup";
+import { currentFiles, type DatedFile } from "../folders/versions";
 import type { Db, Service } from "../platform/service";
-import { readBlob } from "./blobs";
+import { readBlob, readBlobs, storedBytesMax } from "./blobs";
 
-/** The tools' view of a thread's files. */
-export function threadWorkspace(service: Service, threadId: string): Workspace {
-  const { file } = service.db;
-  const select = { path: true, sha256: true, bytes: true } as const;
+/** A workspace is a thread's own files and those of its mounted folders that are open to the person who acts. */
+export interface Acting {
+  threadId: string;
+  personId: string;
+}
+
+/** The tools' view of it. Each look sees the mounts and the person's access as they are by then. */
+export function threadWorkspace(service: Service, acting: Acting): Workspace {
+  const { db } = service;
   return {
-    list: () => file.findMany({ where: { threadId }, select }),
-    find: (path) => file.findFirst({ where: { threadId, path }, select }),
-    read: ({ sha256 }) => readBlob(service, sha256),
+    list: () => workspaceFiles(db, acting),
+    find: async (path) => (await workspaceFiles(db, acting, [path]))[0] ?? null,
+    read: ({ sha256 }: WorkspaceFile) => readBlob(service, sha256),
+    readAll: (files) => readBlobs(service, files),
+    mounts: () => mountsOf(db, acting),
+    async roomBytes() {
+      const { _sum } = await db.threadBlob.aggregate({ where: { threadId: acting.threadId }, _sum: { bytes: true } });
+      return storedBytesMax.thread - (_sum.bytes ?? 0);
+    },
   };
 }
 
-/** Throws unless a file can be put at `path`: there is room for it, and no name would be both a file and a folder. */
-export async function requireRoom(db: Db, threadId: string, path: string): Promise<void> {
-  const segments = path.split("/");
-  const folders = segments.slice(1).map((_, index) => segments.slice(0, index + 1).join("/"));
-  const [found] = await db.$queryRaw<{ others: number; clash: string | null }[]>`
-    SELECT count(*)::int AS others,
-           min(path) FILTER (WHERE path = ANY(${folders}::text[]) OR starts_with(path, ${`${path}/`})) AS clash
-    FROM files WHERE thread_id = ${threadId}::uuid AND path <> ${path}`;
-  if (found?.clash) {
-    const problem = folders.includes(found.clash)
-      ? `"${found.clash}" is a file, not a folder`
-      : `"${path}" is a folder`;
-    throw new ServiceError("conflict", `${problem}. Choose another name.`);
-  }
-  if (found && found.others >= workspaceLimits.filesMax) {
-    const max = workspaceLimits.filesMax.toLocaleString("en");
-    throw new ServiceError("too_large", `A workspace can hold ${max} files. Delete some, or start another thread.`);
-  }
+/** All of them, or those at `paths`. */
+export async function workspaceFiles(db: Db, acting: Acting, paths?: string[]): Promise<DatedFile[]> {
+  const [own, mounts] = await Promise.all([
+    db.file.findMany({ where: { threadId: acting.threadId, path: paths && { in: paths } }, omit: { threadId: true } }),
+    !paths || paths.some(isMountPath) ? mountsOf(db, acting) : [],
+  ]);
+  return [...own, ...(await Promise.all(mounts.map((mount) => mountedFiles(db, mount, paths)))).flat()];
+}
+
+async function mountedFiles(db: Db, mount: PlacedMount, paths?: string[]): Promise<DatedFile[]> {
+  const within = paths?.filter((path) => isInside(path, mount.path)).map((path) => path.slice(mount.path.length + 1));
+  const files = await currentFiles(db, mount.folder, within);
+  return files.map((file) => ({ ...file, path: `${mount.path}/${file.path}` }));
 }

@@ -5,8 +5,9 @@ import { expect, test } from "vitest";
 import { takeLease } from "../journal/lease";
 import { openWorld } from "../runs/fixture";
 import { createThread, deleteThread } from "../threads/operations";
-import { saveBlob } from "./blobs";
-import { deleteFile, getFile, listFiles, previewFile, putFile } from "./operations";
+import { saveBlobs } from "./blobs";
+import { deleteFile, getFile, listFiles, putFile } from "./operations";
+import { previewFile } from "./preview";
 
 const read = async ({ owner, threadId }, path) => (await getFile.call(owner, { threadId, path })).content.toString();
 const paths = async ({ owner, threadId }) => (await listFiles.call(owner, { threadId })).items.map(({ path }) => path);
@@ -109,7 +110,7 @@ test("old versions count towards a workspace's room, and uploads at once cannot 
   const { service, threadId } = world;
   function save(text) {
     const { sha256, content } = fileWrite("f", Buffer.from(text));
-    return saveBlob(service, threadId, sha256, content, 12);
+    return saveBlobs(service, { kind: "thread", id: threadId }, new Map([[sha256, content]]), 12);
   }
   await world.upload("f", "old!");
   await world.upload("f", "new!");

@@ -1,0 +1,48 @@
+import { emptyTrace, Finding, findingsOf, foldTrace, type Trace } from "@roundtrip/harness/inspect";
+import { z } from "zod";
+import { sourceOf } from "../exchange/source";
+import { readBatches } from "../journal/batches";
+import { operation } from "../platform/operation";
+import { cursorAt, PageInput, pageOf, readCursor } from "../platform/paging";
+import type { Db } from "../platform/service";
+import { mayStop, RunRef, type VisibleRun, visibleRun } from "../runs/lookup";
+import { savedTrace } from "./saved-trace";
+
+async function readTrace(db: Db, { id, threadId, firstSeq, lastSeq }: VisibleRun): Promise<Trace> {
+  let trace = (await savedTrace(db, id)) ?? emptyTrace(id);
+  for await (const events of readBatches(db, threadId, Math.max(trace.seq, firstSeq - 1), lastSeq)) {
+    trace = foldTrace(trace, events);
+  }
+  return trace;
+}
+
+/** The thread's stream, from `trace.seq` on, keeps the trace up to date. */
+export const inspectRun = operation({
+  access: "member",
+  input: RunRef,
+  async run(caller, { runId }) {
+    const { db } = caller.service;
+    const run = await visibleRun(caller, runId, "read");
+    const { id: threadId, title, agent } = run.thread;
+    const [trace, { email: person }, runs] = await Promise.all([
+      readTrace(db, run),
+      db.user.findUniqueOrThrow({ where: { id: run.personId }, select: { email: true } }),
+      db.run.findMany({ where: { threadId }, orderBy: { ordinal: "asc" }, select: { id: true } }),
+    ]);
+    const runIds = runs.map(({ id }) => id);
+    const thread = { id: threadId, title, agent: agent.name, runIds, imported: sourceOf(run.thread) };
+    return { trace, person, thread, mayStop: mayStop(caller.person, run) };
+  },
+});
+
+export const listFindings = operation({
+  access: "member",
+  input: RunRef.extend(PageInput.shape),
+  output: pageOf(Finding),
+  async run(caller, { runId, cursor, limit }) {
+    const from = readCursor(cursor, z.int().nonnegative()) ?? 0;
+    const findings = findingsOf(await readTrace(caller.service.db, await visibleRun(caller, runId, "read")));
+    const to = from + limit;
+    return { items: findings.slice(from, to), nextCursor: to < findings.length ? cursorAt(to) : null };
+  },
+});
