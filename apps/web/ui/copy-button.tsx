@@ -1,6 +1,6 @@
 "use client";
 
-import { Check, Copy } from "lucide-react";
+import { Check, Copy, Link } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { toast } from "sonner";
 import { type ButtonProps, IconButton } from "./button";
@@ -9,10 +9,18 @@ import { limits } from "./limits";
 interface CopyButtonProps extends Pick<ButtonProps, "size" | "variant" | "className"> {
   text: string;
   label?: string;
+  icon?: "link";
   onCopied?(): void;
 }
 
-export function CopyButton({ text, label = "Copy", size = "sm", onCopied, ...props }: CopyButtonProps): ReactNode {
+export function CopyButton({
+  text,
+  label = "Copy",
+  size = "sm",
+  icon,
+  onCopied,
+  ...props
+}: CopyButtonProps): ReactNode {
   const [copied, setCopied] = useState(false);
 
   useEffect(() => {
@@ -30,7 +38,7 @@ export function CopyButton({ text, label = "Copy", size = "sm", onCopied, ...pro
 
   return (
     <IconButton label={copied ? "Copied" : label} size={size} onClick={copy} {...props}>
-      {copied ? <Check /> : <Copy />}
+      {copied ? <Check /> : icon ? <Link /> : <Copy />}
     </IconButton>
   );
 }

@@ -28,6 +28,9 @@ export const limits = {
   budgetMax: { usd: 10_000_000, tokens: 1e13 },
   budgetsPollMs: 5_000,
 
+  runsPollMs: 3_000,
+  runChoicesPollMs: 15_000,
+
   deliveriesPollMs: 5_000,
   signingKeyBytes: 32,
   usageItemsMax: 1_000,

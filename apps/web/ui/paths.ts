@@ -11,6 +11,10 @@ export function agentPath(agent: string, version?: number): string {
   return `/agents?${new URLSearchParams({ agent, ...(version !== undefined && { version: String(version) }) })}`;
 }
 
+export function folderPath(folder: string): string {
+  return `/folders?${new URLSearchParams({ folder })}`;
+}
+
 export function connectorPath(connector: string): string {
   return `/admin/connectors?${new URLSearchParams({ connector })}`;
 }
@@ -28,9 +32,30 @@ export function threadPath(threadId: string): string {
   return `/threads/${threadId}`;
 }
 
-/** The thread, with the run's first request open in its panel. */
-export function runPath(threadId: string, runId: string): string {
-  return `${threadPath(threadId)}?${new URLSearchParams({ panel: "requests", request: `${runId}.1` })}`;
+export function threadExportUrl(threadId: string, format: string): string {
+  return `/api/v1/threads/${threadId}/export?${new URLSearchParams({ format })}`;
+}
+
+/** A request of a run, and what to show of it. */
+export interface RunPlace {
+  request: number;
+  tab?: "readable" | "changes" | "raw" | "reply";
+  /** Its place among the request's blocks, from 0. */
+  block?: number;
+  /** The id of a call that the request's reply made. */
+  call?: string;
+}
+
+/** The run in the inspector. */
+export function runPath(runId: string, place?: RunPlace): string {
+  const given = Object.entries(place ?? {}).flatMap(([name, value]) =>
+    value === undefined ? [] : [[name, `${value}`]],
+  );
+  return `/runs/${runId}${place ? `?${new URLSearchParams(given)}` : ""}`;
+}
+
+export function comparePath(left: string, right: string): string {
+  return `/runs/compare?${new URLSearchParams({ left, right })}`;
 }
 
 export function personPath(person: string): string {

@@ -7,4 +7,5 @@ export const adminSections = [
   { label: "Sign-in", href: "/admin/sign-in" },
   { label: "Notifications", href: "/admin/notifications" },
   { label: "Audit log", href: "/admin/audit" },
+  { label: "Health", href: "/admin/health" },
 ] as const;

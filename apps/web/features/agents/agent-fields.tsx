@@ -3,8 +3,10 @@
 import { type ReactNode, useState } from "react";
 import { useController, useFormContext, useFormState } from "react-hook-form";
 import { Field, Input, Select, Textarea } from "@/ui/field";
+import { Checkbox } from "@/ui/form-parts";
 import { NamesInput } from "@/ui/names-input";
 import type { Agent, AgentOptions, AgentValues } from "./agent-values";
+import { FoldersField } from "./folders-field";
 import { isDemoModel, modelLabel } from "./model-label";
 
 export function AgentFields({ agent, options }: { agent: Agent | undefined; options: AgentOptions }): ReactNode {
@@ -36,6 +38,7 @@ export function AgentFields({ agent, options }: { agent: Agent | undefined; opti
         <Textarea rows={8} className="field-sizing-content max-h-[60dvh] min-h-36" {...register("instructions")} />
       </Field>
       <ToolsField toolSets={options.toolSets} />
+      <FoldersField known={options.folders} />
       <fieldset className="min-w-0">
         <legend className="font-medium">Limits for each run</legend>
         <p className="mb-2.5 text-meta text-text-3">A run that reaches one pauses, and Continue resumes it.</p>
@@ -58,6 +61,7 @@ export function AgentFields({ agent, options }: { agent: Agent | undefined; opti
           none through.
         </p>
       </fieldset>
+      <MaskingField />
       <GroupsField />
     </>
   );
@@ -123,6 +127,18 @@ function ToolsField({ toolSets }: Pick<AgentOptions, "toolSets">): ReactNode {
         ))}
       </div>
     </fieldset>
+  );
+}
+
+function MaskingField(): ReactNode {
+  const { field } = useController<AgentValues, "maskKeyShapes">({ name: "maskKeyShapes" });
+  return (
+    <Checkbox
+      checked={field.value}
+      onChange={field.onChange}
+      label="Mask anything shaped like a well-known key"
+      hint="The credentials that Roundtrip holds are masked either way."
+    />
   );
 }
 

@@ -7,6 +7,8 @@ const definition = {
   instructions: "Be brief.",
   tools: ["files", "shop.*"],
   limits: { requests: 50, minutes: 30, usd: 0.5 },
+  maskKeyShapes: false,
+  folders: [{ folder: "finance/Books", writable: true }],
   groups: ["support", "finance"],
 };
 const base = toValues("support", definition);
@@ -27,6 +29,10 @@ test("a limit of zero stays zero, and an empty field is no limit", () => {
 
 test("unticking and ticking a tool again is not a change", () => {
   expect(changedParts(base, { ...base, tools: ["shop.*", "files"] })).toEqual([]);
+});
+
+test("making a folder read-only is a change", () => {
+  expect(changedParts(base, { ...base, folders: [{ folder: "finance/Books", writable: false }] })).toEqual(["folders"]);
 });
 
 test("keeping my edits keeps what the other admin changed elsewhere", () => {

@@ -18,6 +18,8 @@ export const AgentValues = z.object({
   minutes: z.string(),
   usd: z.string(),
   tokens: z.string(),
+  maskKeyShapes: z.boolean(),
+  folders: z.array(z.object({ folder: z.string(), writable: z.boolean() })),
   groups: z.array(z.string()),
 });
 export type AgentValues = z.infer<typeof AgentValues>;
@@ -52,7 +54,16 @@ export const ValidAgentValues = AgentValues.extend({
 
 export function toValues(
   name: string,
-  { description, model, instructions, tools, limits, groups = [] }: Definition & { groups?: string[] },
+  {
+    description,
+    model,
+    instructions,
+    tools,
+    limits,
+    maskKeyShapes = true,
+    folders = [],
+    groups = [],
+  }: Definition & { groups?: string[] },
 ): AgentValues {
   return {
     name,
@@ -65,6 +76,8 @@ export function toValues(
     minutes: String(limits.minutes),
     usd: String(limits.usd ?? ""),
     tokens: limits.tokens?.toLocaleString("en-US") ?? "",
+    maskKeyShapes,
+    folders,
     groups,
   };
 }
@@ -104,12 +117,20 @@ const parts: Record<keyof AgentValues, string> = {
   minutes: "limits",
   usd: "limits",
   tokens: "limits",
+  maskKeyShapes: "masking",
+  folders: "folders",
   groups: "groups",
 };
 const fields = AgentValues.keyof().options;
 
 function changedFields(before: AgentValues, after: AgentValues): (keyof AgentValues)[] {
-  const spell = (value: string | string[]): string => (Array.isArray(value) ? value.toSorted().join("\n") : value);
+  const spell = (value: unknown): unknown =>
+    Array.isArray(value)
+      ? value
+          .map((item) => JSON.stringify(item))
+          .sort()
+          .join("\n")
+      : value;
   return fields.filter((field) => spell(before[field]) !== spell(after[field]));
 }
 

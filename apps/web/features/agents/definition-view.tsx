@@ -25,7 +25,17 @@ export function DefinitionView({ definition, children }: DefinitionViewProps): R
         <dl className="divide-y rounded-lg border">
           <Fact term="Model">{isDemoModel(model) ? <DemoBadge /> : <span className="font-mono">{model}</span>}</Fact>
           <Fact term="Tools">{tools.length > 0 ? <Names names={tools} /> : "None"}</Fact>
+          {definition.folders && (
+            <Fact term="Folders">
+              <Names
+                names={definition.folders.map(
+                  ({ folder, writable }) => `${folder}, ${writable ? "writable" : "read-only"}`,
+                )}
+              />
+            </Fact>
+          )}
           <Fact term="Limits per run">{perRun.join(" · ")}</Fact>
+          {definition.maskKeyShapes === false && <Fact term="Masking">Key shapes are not masked</Fact>}
           {groups && <Fact term="Who may use it">{groups.length > 0 ? <Names names={groups} /> : "Everyone"}</Fact>}
         </dl>
         <div className="flex flex-col gap-2">

@@ -62,15 +62,17 @@ export function AnswerBar({ approval, decision }: { approval: Approval; decision
           onChange={(event) => setNote(event.target.value)}
           className={`${tall} flex-1 border-control/45 @max-md:basis-full`}
         />
-        <Button
-          variant="ghost"
-          disabled={sent !== null}
-          className={tall}
-          onClick={() => edit(draft ? null : draftOf(approval.input, approval.inputSchema))}
-        >
-          {!draft && <Pencil />}
-          {draft ? "Discard edit" : "Edit"}
-        </Button>
+        {!approval.staged && (
+          <Button
+            variant="ghost"
+            disabled={sent !== null}
+            className={tall}
+            onClick={() => edit(draft ? null : draftOf(approval.input, approval.inputSchema))}
+          >
+            {!draft && <Pencil />}
+            {draft ? "Discard edit" : "Edit"}
+          </Button>
+        )}
         <Button {...button("deny")}>Deny</Button>
         <Button variant="primary" {...button("approve")}>
           {draft ? "Approve as edited" : "Approve"}

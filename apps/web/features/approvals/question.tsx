@@ -68,6 +68,11 @@ export function Question({ tool, input, verdict, approval, children }: QuestionP
         {verdict && (verdict.rule || !children) && (
           <p className="font-medium not-first:mt-2">{verdict.reason || "A rule asks for approval first."}</p>
         )}
+        {approval?.staged && (
+          <p className="text-meta/5 text-text-2">
+            The command has run on a copy. Its changes are kept only if approved.
+          </p>
+        )}
         <div className="flex flex-col gap-0.5 text-meta/5 text-text-2">
           {verdict?.rule && <RuleFact {...verdict.rule} />}
           {approval && <Origin approval={approval} />}

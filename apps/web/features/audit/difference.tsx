@@ -1,16 +1,11 @@
-import { diffWordsWithSpace } from "diff";
-import { type ReactNode, useMemo, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { Button } from "@/ui/button";
 import { formatCount } from "@/ui/format";
-import { limits } from "@/ui/limits";
+import { WordDiff } from "@/ui/word-diff";
 import { differs, type FieldChange } from "./changes";
 
 const cell = "px-3 py-1.5 text-left align-top";
 const value = "max-h-80 overflow-y-auto whitespace-pre-wrap wrap-anywhere";
-const marks = {
-  before: "rounded-xs bg-wrong-soft font-medium text-wrong no-underline",
-  after: "rounded-xs bg-environment-soft font-medium text-environment no-underline",
-};
 
 /** With `isChange`, the fields that differ, side by side. Otherwise the one state that the entry holds. */
 export function Difference({ fields, isChange }: { fields: FieldChange[]; isChange: boolean }): ReactNode {
@@ -50,11 +45,10 @@ export function Difference({ fields, isChange }: { fields: FieldChange[]; isChan
 }
 
 function Sides({ before = "", after = "" }: FieldChange): ReactNode {
-  const [was, is] = useMemo(() => marked(before, after), [before, after]);
   return (
     <>
-      <Side>{before && was}</Side>
-      <Side>{after && is}</Side>
+      <Side>{before && <WordDiff {...{ before, after }} side="before" />}</Side>
+      <Side>{after && <WordDiff {...{ before, after }} side="after" />}</Side>
     </>
   );
 }
@@ -67,36 +61,4 @@ function Side({ children }: { children: ReactNode }): ReactNode {
       </div>
     </td>
   );
-}
-
-/** Marks the words that differ, or both texts whole if they have too little in common. */
-function marked(before: string, after: string): [ReactNode[], ReactNode[]] {
-  const parts = diffWordsWithSpace(before, after, { maxEditLength: limits.diffEditsMax }) ?? [
-    { value: before, removed: true, added: false },
-    { value: after, removed: false, added: true },
-  ];
-  const [was, is]: [ReactNode[], ReactNode[]] = [[], []];
-  for (const { value, removed, added } of parts) {
-    if (!added)
-      was.push(
-        removed ? (
-          <del key={was.length} className={marks.before}>
-            {value}
-          </del>
-        ) : (
-          value
-        ),
-      );
-    if (!removed)
-      is.push(
-        added ? (
-          <ins key={is.length} className={marks.after}>
-            {value}
-          </ins>
-        ) : (
-          value
-        ),
-      );
-  }
-  return [was, is];
 }

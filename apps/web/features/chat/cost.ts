@@ -3,7 +3,12 @@ import { formatMicroUsd } from "@/ui/format";
 import { limits } from "./limits";
 
 /** Never passes a partial or estimated cost off as exact. */
-export function formatCost({ costMicroUsd, unpriced, estimated, free }: Totals): string {
+export function formatCost({
+  costMicroUsd,
+  unpriced,
+  estimated,
+  free,
+}: Pick<Totals, "costMicroUsd" | "unpriced" | "estimated" | "free">): string {
   if (free) return "free";
   if (unpriced && costMicroUsd === 0) return "no price";
   return `${estimated ? "~" : ""}${formatMicroUsd(costMicroUsd)}${unpriced ? "+" : ""}`;

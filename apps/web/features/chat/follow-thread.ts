@@ -1,4 +1,4 @@
-import { foldThread, type ThreadView } from "@roundtrip/harness/views";
+import type { Frame } from "@roundtrip/harness/journal";
 import type { TRPCClient } from "@trpc/client";
 import type { AppRouter } from "@/server/trpc/router";
 import { limits } from "./limits";
@@ -8,16 +8,24 @@ export type Connection = "connecting" | "live" | "reconnecting" | "gone" | "clos
 
 const endings: Record<string, Connection> = { NOT_FOUND: "gone", FORBIDDEN: "closed", UNAUTHORIZED: "signedOut" };
 
-interface Follower {
+/** Takes frames into a view of the thread, such as the chat or a trace. */
+export type Fold<View> = (view: View, frames: readonly Frame[]) => View;
+
+interface Follower<View> {
+  fold: Fold<View>;
   /** All that has arrived. It outlives a connection, and the next one goes on from it. */
-  folded: { current: ThreadView };
-  onView(view: ThreadView): void;
+  folded: { current: View };
+  onView(view: View): void;
   onConnection(connection: Connection): void;
 }
 
 /** Keeps one connection to a thread's stream, whatever becomes of it, until the result is called. */
-export function followThread(client: TRPCClient<AppRouter>, threadId: string, follower: Follower): () => void {
-  const { folded, onView, onConnection } = follower;
+export function followThread<View extends { seq: number }>(
+  client: TRPCClient<AppRouter>,
+  threadId: string,
+  follower: Follower<View>,
+): () => void {
+  const { fold, folded, onView, onConnection } = follower;
   let timer: ReturnType<typeof setTimeout> | undefined;
   let hangUp = (): void => {};
 
@@ -38,7 +46,7 @@ export function followThread(client: TRPCClient<AppRouter>, threadId: string, fo
       {
         onStarted: () => isCurrent && clearTimeout(timer),
         onData({ data: frames }) {
-          folded.current = foldThread(folded.current, frames);
+          folded.current = fold(folded.current, frames);
           isCaughtUp ||= frames.length === 0;
           if (!isCaughtUp || !isCurrent) return;
           onView(folded.current);

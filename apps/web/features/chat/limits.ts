@@ -26,6 +26,8 @@ export const limits = {
   parallelUploadsMax: 3,
   uploadErrorsShownMax: 20,
   filesListedMax: 10_000,
+  filesUnsearchedMax: 15,
+  previewPagesAtOnce: 10,
   fileChipsMax: 8,
   shareNamesShownMax: 5,
 

@@ -6,6 +6,7 @@ import { type ReactNode, useEffect, useState } from "react";
 import { toast } from "sonner";
 import { DropZone } from "@/features/files/drop-zone";
 import type { PickedFile } from "@/features/files/picked";
+import { idOf } from "@/features/files/place";
 import { sizeProblemOf } from "@/features/files/transfer";
 import { useUploadQueue } from "@/features/files/uploads";
 import { messageOf } from "@/ui/errors";
@@ -119,14 +120,14 @@ function FirstMessage({ agent }: { agent: Agent }): ReactNode {
   });
   const uploads = useUploadQueue();
 
-  useEffect(() => () => uploads.remove(uploads.list().filter(({ threadId }) => threadId === newThreadKey)), [uploads]);
+  useEffect(() => () => uploads.remove(uploads.list().filter(({ place }) => idOf(place) === newThreadKey)), [uploads]);
 
   async function addFiles(files: PickedFile[]): Promise<void> {
     // The queue refuses these without sending them, so they need no thread.
-    if (files.every(({ file }) => sizeProblemOf(file))) return uploads.add(newThreadKey, files);
+    if (files.every(({ file }) => sizeProblemOf(file))) return uploads.add({ threadId: newThreadKey }, files);
     try {
       const threadId = await getThreadId();
-      uploads.add(threadId, files);
+      uploads.add({ threadId }, files);
       await open(threadId);
     } catch (error) {
       toast.error(`The files were not added. ${messageOf(error)}`);
@@ -136,7 +137,7 @@ function FirstMessage({ agent }: { agent: Agent }): ReactNode {
   return (
     <>
       <Composer draftKey={newThreadKey} agent={agent} sender={sender} onFiles={addFiles} />
-      <DropZone onFiles={addFiles} />
+      <DropZone to="this thread" onFiles={addFiles} />
     </>
   );
 }

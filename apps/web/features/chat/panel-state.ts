@@ -10,6 +10,8 @@ export interface PanelState {
   request: string | null;
   /** The previewed file's path. */
   file: string | null;
+  /** The run whose changes to files are shown. */
+  changes: string | null;
 }
 
 export const wholeThreadKey = "thread";
@@ -25,6 +27,7 @@ export function usePanelState(): PanelState {
     panel: panel === "requests" || panel === "files" || panel === "closed" ? panel : null,
     request: search.get("request"),
     file: search.get("file"),
+    changes: search.get("changes"),
   };
 }
 

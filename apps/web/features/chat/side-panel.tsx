@@ -2,7 +2,8 @@ import type { RunView } from "@roundtrip/harness/views";
 import { X } from "lucide-react";
 import { memo, type ReactNode, useSyncExternalStore } from "react";
 import { FilePreview } from "@/features/files/file-preview";
-import { FilesPanel } from "@/features/files/files-panel";
+import { FilesPanel, useMayChange } from "@/features/files/files-panel";
+import { RunChanges } from "@/features/files/run-changes";
 import { useFiles } from "@/features/files/use-files";
 import { RequestsPanel } from "@/features/requests/requests-panel";
 import { Badge } from "@/ui/badge";
@@ -42,8 +43,9 @@ interface SidePanelProps {
 
 export const SidePanel = memo(function SidePanel({ threadId, runs, filesSeq }: SidePanelProps): ReactNode {
   const { tab, isDocked } = useSidePanel();
-  const { file } = usePanelState();
-  const files = useFiles(threadId, filesSeq);
+  const { file, changes } = usePanelState();
+  const files = useFiles({ threadId }, filesSeq);
+  const mayChange = useMayChange(threadId);
   const close = () => setPanelState({ panel: isDocked ? "closed" : null });
 
   const tabs = tab && (
@@ -58,7 +60,7 @@ export const SidePanel = memo(function SidePanel({ threadId, runs, filesSeq }: S
             Requests <Count count={runs?.reduce((sum, run) => sum + run.requests.length, 0)} />
           </TabsTrigger>
           <TabsTrigger value="files">
-            Files <Count count={files.data?.length} />
+            Files <Count count={files.data?.items.length} />
           </TabsTrigger>
         </TabsList>
         <Button variant="ghost" aria-label="Close panel" className="w-7 px-0" onClick={close}>
@@ -69,7 +71,7 @@ export const SidePanel = memo(function SidePanel({ threadId, runs, filesSeq }: S
         {runs ? <RequestsPanel runs={runs} /> : <ListSkeleton label="Loading requests" />}
       </TabsContent>
       <TabsContent value="files">
-        <FilesPanel threadId={threadId} files={files} />
+        <FilesPanel threadId={threadId} listing={files} />
       </TabsContent>
     </Tabs>
   );
@@ -85,7 +87,16 @@ export const SidePanel = memo(function SidePanel({ threadId, runs, filesSeq }: S
         {tabs}
       </Sheet>
       {file !== null && (
-        <FilePreview key={file} threadId={threadId} path={file} onClose={() => setPanelState({ file: null })} />
+        <FilePreview
+          key={file}
+          place={{ threadId }}
+          path={file}
+          mayChange={mayChange(file)}
+          onClose={() => setPanelState({ file: null })}
+        />
+      )}
+      {changes !== null && (
+        <RunChanges key={changes} runId={changes} onClose={() => setPanelState({ changes: null })} />
       )}
     </>
   );

@@ -46,7 +46,7 @@ export function ThreadProvider({ thread, runs = [], children }: ThreadProviderPr
   const roles = useMemo((): ThreadRoles => {
     if (!thread) return outside;
     const isOwner = thread.standing.level === "own";
-    const canWrite = thread.standing.level !== "read";
+    const canWrite = thread.standing.level !== "read" && !thread.imported;
     return {
       canWrite,
       showsAuthors,
@@ -54,7 +54,7 @@ export function ThreadProvider({ thread, runs = [], children }: ThreadProviderPr
       nameOf: (personId) => thread.authors.find(({ id }) => id === personId)?.email ?? unnamed,
       mayStop: ({ person }) => person === me || isOwner || role === "admin",
       mayContinue: ({ person }) => person === me && canWrite,
-      maySettle: (runId) => isOwner || (canWrite && ownRunIds.split(",").includes(runId)),
+      maySettle: (runId) => canWrite && (isOwner || ownRunIds.split(",").includes(runId)),
     };
   }, [thread, me, role, ownRunIds, showsAuthors]);
   return <Roles value={roles}>{children}</Roles>;

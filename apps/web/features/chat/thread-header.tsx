@@ -39,7 +39,7 @@ export function ThreadHeader({ thread, run }: ThreadHeaderProps): ReactNode {
       )}
       {thread && (
         <p className="ml-1 max-w-48 shrink-0 truncate text-text-3 max-sm:hidden">
-          {thread.agent.name} v{thread.agent.version}
+          {thread.imported ? "Imported" : `${thread.agent.name} v${thread.agent.version}`}
         </p>
       )}
       <div className="ml-auto flex gap-1">

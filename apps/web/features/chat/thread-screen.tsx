@@ -7,6 +7,7 @@ import { type ReactNode, useEffect, useEffectEvent } from "react";
 import { DropZone } from "@/features/files/drop-zone";
 import type { PickedFile } from "@/features/files/picked";
 import { useUploadQueue } from "@/features/files/uploads";
+import { ImportedNotice } from "@/features/runs/imported-notice";
 import { ReadOnlyNotice } from "@/features/sharing/read-only-notice";
 import { Button } from "@/ui/button";
 import { isOutage, statusOf } from "@/ui/errors";
@@ -100,7 +101,7 @@ function Chat({ threadId, thread, view, isLive }: ChatProps): ReactNode {
     onSent: stick,
   });
   useForgetOutage(sender, isLive);
-  const addFiles = (files: PickedFile[]) => uploads.add(threadId, files);
+  const addFiles = (files: PickedFile[]) => uploads.add({ threadId }, files);
   const { canWrite, isMe } = useThread();
   const current = view ? currentRunOf(view.runs) : undefined;
   const movedModel = useMovedModel(threadId, view?.runs ?? []);
@@ -128,7 +129,8 @@ function Chat({ threadId, thread, view, isLive }: ChatProps): ReactNode {
               Latest
             </Button>
           )}
-          {thread && !canWrite && <ReadOnlyNotice thread={thread} />}
+          {thread?.imported && <ImportedNotice source={thread.imported} />}
+          {thread && !thread.imported && !canWrite && <ReadOnlyNotice thread={thread} />}
           {canWrite && thread?.agent.usable === false && (
             <Notice>This agent was removed or is no longer open to you. You can still read the thread.</Notice>
           )}
@@ -147,7 +149,7 @@ function Chat({ threadId, thread, view, isLive }: ChatProps): ReactNode {
           {thread && canWrite && <CostLine threadId={threadId} runs={view?.runs ?? []} />}
         </div>
       </div>
-      {canWrite && <DropZone onFiles={addFiles} />}
+      {canWrite && <DropZone to="this thread" onFiles={addFiles} />}
     </>
   );
 }

@@ -4,12 +4,12 @@ import { toast } from "sonner";
 import { fromDrop, type PickedFile } from "./picked";
 
 /** Takes files dropped anywhere in the window. A near miss would make the browser leave the page for the file. */
-export function DropZone({ onFiles }: { onFiles(files: PickedFile[]): void }): ReactNode {
+export function DropZone({ to, onFiles }: { to: string; onFiles(files: PickedFile[]): void }): ReactNode {
   const [isOver, setIsOver] = useState(false);
 
   const accept = useEffectEvent(async (transfer: DataTransfer) => {
     const files = await fromDrop(transfer).catch(() => null);
-    if (!files) toast.error("The browser could not read that folder. Try choosing it with the paper clip.");
+    if (!files) toast.error("The browser could not read that folder. Try choosing it instead.");
     else if (files.length === 0) toast.error("That folder holds no files.");
     else onFiles(files);
   });
@@ -40,7 +40,7 @@ export function DropZone({ onFiles }: { onFiles(files: PickedFile[]): void }): R
     <div className="pointer-events-none fixed inset-0 z-50 animate-appear bg-bg/90 p-4">
       <div className="flex h-full flex-col items-center justify-center gap-2 rounded-lg border-2 border-control border-dashed">
         <Upload aria-hidden className="size-6 text-text-3" />
-        <p className="font-medium text-reading">Drop files or folders to add them to this thread</p>
+        <p className="font-medium text-reading">Drop files or folders to add them to {to}</p>
       </div>
     </div>
   );

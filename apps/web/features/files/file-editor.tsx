@@ -3,20 +3,23 @@ import { Button } from "@/ui/button";
 import { ConfirmDialog, Dialog } from "@/ui/dialog";
 import { messageOf } from "@/ui/errors";
 import { Field, Textarea } from "@/ui/field";
+import type { Place } from "./place";
 import { useSaveFile } from "./use-save-file";
 
 interface FileEditorProps {
-  threadId: string;
+  place: Place;
   path: string;
+  /** Of the content that `text` comes from. */
+  sha256: string;
   /** The whole of the file. */
   text: string;
   onClose(): void;
 }
 
-export function FileEditor({ threadId, path, text, onClose }: FileEditorProps): ReactNode {
+export function FileEditor({ place, path, sha256, text, onClose }: FileEditorProps): ReactNode {
   const [draft, setDraft] = useState(text);
   const [isLeaving, setIsLeaving] = useState(false);
-  const saving = useSaveFile(threadId, path);
+  const saving = useSaveFile(place, path, sha256);
   const isChanged = draft !== text;
   const leave = () => (isChanged ? setIsLeaving(true) : onClose());
 

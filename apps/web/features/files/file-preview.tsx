@@ -1,118 +1,105 @@
-import { indentJson } from "@roundtrip/harness/views";
-import { useQuery } from "@tanstack/react-query";
-import { Download, FileQuestion, Pencil } from "lucide-react";
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { Download, FileQuestion, PackageOpen, Pencil } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { LongText } from "@/features/chat/long-text";
-import { LinkFolder } from "@/features/chat/markdown/link";
-import { Markdown } from "@/features/chat/markdown/markdown";
-import { useThread } from "@/features/chat/thread-context";
+import { toast } from "sonner";
 import { Button } from "@/ui/button";
 import { Dialog } from "@/ui/dialog";
 import { messageOf, statusOf } from "@/ui/errors";
-import { formatBytes } from "@/ui/format";
+import { formatBytes, formatCount } from "@/ui/format";
 import { Notice } from "@/ui/notice";
 import { EmptyState, ErrorState, ListSkeleton } from "@/ui/states";
-import { type Outputs, useTRPC } from "@/ui/trpc";
+import { useTRPC } from "@/ui/trpc";
 import { FileEditor } from "./file-editor";
+import { FileView, type Preview } from "./file-view";
+import { fileUrl, type Place } from "./place";
 import { ReplaceButton } from "./replace-button";
-import { fileUrl } from "./transfer";
+import { useRefreshFiles } from "./use-files";
 import { useSaveFile } from "./use-save-file";
 
-/** SVG is shown as its text. */
-const imageExtensions = ["png", "jpg", "jpeg", "gif", "webp"];
-
-export function FilePreview({
-  threadId,
-  path,
-  onClose,
-}: {
-  threadId: string;
+interface FilePreviewProps {
+  place: Place;
   path: string;
+  /** Of a folder's file. By default, the newest. */
+  version?: number;
+  mayChange: boolean;
   onClose(): void;
-}): ReactNode {
-  const preview = useQuery(useTRPC().files.preview.queryOptions({ threadId, path }));
-  const [showsSource, setShowsSource] = useState(false);
-  const [edited, setEdited] = useState<string | null>(null);
-  const { canWrite } = useThread();
-  const replacing = useSaveFile(threadId, path);
-  const file = preview.isError ? undefined : preview.data;
-  const url = fileUrl(threadId, path);
-  const extension = path.slice(path.lastIndexOf(".") + 1).toLowerCase();
-  const isMarkdown = extension === "md" || extension === "markdown";
+}
 
+export function FilePreview(props: FilePreviewProps): ReactNode {
+  const { place, path, version, onClose } = props;
+  const preview = useQuery(useTRPC().files.preview.queryOptions({ ...place, path, version }, { staleTime: 0 }));
   return (
-    <Dialog open onOpenChange={onClose} title={path} className="max-w-3xl">
+    <Dialog open onOpenChange={onClose} title={path} className="max-w-4xl">
       {preview.isPending && <ListSkeleton label="Loading the file" />}
       {statusOf(preview.error) === 404 ? (
         <EmptyState icon={FileQuestion} title="This file cannot be shown" description={messageOf(preview.error)} />
       ) : (
         preview.isError && <ErrorState error={preview.error} onRetry={preview.refetch} />
       )}
-      {file && (
-        <div className="flex flex-col gap-3">
-          <div className="flex flex-wrap items-center gap-2">
-            <p className="mr-auto text-meta text-text-3">
-              {formatBytes(file.bytes)}
-              {file.cut && " · Only the start is shown."}
-            </p>
-            {isMarkdown && (
-              <Button onClick={() => setShowsSource(!showsSource)}>
-                {showsSource ? "Show formatted" : "Show source"}
-              </Button>
-            )}
-            {canWrite && file.text !== null && !file.cut && (
-              <Button onClick={() => setEdited(file.text)}>
-                <Pencil />
-                Edit
-              </Button>
-            )}
-            {canWrite && <ReplaceButton loading={replacing.isPending} onFile={replacing.mutate} />}
-            <Button asChild>
-              <a href={url} download>
-                <Download />
-                Download
-              </a>
-            </Button>
-          </div>
-          {replacing.error && <Notice tone="wrong">The file was not replaced. {messageOf(replacing.error)}</Notice>}
-          <div className="rounded-lg border p-4">
-            {/* A new address makes the browser load a replaced image. */}
-            <Content
-              file={file}
-              url={`${url}?at=${preview.dataUpdatedAt}`}
-              extension={extension}
-              asMarkdown={isMarkdown && !showsSource}
-            />
-          </div>
-        </div>
-      )}
-      {edited !== null && <FileEditor threadId={threadId} path={path} text={edited} onClose={() => setEdited(null)} />}
+      {preview.isSuccess && <Loaded {...props} file={preview.data} />}
     </Dialog>
   );
 }
 
-interface ContentProps {
-  file: Outputs["files"]["preview"];
-  url: string;
-  extension: string;
-  asMarkdown: boolean;
-}
+function Loaded({ place, path, version, mayChange, onClose, file }: FilePreviewProps & { file: Preview }): ReactNode {
+  const [showsSource, setShowsSource] = useState(false);
+  const [edited, setEdited] = useState<{ text: string; sha256: string } | null>(null);
+  const replacing = useSaveFile(place, path, file.sha256);
+  const unpacking = useMutation(
+    useTRPC().files.unpack.mutationOptions({
+      onSuccess({ into, files }) {
+        toast.success(`Unpacked ${formatCount(files, "file")} into ${into}.`);
+        onClose();
+      },
+      onSettled: useRefreshFiles(),
+    }),
+  );
+  const { text, sha256, view } = file;
+  const isCut = showsSource || view.kind === "text" ? file.cut : "cut" in view && view.cut;
+  const facts = [
+    version && `Version ${version}`,
+    formatBytes(file.bytes),
+    view.kind === "pages" && formatCount(view.count, "page"),
+    view.kind === "archive" && formatCount(view.count, "file"),
+    isCut && "Only the start is shown.",
+  ];
 
-function Content({ file: { path, bytes, text }, url, extension, asMarkdown }: ContentProps): ReactNode {
-  const [brokenUrl, setBrokenUrl] = useState<string | null>(null);
-  if (bytes === 0) return <EmptyState title="This file is empty" />;
-  if (imageExtensions.includes(extension) && url !== brokenUrl) {
-    return <img src={url} alt={path} onError={() => setBrokenUrl(url)} className="mx-auto max-h-[55dvh]" />;
-  }
-  if (text === null) {
-    return <EmptyState icon={FileQuestion} title="No preview for this file" description="Download it to open it." />;
-  }
-  if (asMarkdown) {
-    return (
-      <LinkFolder value={path.slice(0, path.lastIndexOf("/") + 1)}>
-        <Markdown text={text} className="text-reading" />
-      </LinkFolder>
-    );
-  }
-  return <LongText text={extension === "json" ? indentJson(text) : text} language={extension} />;
+  return (
+    <div className="flex flex-col gap-3">
+      <div className="flex flex-wrap items-center gap-2">
+        <p className="mr-auto text-meta text-text-3">{facts.filter(Boolean).join(" · ")}</p>
+        {text !== null && view.kind !== "text" && (
+          <Button onClick={() => setShowsSource(!showsSource)}>{showsSource ? "Show formatted" : "Show source"}</Button>
+        )}
+        {mayChange && text !== null && !file.cut && (
+          <Button onClick={() => setEdited({ text, sha256 })}>
+            <Pencil />
+            Edit
+          </Button>
+        )}
+        {mayChange && view.kind === "archive" && (
+          <Button loading={unpacking.isPending} onClick={() => unpacking.mutate({ ...place, path })}>
+            <PackageOpen />
+            Unpack
+          </Button>
+        )}
+        {mayChange && <ReplaceButton loading={replacing.isPending} onFile={replacing.mutate} />}
+        <Button asChild>
+          <a href={fileUrl(place, path, version)} download>
+            <Download />
+            Download
+          </a>
+        </Button>
+      </div>
+      {replacing.error && <Notice tone="wrong">The file was not replaced. {messageOf(replacing.error)}</Notice>}
+      {unpacking.error && <Notice tone="wrong">{messageOf(unpacking.error)}</Notice>}
+      <FileView
+        key={sha256}
+        place={place}
+        version={version}
+        file={showsSource ? { ...file, view: { kind: "text" } } : file}
+      />
+      {edited && <FileEditor place={place} path={path} {...edited} onClose={() => setEdited(null)} />}
+    </div>
+  );
 }

@@ -4,10 +4,7 @@ import { formatBytes } from "@/ui/format";
 
 const ErrorReply = z.object({ error: z.object({ message: z.string() }) });
 
-export function fileUrl(threadId: string, path: string): string {
-  const segments = path.toWellFormed().split("/").map(encodeURIComponent);
-  return `/api/v1/threads/${encodeURIComponent(threadId)}/files/${segments.join("/")}`;
-}
+const unreachable = "The server could not be reached, or the file could not be read.";
 
 /** The server checks the size too, but a browser may report its early refusal as a lost connection. */
 export function sizeProblemOf(file: Blob): string | null {
@@ -28,16 +25,32 @@ export async function fetchText(url: string, signal: AbortSignal): Promise<strin
   return response.text();
 }
 
+export async function postFile(url: string, file: Blob): Promise<unknown> {
+  const response = await fetch(url, { method: "POST", body: file }).catch(() => {
+    throw new Error(unreachable);
+  });
+  const reply: unknown = await response.json().catch(() => null);
+  if (!response.ok) throw refusalOf(response.status, reply);
+  return reply;
+}
+
+interface PutOptions {
+  onProgress?(sentBytes: number): void;
+  /** The hash of the content that is meant to be replaced. */
+  replaces?: string;
+}
+
 /** Uses XMLHttpRequest because `fetch` does not report an upload's progress. */
-export function putFile(url: string, file: Blob, onProgress?: (sentBytes: number) => void): Promise<void> {
+export function putFile(url: string, file: Blob, { onProgress, replaces }: PutOptions = {}): Promise<void> {
   return new Promise((resolve, reject) => {
     const request = new XMLHttpRequest();
     request.open("PUT", url);
     request.responseType = "json";
     request.setRequestHeader("Content-Type", "application/octet-stream");
+    if (replaces) request.setRequestHeader("If-Match", `"${replaces}"`);
     request.upload.onprogress = ({ loaded }) => onProgress?.(loaded);
     request.onload = () => (request.status === 200 ? resolve() : reject(refusalOf(request.status, request.response)));
-    request.onerror = () => reject(new Error("The server could not be reached, or the file could not be read."));
+    request.onerror = () => reject(new Error(unreachable));
     request.send(file);
   });
 }

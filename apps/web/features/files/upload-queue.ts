@@ -1,8 +1,9 @@
 import { limits } from "@/features/chat/limits";
 import type { PickedFile } from "./picked";
-import { fileUrl, putFile, sizeProblemOf } from "./transfer";
+import { fileUrl, idOf, type Place } from "./place";
+import { putFile, sizeProblemOf } from "./transfer";
 
-export type Upload = PickedFile & { id: number; threadId: string } & UploadState;
+export type Upload = PickedFile & { id: number; place: Place } & UploadState;
 type UploadState =
   { status: "waiting" } | { status: "sending"; sentBytes: number } | { status: "failed"; error: string };
 
@@ -19,11 +20,11 @@ export class UploadQueue {
     return () => this.#listeners.delete(notify);
   };
 
-  add(threadId: string, files: readonly PickedFile[]): void {
+  add(place: Place, files: readonly PickedFile[]): void {
     const paths = new Set(files.map(({ path }) => path));
     const isReplaced = (upload: Upload) =>
-      upload.threadId === threadId && upload.status !== "sending" && paths.has(upload.path);
-    const added = files.map(({ path, file }) => ({ path, file, threadId, id: ++this.#lastId, ...firstState(file) }));
+      idOf(upload.place) === idOf(place) && upload.status !== "sending" && paths.has(upload.path);
+    const added = files.map(({ path, file }) => ({ path, file, place, id: ++this.#lastId, ...firstState(file) }));
     this.#set([...this.#uploads.filter((upload) => !isReplaced(upload)), ...added]);
     this.#sendMore();
   }
@@ -33,9 +34,10 @@ export class UploadQueue {
     this.#set(this.#uploads.filter(({ id }) => !ids.has(id)));
   }
 
-  /** Waits for the thread's uploads that are under way, and tells whether they all arrived. */
-  async finish(threadId: string): Promise<boolean> {
-    const underWay = () => this.#uploads.filter((upload) => upload.threadId === threadId && upload.status !== "failed");
+  /** Waits for the place's uploads that are under way, and tells whether they all arrived. */
+  async finish(place: Place): Promise<boolean> {
+    const underWay = () =>
+      this.#uploads.filter((upload) => idOf(upload.place) === idOf(place) && upload.status !== "failed");
     const awaited = new Set(underWay().map(({ id }) => id));
     while (underWay().length > 0) await this.#nextChange();
     return !this.#uploads.some(({ id }) => awaited.has(id));
@@ -63,7 +65,7 @@ export class UploadQueue {
     const onProgress = (sentBytes: number) => update({ status: "sending", sentBytes });
     onProgress(0);
     try {
-      await putFile(fileUrl(upload.threadId, upload.path), upload.file, onProgress);
+      await putFile(fileUrl(upload.place, upload.path), upload.file, { onProgress });
       this.remove([upload]);
     } catch (error) {
       update({ status: "failed", error: error instanceof Error ? error.message : String(error) });

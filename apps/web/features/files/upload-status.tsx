@@ -4,14 +4,15 @@ import { limits } from "@/features/chat/limits";
 import { Button, IconButton } from "@/ui/button";
 import { formatBytes, formatCount } from "@/ui/format";
 import { Spinner } from "@/ui/spinner";
+import type { Place } from "./place";
 import { sizeProblemOf } from "./transfer";
 import type { Upload } from "./upload-queue";
 import { useUploadQueue, useUploads } from "./uploads";
 
-/** The uploads that are under way or have failed. Those that arrived are in the conversation. */
-export function UploadStatus({ threadId }: { threadId: string }): ReactNode {
+/** The uploads that are under way or have failed. */
+export function UploadStatus({ place }: { place: Place }): ReactNode {
   const queue = useUploadQueue();
-  const uploads = useUploads(threadId);
+  const uploads = useUploads(place);
   if (uploads.length === 0) return null;
   const waiting = uploads.filter((upload) => upload.status === "waiting");
   const failed = uploads.filter((upload) => upload.status === "failed");
@@ -39,7 +40,7 @@ export function UploadStatus({ threadId }: { threadId: string }): ReactNode {
             <span className="font-medium">{upload.path}</span> was not uploaded. {upload.error}
           </p>
           {!sizeProblemOf(upload.file) && (
-            <IconButton size="sm" label="Upload again" onClick={() => queue.add(threadId, [upload])}>
+            <IconButton size="sm" label="Upload again" onClick={() => queue.add(place, [upload])}>
               <RotateCw />
             </IconButton>
           )}

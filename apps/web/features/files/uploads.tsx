@@ -1,11 +1,12 @@
 "use client";
 
 import { createContext, type ReactNode, useContext, useEffect, useState, useSyncExternalStore } from "react";
+import { idOf, type Place } from "./place";
 import { type Upload, UploadQueue } from "./upload-queue";
 
 const QueueContext = createContext<UploadQueue | null>(null);
 
-/** Sits above the chat's pages, so that uploads go on while the person moves between threads. */
+/** Sits above a screen's pages, so that uploads go on while the person moves between threads, or folders. */
 export function UploadsProvider({ children }: { children: ReactNode }): ReactNode {
   const [queue] = useState(() => new UploadQueue());
   useEffect(() => {
@@ -24,7 +25,9 @@ export function useUploadQueue(): UploadQueue {
   return queue;
 }
 
-export function useUploads(threadId: string): Upload[] {
+export function useUploads(place: Place): Upload[] {
   const queue = useUploadQueue();
-  return useSyncExternalStore(queue.subscribe, queue.list, queue.list).filter((upload) => upload.threadId === threadId);
+  return useSyncExternalStore(queue.subscribe, queue.list, queue.list).filter(
+    (upload) => idOf(upload.place) === idOf(place),
+  );
 }

@@ -1,27 +1,31 @@
 import { type UseQueryResult, useQuery, useQueryClient } from "@tanstack/react-query";
-import { useEffect } from "react";
+import { useCallback, useEffect } from "react";
 import { limits } from "@/features/chat/limits";
 import { type Outputs, useTRPC } from "@/ui/trpc";
+import type { Place } from "./place";
 
 export type WorkspaceFile = Outputs["files"]["list"]["items"][number];
+export type Listing = UseQueryResult<Outputs["files"]["list"], unknown>;
 
-/** The workspace's files, read again whenever the journal says that they changed. */
-export function useFiles(threadId: string, filesSeq = 0): UseQueryResult<WorkspaceFile[], unknown> {
+/** Reads again all that is shown of files and folders. */
+export function useRefreshFiles(): () => Promise<void> {
   const trpc = useTRPC();
   const queryClient = useQueryClient();
+  return useCallback(async () => {
+    const filters = [trpc.files.pathFilter(), trpc.folders.pathFilter()];
+    // Invalidating alone would settle for a first read that began before the change.
+    await Promise.all(filters.map((filter) => queryClient.cancelQueries(filter)));
+    await Promise.all(filters.map((filter) => queryClient.invalidateQueries(filter)));
+  }, [queryClient, trpc]);
+}
 
+/** A place's files, read again whenever `changes` counts up. */
+export function useFiles(place: Place, changes = 0): Listing {
+  const refresh = useRefreshFiles();
   useEffect(() => {
-    if (filesSeq === 0) return;
-    const timer = setTimeout(async () => {
-      // Invalidating alone would settle for a first read that began before the change.
-      await queryClient.cancelQueries(trpc.files.pathFilter());
-      await queryClient.invalidateQueries(trpc.files.pathFilter());
-    }, limits.filesSettleMs);
+    if (changes === 0) return;
+    const timer = setTimeout(refresh, limits.filesSettleMs);
     return () => clearTimeout(timer);
-  }, [filesSeq, queryClient, trpc]);
-
-  return useQuery({
-    ...trpc.files.list.queryOptions({ threadId, limit: limits.filesListedMax }),
-    select: ({ items }) => items,
-  });
+  }, [changes, refresh]);
+  return useQuery(useTRPC().files.list.queryOptions({ ...place, limit: limits.filesListedMax }));
 }

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { cn } from "@/ui/cn";
 import { formatTokens } from "@/ui/format";
 
-const kinds = [
+export const kinds = [
   { kind: "instructions", label: "Instructions", fill: "bg-chart-instructions" },
   { kind: "tools", label: "Tools", fill: "bg-chart-tools" },
   { kind: "people", label: "People", fill: "bg-chart-people" },

@@ -1,8 +1,10 @@
 import { type RequestView, sizeOf } from "@roundtrip/harness/views";
-import { Braces } from "lucide-react";
+import { Braces, ScanSearch } from "lucide-react";
+import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { Button } from "@/ui/button";
 import { formatBytes, formatDuration } from "@/ui/format";
+import { runPath } from "@/ui/paths";
 import { CostBreakdown } from "./cost-breakdown";
 import { MakeupTable } from "./makeup";
 import { RequestViewer } from "./request-viewer";
@@ -21,6 +23,12 @@ export function RequestDetail({ request }: { request: RequestView }): ReactNode 
         <Braces />
         View exact bytes
         <span className="font-normal text-text-3">{formatBytes(started.bytes)}</span>
+      </Button>
+      <Button asChild>
+        <Link href={runPath(started.runId, { request: started.request })}>
+          <ScanSearch />
+          Open in the inspector
+        </Link>
       </Button>
       <MakeupTable size={sizeOf(request)} />
       <div className="border-t pt-2.5">

@@ -1,5 +1,6 @@
 "use client";
 
+import { Folder } from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
@@ -12,6 +13,8 @@ import { usePerson } from "./person";
 
 const sections = [
   { label: "Chat", href: "/", paths: /^\/($|threads\/)/ },
+  { label: "Runs", href: "/runs", paths: /^\/runs/ },
+  { label: "Folders", href: "/folders", paths: /^\/folders/, PhoneIcon: Folder },
   { label: "Approvals", href: "/approvals", paths: /^\/approvals/, badge: <WaitingBadge /> },
   { label: "Usage", href: "/usage", paths: /^\/usage/ },
   { label: "Agents", href: "/agents", paths: /^\/agents/ },
@@ -30,19 +33,28 @@ export function TopBar(): ReactNode {
       >
         Skip to content
       </a>
-      <Link href="/" className="mr-3 flex items-center gap-2 rounded-sm font-semibold text-heading max-sm:hidden">
+      <Link
+        href="/"
+        prefetch={false}
+        className="mr-3 flex items-center gap-2 rounded-sm font-semibold text-heading max-sm:hidden"
+      >
         <Logo />
         <span className="max-lg:sr-only">Roundtrip</span>
       </Link>
-      <nav aria-label="Main" className="-my-1 mr-auto flex min-w-0 gap-0.5 overflow-x-auto p-1 max-sm:gap-0">
-        {shown.map(({ label, href, paths, badge }) => (
+      <nav
+        aria-label="Main"
+        className="-my-1 mr-auto flex min-w-0 gap-0.5 overflow-x-auto p-1 max-sm:gap-0 max-sm:text-meta"
+      >
+        {shown.map(({ label, href, paths, badge, PhoneIcon }) => (
           <Link
             key={href}
             href={href}
+            prefetch={false}
             aria-current={paths.test(pathname) ? "page" : undefined}
-            className="flex items-center gap-1.5 rounded-md px-1.5 py-1 text-text-2 sm:px-2.5 hover:text-text aria-[current]:bg-selected aria-[current]:font-medium aria-[current]:text-text"
+            className="relative flex items-center gap-1.5 rounded-md px-1 py-1 text-text-2 sm:px-2.5 hover:text-text aria-[current]:bg-selected aria-[current]:font-medium aria-[current]:text-text"
           >
-            {label}
+            {PhoneIcon && <PhoneIcon aria-hidden className="size-3.5 sm:hidden" />}
+            <span className={PhoneIcon && "max-sm:sr-only"}>{label}</span>
             {badge}
           </Link>
         ))}

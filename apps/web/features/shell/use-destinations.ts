@@ -1,8 +1,10 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import {
+  Activity,
   Bot,
   Cable,
   ChartColumn,
+  Folder,
   Hand,
   type LucideIcon,
   MessageSquare,
@@ -34,6 +36,8 @@ interface Destinations {
 
 const newThread: Destination = { href: "/", label: "New thread", icon: Plus };
 const approvals: Destination = { href: "/approvals", label: "Approvals", icon: Hand };
+const runs: Destination = { href: "/runs", label: "Runs", icon: Activity };
+const folders: Destination = { href: "/folders", label: "Folders", icon: Folder };
 const usage: Destination = { href: "/usage", label: "Usage", icon: ChartColumn };
 const adminActions: Destination[] = [
   { href: "/admin/people?invite=1", label: "Invite people", icon: UserPlus },
@@ -80,7 +84,7 @@ export function useDestinations(search: string): Destinations {
   const groups = [
     {
       heading: "Actions",
-      destinations: [newThread, approvals, usage, ...(isAdmin ? adminActions : [])].filter(matches),
+      destinations: [newThread, runs, folders, approvals, usage, ...(isAdmin ? adminActions : [])].filter(matches),
     },
     // Enter must never open a thread left over from an earlier search.
     { heading: "Threads", destinations: behind ? found.filter(matches) : found },

@@ -1,14 +1,16 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
-import { Ellipsis, Pencil, Trash2 } from "lucide-react";
+import { Download, Ellipsis, Pencil, Trash2 } from "lucide-react";
 import { useParams, useRouter } from "next/navigation";
 import { type ReactNode, useRef, useState } from "react";
 import { writeDraft } from "@/features/chat/composer/drafts";
 import { Button, type ButtonProps } from "@/ui/button";
 import { cn } from "@/ui/cn";
 import { ConfirmDialog, Dialog } from "@/ui/dialog";
+import { download } from "@/ui/download";
 import { messageOf } from "@/ui/errors";
 import { Field, Input } from "@/ui/field";
 import { Menu, MenuContent, MenuItem, MenuTrigger } from "@/ui/menu";
+import { threadExportUrl } from "@/ui/paths";
 import { useTRPC } from "@/ui/trpc";
 import { titleOf } from "./title";
 
@@ -49,6 +51,12 @@ export function ThreadMenu({ thread, label, size, className }: ThreadMenuProps):
             <Pencil />
             Rename
           </MenuItem>
+          {Object.entries({ jsonl: "JSON Lines", markdown: "Markdown" }).map(([format, name]) => (
+            <MenuItem key={format} onSelect={() => download(threadExportUrl(thread.id, format))}>
+              <Download />
+              Export as {name}
+            </MenuItem>
+          ))}
           <MenuItem danger onSelect={() => open("delete")}>
             <Trash2 />
             Delete

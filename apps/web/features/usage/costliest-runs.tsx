@@ -51,7 +51,7 @@ function Row({ run, view: { unit, seesEveryone } }: { run: Run; view: View }): R
       <th scope="row" className="font-normal">
         {run.thread ? (
           <Link
-            href={runPath(run.thread.id, run.runId)}
+            href={runPath(run.runId)}
             prefetch={false}
             title={run.models.join(", ")}
             className="block truncate rounded-sm font-medium after:absolute after:inset-0 hover:underline"

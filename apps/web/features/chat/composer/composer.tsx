@@ -93,7 +93,7 @@ export function Composer(props: ComposerProps): ReactNode {
       {!agent.isDemo && !isPausedByBudget && <BudgetWarning />}
       {!agent.isDemo && !isPausedByBudget && <CheaperAhead model={agent.model} />}
       <div className="rounded-lg border border-control/60 bg-bg transition-colors has-[textarea:focus]:border-text-2">
-        <UploadStatus threadId={draftKey} />
+        <UploadStatus place={{ threadId: draftKey }} />
         <textarea
           ref={box}
           aria-label="Message"

@@ -42,7 +42,7 @@ export function useSend({ draftKey, destination, getThreadId, onSent }: SendOpti
       refuseIfTooLong(text);
       const attempt = earlierAttempt(destination, text) ?? startAttempt(destination, await getThreadId(), text);
       const { threadId } = attempt;
-      if (!(await uploads.finish(threadId))) {
+      if (!(await uploads.finish({ threadId }))) {
         throw new Error("Not sent, because a file was not uploaded. Send again to go on without it.");
       }
       await client.threads.send.mutate(attempt);

@@ -13,6 +13,7 @@ import { limits } from "../limits";
 import { LongText } from "../long-text";
 import { Approval } from "./approval";
 import { Masked } from "./masked";
+import { Pictures } from "./pictures";
 import { UnknownOutcome } from "./unknown-outcome";
 
 const standings = {
@@ -127,11 +128,12 @@ function Standing({ call }: { call: CallView }): ReactNode {
   );
 }
 
-function CallDetail({ call: { input, verdict, result } }: { call: CallView }): ReactNode {
+function CallDetail({ call: { runId, input, verdict, result } }: { call: CallView }): ReactNode {
   return (
     <div className="flex flex-col gap-2.5 border-t bg-subtle px-3 pt-2 pb-3 text-meta text-text-3 not-last:mb-2 not-last:border-b">
       <Part title="Arguments" text={indentJson(input || "{}")} language="json" />
       {result && <Part title="Result, as the model was told" text={result.text} />}
+      {result?.images && <Pictures runId={runId} hashes={result.images.map(({ sha256 }) => sha256)} />}
       {result?.uncutChars !== undefined && (
         <p>The result was cut to fit. The whole of it has {formatCount(result.uncutChars, "character")}.</p>
       )}

@@ -3,6 +3,7 @@ import { Info } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import { DemoBench } from "@/features/demo/demo-bench";
 import { cn } from "@/ui/cn";
+import { formatCount } from "@/ui/format";
 import { useThread } from "../thread-context";
 import { Calls } from "./calls";
 import { FileChips } from "./file-chips";
@@ -67,8 +68,15 @@ const Item = memo(function Item({ item, ended, isLatest }: ItemProps): ReactNode
   }
 });
 
-function Uploads({ files: { person, changes } }: { files: ItemOf<"files"> }): ReactNode {
+function Uploads({ files: { person, changes, undoes } }: { files: ItemOf<"files"> }): ReactNode {
   const { isMe, nameOf } = useThread();
+  if (undoes) {
+    return (
+      <p className="text-right text-meta text-text-3 wrap-anywhere not-first:mt-4">
+        {isMe(person) ? "You" : nameOf(person)} undid a run's changes to {formatCount(changes.length, "file")}.
+      </p>
+    );
+  }
   const label = isMe(person) ? "Your files" : `Files from ${nameOf(person)}`;
   return (
     <>

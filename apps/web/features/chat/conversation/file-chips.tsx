@@ -1,6 +1,9 @@
 import type { FileChange } from "@roundtrip/harness/journal";
-import { FileText, Trash2 } from "lucide-react";
+import { Download, FileDiff, Trash2 } from "lucide-react";
+import { useParams } from "next/navigation";
 import type { ReactNode } from "react";
+import { FileIcon } from "@/features/files/file-icon";
+import { fileUrl } from "@/features/files/place";
 import { cn } from "@/ui/cn";
 import { formatBytes, formatCount } from "@/ui/format";
 import { limits } from "../limits";
@@ -12,16 +15,18 @@ const chip =
 interface FileChipsProps {
   label: string;
   changes: readonly FileChange[];
+  /** The run that made them. */
+  runId?: string;
   className?: string;
 }
 
-export function FileChips({ label, changes, className }: FileChipsProps): ReactNode {
+export function FileChips({ label, changes, runId, className }: FileChipsProps): ReactNode {
   const hidden = changes.length - limits.fileChipsMax;
   return (
     <ul aria-label={label} className={cn("flex flex-wrap gap-1.5", className)}>
       {changes.slice(0, limits.fileChipsMax).map((change) => (
         <li key={change.path} className="max-w-full">
-          <FileChip change={change} />
+          <FileChip change={change} isDelivered={runId !== undefined} />
         </li>
       ))}
       {hidden > 0 && (
@@ -35,11 +40,31 @@ export function FileChips({ label, changes, className }: FileChipsProps): ReactN
           </button>
         </li>
       )}
+      {runId && (
+        <li>
+          <button
+            type="button"
+            onClick={() => setPanelState({ changes: runId })}
+            className={cn(chip, "border-transparent text-text-2 hover:bg-selected")}
+          >
+            <FileDiff aria-hidden />
+            Review changes
+          </button>
+        </li>
+      )}
     </ul>
   );
 }
 
-function FileChip({ change: { path, sha256, bytes } }: { change: FileChange }): ReactNode {
+function FileChip({
+  change: { path, sha256, bytes },
+  isDelivered,
+}: {
+  change: FileChange;
+  isDelivered: boolean;
+}): ReactNode {
+  const { id: threadId } = useParams<{ id: string }>();
+  const nameStart = path.lastIndexOf("/") + 1;
   if (sha256 === null) {
     return (
       <span className={cn(chip, "border-dashed text-text-3")}>
@@ -50,10 +75,25 @@ function FileChip({ change: { path, sha256, bytes } }: { change: FileChange }): 
     );
   }
   return (
-    <button type="button" onClick={() => setPanelState({ file: path })} className={cn(chip, "hover:bg-selected")}>
-      <FileText aria-hidden className="text-text-3" />
-      <span className="truncate">{path}</span>
-      <span className="shrink-0 text-text-3 tabular-nums">{formatBytes(bytes)}</span>
-    </button>
+    <span
+      className={cn(
+        chip,
+        "gap-0 overflow-hidden px-0 *:flex *:h-full *:items-center *:px-2 *:-outline-offset-2 *:hover:bg-selected",
+      )}
+    >
+      <button type="button" title={path} onClick={() => setPanelState({ file: path })} className="min-w-0 gap-1.5">
+        <FileIcon path={path} />
+        <span className="flex min-w-0">
+          <span className="shrink-999 truncate text-text-3">{path.slice(0, nameStart)}</span>
+          <span className="truncate">{path.slice(nameStart)}</span>
+        </span>
+        <span className="shrink-0 text-text-3 tabular-nums">{formatBytes(bytes)}</span>
+      </button>
+      {isDelivered && (
+        <a href={fileUrl({ threadId }, path)} download aria-label={`Download ${path}`} className="border-l text-text-3">
+          <Download aria-hidden />
+        </a>
+      )}
+    </span>
   );
 }

@@ -1,7 +1,13 @@
-import { answerOf, type RunView, totalsOf } from "@roundtrip/harness/views";
+import { answerOf, makesDifference, type RunView, totalsOf } from "@roundtrip/harness/views";
+import { ScanSearch } from "lucide-react";
+import Link from "next/link";
+import { useParams } from "next/navigation";
 import { Fragment, type ReactNode } from "react";
+import { Thumbs } from "@/features/runs/thumbs";
+import { Button } from "@/ui/button";
 import { CopyButton } from "@/ui/copy-button";
 import { formatCount, formatDuration } from "@/ui/format";
+import { runPath } from "@/ui/paths";
 import { formatCost, formatSaving, isNotional } from "../cost";
 import { requestKey, setPanelState } from "../panel-state";
 import { RunStatusLabel } from "../run-status";
@@ -16,10 +22,15 @@ const stopCauses = {
 
 export function RunEnd({ run, isLatest }: { run: RunView; isLatest: boolean }): ReactNode {
   const answer = answerOf(run);
+  // What the run delivers comes first. The rest of a long result is the harness's own file.
+  const files = run.files
+    .filter((change) => makesDifference(change) && !change.path.startsWith(".results/"))
+    .sort((a, b) => Number(a.sha256 === null) - Number(b.sha256 === null));
+  const { id: threadId } = useParams<{ id: string }>();
   return (
     <div className="flex flex-col gap-2">
       {run.actions.length > 0 && <Actions actions={run.actions} />}
-      {run.files.length > 0 && <FileChips label="Files this run changed" changes={run.files} />}
+      {files.length > 0 && <FileChips label="Files this run changed" changes={files} runId={run.id} />}
       {run.status === "failed" && <Failure run={run} isLatest={isLatest} />}
       {run.stopCause && <p className="text-text-2">{stopCauses[run.stopCause]}</p>}
       <div className="flex min-h-6 items-center gap-3 first:-mt-3">
@@ -29,7 +40,16 @@ export function RunEnd({ run, isLatest }: { run: RunView; isLatest: boolean }): 
           </span>
         )}
         <Figures run={run} />
-        {answer.trim() && <CopyButton text={answer} label="Copy answer" className="ml-auto" />}
+        <div className="ml-auto flex shrink-0 items-center">
+          <Button asChild variant="ghost" size="sm">
+            <Link href={runPath(run.id)} prefetch={false}>
+              <ScanSearch />
+              <span className="max-sm:sr-only">Inspect</span>
+            </Link>
+          </Button>
+          <Thumbs threadId={threadId} runId={run.id} />
+          {answer.trim() && <CopyButton text={answer} label="Copy answer" />}
+        </div>
       </div>
     </div>
   );

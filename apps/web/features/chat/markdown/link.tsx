@@ -9,7 +9,13 @@ export const LinkFolder = createContext("");
 
 export function Link({ href = "", children }: ComponentProps<"a">): ReactNode {
   const path = linkedPath(href, use(LinkFolder));
-  if (path) return <FileLink path={path}>{children}</FileLink>;
+  const threadId = useParams<{ id?: string }>().id;
+  if (path && threadId)
+    return (
+      <FileLink threadId={threadId} path={path}>
+        {children}
+      </FileLink>
+    );
   if (!/^(https?:\/\/|mailto:)/i.test(href)) return children;
   return (
     <a href={href} title={href} target="_blank" rel="noopener noreferrer">
@@ -19,9 +25,9 @@ export function Link({ href = "", children }: ComponentProps<"a">): ReactNode {
 }
 
 /** Plain text unless the open thread has such a file. */
-function FileLink({ path, children }: { path: string; children: ReactNode }): ReactNode {
-  const files = useFiles(useParams<{ id: string }>().id);
-  if (!files.data?.some((file) => file.path === path)) return children;
+function FileLink({ threadId, path, children }: { threadId: string; path: string; children: ReactNode }): ReactNode {
+  const files = useFiles({ threadId });
+  if (!files.data?.items.some((file) => file.path === path)) return children;
   return (
     <button
       type="button"

@@ -1,0 +1,9 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { HealthScreen } from "@/features/admin/health-screen";
+
+export const metadata: Metadata = { title: "Health" };
+
+export default function HealthPage(): ReactNode {
+  return <HealthScreen />;
+}
