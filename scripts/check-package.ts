@@ -5,8 +5,11 @@ import { mkdtemp, readdir, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { demoTasks } from "@roundtrip/demo";
+import { call } from "@roundtrip/testkit";
+import { pdfOf } from "@roundtrip/testkit/documents";
 import { type Product, startProduct } from "@roundtrip/testkit/product";
 import { waitUntil } from "../apps/cli/src/processes/wait";
+import { openDesk } from "./desk";
 import { fromRoot } from "./paths";
 
 const runTimeoutMs = 120_000;
@@ -60,14 +63,31 @@ async function runDemoTask(product: Product): Promise<Run> {
   return read();
 }
 
+/** The readers, the writers and just-bash's Python and SQLite all load files of their own, which a bundle can lose. */
+async function checkOfficeWork(product: Product): Promise<void> {
+  const { mock, newThread, act } = await openDesk(product, email);
+  try {
+    const threadId = await newThread({ "a.pdf": await pdfOf([["Total 42"]]) });
+    await act(threadId, call("write_file", { path: "b.xlsx", content: "sum,43" }));
+    await act(threadId, call("write_file", { path: "c.docx", content: "Page 44" }));
+    assert.match((await act(threadId, call("read_file", { path: "a.pdf", picture: true }))).result, /"type":"image"/);
+    const command = `cat /converted/*.pdf.txt /converted/*/*.csv /converted/c*; python3 -c 'print(5 * 9)'; sqlite3 :memory: 'select 2 * 23'`;
+    const { result } = await act(threadId, call("shell", { command, convert: ["."] }));
+    assert.match(result, /Total 42.*sum,43.*Page 44.*45.*46/);
+  } finally {
+    await mock.close();
+  }
+}
+
 const folder = await mkdtemp(path.join(tmpdir(), "roundtrip package "));
 let product: Product | undefined;
 try {
-  product = await startProduct({ bin: await installPackage(folder) });
+  product = await startProduct({ bin: await installPackage(folder), env: { ROUNDTRIP_SHELL: "just-bash" } });
   await checkPages(product);
   const run = await runDemoTask(product);
   assert.equal(run.status, "done");
   assert(run.answer && run.requestCount > 1, "the task ends in an answer after several requests");
+  await checkOfficeWork(product);
   console.log(`The installed package answered a demo task in ${run.requestCount} requests.`);
 } catch (error) {
   console.error(product?.output() ?? "");

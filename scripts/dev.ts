@@ -11,6 +11,7 @@ const host = process.env.ROUNDTRIP_HOST || "127.0.0.1";
 process.exit(
   await runCli(["start", ...process.argv.slice(2)], env, {
     migrationsDir,
+    programsDir: fromRoot("packages/tools/src/programs"),
     web: [resolve("next/dist/bin/next"), "dev", fromRoot("apps/web"), "--hostname", host],
     worker: [resolve("tsx/cli"), "watch", "--clear-screen=false", fromRoot("apps/worker/src/main.ts")],
     mode: "development",

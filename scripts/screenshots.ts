@@ -1,4 +1,4 @@
-// Redraws docs/images/{chat-light,chat-dark,approval-light,permissions-light}.png from the demo. Run `npm run build` first.
+// Redraws docs/images/{chat-light,chat-dark,approval-light,permissions-light,inspector-light}.png from the demo. Run `npm run build` first.
 import path from "node:path";
 import { chromium, expect, type Page } from "@playwright/test";
 import { startProduct } from "@roundtrip/testkit/product";
@@ -42,6 +42,17 @@ async function photographRefund(page: Page, url: string): Promise<void> {
   await page.screenshot({ path: path.join(imagesDir, "permissions-light.png"), animations: "disabled" });
 }
 
+async function photographInspector(page: Page, url: string): Promise<void> {
+  await page.goto(url);
+  await page.getByRole("button", { name: /^Slow and fast/ }).click();
+  await expect(page.getByRole("link", { name: "Inspect" })).toHaveCount(2, { timeout: 60_000 });
+  await page.getByRole("link", { name: "Inspect" }).first().click();
+  await page.getByRole("option", { name: /^Request 2/ }).click();
+  await page.getByRole("link", { name: "Compare with" }).waitFor();
+  await page.waitForLoadState("networkidle");
+  await page.screenshot({ path: path.join(imagesDir, "inspector-light.png"), animations: "disabled" });
+}
+
 const browser = await chromium.launch({ executablePath: findChromium() });
 const product = await startProduct();
 try {
@@ -51,6 +62,7 @@ try {
   await runTask(page, "Add up invoices");
   await photograph(page);
   await photographRefund(page, product.url);
+  await photographInspector(page, product.url);
 } finally {
   await Promise.all([browser.close(), product.stop()]);
 }

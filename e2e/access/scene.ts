@@ -1,4 +1,5 @@
 import { calls, fails, says, startMockAnthropic, startMockConnector } from "@roundtrip/testkit";
+import { pngOf, zipOf } from "@roundtrip/testkit/documents";
 import { startIdentityProvider } from "@roundtrip/testkit/oidc";
 import { startProduct } from "@roundtrip/testkit/product";
 import { expect } from "vitest";
@@ -23,10 +24,17 @@ const steps = {
   "ask-once": calls("shop__hold", { order: "1" }),
   "lose-the-answer": calls("shop__ship", { order: "1" }),
   "look-around": calls("list_dir", { path: "." }),
+  "look-at-it": calls("read_file", { path: "a.png" }),
+  "move-it": calls("move_file", { from: "a.png", to: "b.png" }),
   "fail-at-once": fails(400),
 };
 
 export type Scene = Awaited<ReturnType<typeof openScene>>;
+
+async function stock(client: Client, place: string) {
+  await client.send("PUT", `${place}/files/a.png`, { body: await pngOf(8, 8) });
+  await client.send("PUT", `${place}/files/a.zip`, { body: zipOf({ a: "a" }) });
+}
 
 export async function openScene() {
   const [product, mock, shop] = await Promise.all([startProduct(), startMockAnthropic(), startMockConnector()]);
@@ -84,6 +92,23 @@ export async function openScene() {
       const { threadId } = await share(await owner.newThread());
       await owner.send("PUT", `/threads/${threadId}/files/a.txt`, { body: "a" });
       return { threadId, path: "a.txt" };
+    },
+
+    /** Holds a picture and an archive, on which the model may have done something. */
+    async stocked(message?: "look-at-it" | "move-it") {
+      const { threadId } = await share(await owner.newThread());
+      await stock(owner, `/threads/${threadId}`);
+      if (!message) return { threadId };
+      const runId = await owner.say(threadId, message);
+      await owner.runOnce("done", runId);
+      return { runId };
+    },
+
+    /** The team's, made by the joiner, with the same two files. */
+    async folder() {
+      const { id: folderId } = await act("joiner", "folders.create", { name: newName(), group: "team" });
+      await stock(byToken.joiner, `/folders/${folderId}`);
+      return { folderId };
     },
 
     async approval(message: "ask-finance" | "ask-me" | "ask-once") {

@@ -1,4 +1,4 @@
-import { randomBytes } from "node:crypto";
+import { createHash, randomBytes } from "node:crypto";
 import { password } from "../api-fixtures";
 import { emailOf, model, type Scene, type Someone, toolNamed } from "./scene";
 
@@ -31,7 +31,9 @@ const may = {
   team:           statuses(404,  404,     404,  404,    200,   404,     404,     401),
   teamOrAdmin:    statuses(200,  404,     404,  404,    200,   404,     404,     401),
   readers:        statuses(200,  200,     200,  200,    200,   404,     404,     401),
+  overseersIn:    statuses(200,  200,     403,  403,    403,   404,     404,     401),
   writers:        statuses(403,  403,     200,  403,    200,   404,     404,     401),
+  teamWriters:    statuses(403,  403,     404,  403,    200,   404,     404,     401),
   owner:          statuses(403,  403,     200,  403,    403,   404,     404,     401),
   ownerOrAdmin:   statuses(200,  403,     200,  403,    403,   404,     404,     401),
   concerned:      statuses(200,  200,     200,  200,    200,   200,     404,     401),
@@ -60,6 +62,9 @@ const plus = (make: (scene: Scene) => Promise<object>, more: object) => async (s
 });
 const thread = (scene: Scene) => scene.thread();
 const file = (scene: Scene) => scene.file();
+const stocked = (scene: Scene) => scene.stocked();
+const folder = (scene: Scene) => scene.folder();
+const [png, zip] = [{ path: "a.png" }, { path: "a.zip" }];
 const askingFinance = (scene: Scene) => scene.approval("ask-finance");
 const askingOwner = (scene: Scene) => scene.approval("ask-me");
 const invited = async (scene: Scene) => ({ email: (await scene.invitation()).email });
@@ -73,6 +78,24 @@ const request = plus(run("done", "Hello"), { n: 1 });
 async function unknownCall(scene: Scene) {
   const { runId, callId } = await scene.run("done", "lose-the-answer");
   return { runId, callId, happened: true };
+}
+
+async function shownPicture(scene: Scene) {
+  const { runId } = await scene.stocked("look-at-it");
+  const body = await scene.byToken.owner.json("GET", `/runs/${runId}/requests/2/body`);
+  const [, data] = /"data":"([^"]+)"/.exec(JSON.stringify(body));
+  return { runId, sha256: createHash("sha256").update(data, "base64").digest("hex") };
+}
+
+async function mounted(scene: Scene) {
+  const mount = { ...(await scene.thread()), ...(await scene.folder()) };
+  await scene.act("joiner", "files.mount", mount);
+  return mount;
+}
+
+async function ownersComment(scene: Scene) {
+  const { runId } = await scene.run("done", "Hello");
+  return { runId, commentId: (await scene.act("owner", "comments.add", { runId, n: 1, text: "Odd." })).id };
 }
 
 async function rememberedAnswer(scene: Scene) {
@@ -124,6 +147,7 @@ async function channel(scene: Scene) {
 
 const aThread = "/threads/{threadId}";
 const aFile = `${aThread}/files/{path}`;
+const aFolder = "/folders/{folderId}";
 const aRun = "/runs/{runId}";
 
 // biome-ignore format: a table reads best with one row a line
@@ -234,6 +258,28 @@ export const table: Row[] = [
   read(`files.preview, GET ${aFile}`, may.readers, file),
   write(`PUT ${aFile}`, may.writers, file),
   write(`files.delete, DELETE ${aFile}`, may.writers, file),
+  read(`GET ${aThread}/pictures/{path}`, may.readers, plus(stocked, png)),
+  read(`GET ${aThread}/archive`, may.readers, stocked),
+  write(`files.unpack, POST ${aThread}/unpack`, may.writers, plus(stocked, zip)),
+  read(`files.changes, GET ${aThread}/changes`, may.readers, thread),
+  read(`files.runChanges, GET ${aRun}/changes`, may.readers, (scene) => scene.stocked("move-it")),
+  write(`files.undo, POST ${aRun}/undo`, may.writers, (scene) => scene.stocked("move-it")),
+  read(`GET ${aRun}/images/{sha256}`, may.readers, shownPicture),
+
+  read("folders.list, GET /folders", may.signedIn),
+  write("folders.create, POST /folders", may.signedIn, ({ newName }) => ({ name: newName() })),
+  read(`folders.get, GET ${aFolder}`, may.team, folder),
+  write(`folders.delete, DELETE ${aFolder}`, may.team, folder),
+  read(`files.list, GET ${aFolder}/files, GET ${aFolder}/archive`, may.team, folder, "a folder"),
+  read(`files.preview, GET ${aFolder}/files/{path}, GET ${aFolder}/pictures/{path}`, may.team, plus(folder, png), "a folder"),
+  write(`files.delete, PUT ${aFolder}/files/{path}, DELETE ${aFolder}/files/{path}`, may.team, plus(folder, png), "a folder"),
+  write(`files.unpack, POST ${aFolder}/unpack`, may.team, plus(folder, zip), "a folder"),
+  read(`folders.versions, GET ${aFolder}/versions`, may.team, folder),
+  write(`folders.restore, POST ${aFolder}/restore`, may.team, plus(folder, { ...png, version: 1 })),
+  read(`files.mounts, GET ${aThread}/mounts`, may.readers, thread),
+  write(`files.mount, PUT ${aThread}/mounts/{folderId}`, may.teamWriters, mounted),
+  write(`files.unmount, DELETE ${aThread}/mounts/{folderId}`, may.teamWriters, mounted),
+  read("health", may.admins),
 
   read("budgets.mine, GET /budgets/mine", may.signedIn),
   read("budgets.list, GET /budgets", may.overseers),
@@ -253,6 +299,18 @@ export const table: Row[] = [
   read("runs.capacity, GET /capacity", may.signedIn),
   read(`runs.get, GET ${aRun}`, may.readers, run("done", "Hello")),
   read(`requests.get, GET ${aRun}/requests/{n}/body, GET ${aRun}/requests/{n}/reply`, may.readers, request),
+  read("runs.list, GET /runs, runs.choices, GET /runs/export", may.signedIn, {}),
+  read(`runs.inspect, runs.twin, GET ${aRun}/findings`, may.readers, run("done", "Hello")),
+  read(`runs.phrase, GET ${aRun}/sightings`, may.readers, plus(run("done", "Hello"), { phrase: "Hello" })),
+  read("requests.sent, requests.step", may.readers, request),
+  read("requests.block", may.readers, plus(request, { index: 0 })),
+  read("ratings.mine, GET /threads/{threadId}/export", may.readers, thread),
+  write("POST /imports", may.signedIn, { type: "user", message: { content: "Hello" } }),
+  read(`ratings.list, GET ${aRun}/ratings, comments.list, GET ${aRun}/comments`, may.readers, run("done", "Hello")),
+  write(`ratings.set, PUT ${aRun}/rating`, may.readers, plus(run("done", "Hello"), { thumb: "down" })),
+  write(`ratings.review, POST ${aRun}/review`, may.overseersIn, run("done", "Hello")),
+  write(`comments.add, POST ${aRun}/requests/{n}/comments`, may.readers, plus(request, { text: "Odd." })),
+  write(`comments.delete, DELETE ${aRun}/comments/{commentId}`, may.ownerOrAdmin, ownersComment),
   write(`runs.stop, POST ${aRun}/stop`, may.ownerOrAdmin, run("waiting", "ask-me")),
   write(`runs.resume, POST ${aRun}/resume`, may.owner, run("paused", "look-around", "brief")),
   write(`runs.retry, POST ${aRun}/retry`, may.owner, run("failed", "fail-at-once")),

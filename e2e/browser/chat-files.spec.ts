@@ -13,7 +13,7 @@ test("a file that a run wrote is previewed, downloaded and deleted", async ({ ch
   await expect(chat.dialog).toContainText("out/plan.md");
   await chat.button("Close").click();
   await expect(chat.button("this")).toBeHidden();
-  await chat.log.getByRole("list", { name: "Files this run changed" }).getByRole("button").click();
+  await chat.log.getByRole("list", { name: "Files this run changed" }).getByRole("button", { name: "plan.md" }).click();
   await expect(chat.dialog.getByRole("heading", { name: "The plan" })).toBeVisible();
   await page.reload();
   const download = page.waitForEvent("download");

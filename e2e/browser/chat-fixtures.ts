@@ -57,6 +57,17 @@ export class Chat {
   }
 }
 
+/** Someone else, on a phone of their own. */
+export async function signIn(browser, url, { email, password }) {
+  const chat = new Chat(await browser.newPage({ viewport: { width: 390, height: 800 } }));
+  await chat.page.goto(`${url}/sign-in`);
+  await expect(chat.button("Sign in")).toBeEnabled();
+  await chat.page.getByLabel("Email").fill(email);
+  await chat.page.getByLabel("Password").fill(password);
+  await chat.button("Sign in").click();
+  return chat;
+}
+
 export function textFile(name: string, text: string): { name: string; mimeType: string; buffer: Buffer } {
   return { name, mimeType: "text/plain", buffer: Buffer.from(text) };
 }

@@ -195,7 +195,7 @@ test("what people and models write stays text, and loads nothing", async ({ chat
   await expect(reply.locator("pre")).toHaveText("let a = '<i>';");
   await expect(reply.getByRole("cell")).toHaveText("one two <br> <u>three</u>");
   await expect(reply.locator("br")).toHaveCount(1);
-  await expect(chat.log.locator("img, b, i, a")).toHaveCount(0);
+  await expect(chat.log.locator("img, b, i, a")).toHaveText(["Inspect"]);
   expect(foreign).toEqual([]);
 });
 

@@ -1,7 +1,7 @@
 import { expect } from "@playwright/test";
 import { says } from "@roundtrip/testkit";
 import { startProduct } from "@roundtrip/testkit/product";
-import { Chat, test as chatTest } from "./chat-fixtures";
+import { test as chatTest, signIn } from "./chat-fixtures";
 
 const member = { email: "mia@example.com", password: "a long password" };
 
@@ -17,16 +17,6 @@ const test = chatTest.extend({
     { scope: "worker" },
   ],
 });
-
-async function signIn(browser, url, { email, password }) {
-  const chat = new Chat(await browser.newPage({ viewport: { width: 390, height: 800 } }));
-  await chat.page.goto(`${url}/sign-in`);
-  await expect(chat.button("Sign in")).toBeEnabled();
-  await chat.page.getByLabel("Email").fill(email);
-  await chat.page.getByLabel("Password").fill(password);
-  await chat.button("Sign in").click();
-  return chat;
-}
 
 test("a member's run pauses at the cap, they ask, an admin grants, and it finishes in their open tab", async ({
   chat: admin,

@@ -65,5 +65,6 @@ test("a run's cost is found in Usage, narrowed down, exported, and one click fro
 
   await expect(page.getByRole("table", { name: "Costliest runs" })).toContainText("Run 1 · admin@example.com");
   await page.getByRole("link", { name: "What does it all cost?" }).click();
-  await expect(chat.panel.getByRole("button", { name: /^Request 1/ })).toHaveAttribute("aria-expanded", "true");
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("What does it all cost?");
+  await expect(page.getByRole("listbox", { name: "Waterfall" })).toContainText("Request 1");
 });

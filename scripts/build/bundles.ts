@@ -14,6 +14,8 @@ export async function buildBundles(outdir: string): Promise<void> {
       cli: fromRoot("apps/cli/src/main.ts"),
       "web-preload": fromRoot("apps/cli/src/web-preload.ts"),
       worker: fromRoot("apps/worker/src/main.ts"),
+      "programs/documents": fromRoot("packages/tools/src/programs/documents.ts"),
+      "programs/just-bash": fromRoot("packages/tools/src/programs/just-bash.ts"),
     },
     outdir,
     bundle: true,
