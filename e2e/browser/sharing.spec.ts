@@ -87,9 +87,13 @@ test("a thread is watched, then joined, then closed, and the audit log tells of 
   });
 
   await test.step("the audit log shows the change, and exports what is filtered", async () => {
+    const threadId = new URL(page.url()).pathname.replace("/threads/", "");
     await page.goto(`${product.url}/admin/audit`);
     const log = page.getByRole("list", { name: "Audit log" });
     await page.getByLabel("Action").selectOption("thread");
+    // The product is shared with other tests, whose threads are read too.
+    await page.getByLabel("Subject").fill(threadId);
+    await expect(page).toHaveURL(new RegExp(`subject=${threadId}`));
     await expect(log.getByRole("button", { name: "thread.read" })).toContainText(/ben@example.com.*by: share/);
     await log.getByRole("button", { name: "watch → join" }).click();
     await page.reload();
