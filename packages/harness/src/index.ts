@@ -1,4 +1,6 @@
 export type { Context } from "./context/context";
+export { ContextDesk, type OutlinePart } from "./context/outline";
+export { enclose } from "./context/words";
 export * from "./journal/index";
 export { type MemoryJournal, memoryJournal } from "./journal/memory";
 export type { Attachment, Commit, CommitResult, Content, Entry, Journal } from "./journal/store";
@@ -6,6 +8,7 @@ export { limits as harnessLimits } from "./limits";
 export { drive, endRun, type Outcome } from "./loop/drive";
 export type { Ending } from "./loop/next-move";
 export { type Clock, type Ports, type Shutdown, systemClock } from "./loop/ports";
+export { type Precedent, RecordedCall } from "./loop/precedent";
 export { createMask, type Mask, secretPlaceholder } from "./masking/mask";
 export type { Blocked, Budget, Deferral, RequestRef } from "./money/budget";
 export { chargeInFull } from "./money/charge";
@@ -26,6 +29,7 @@ export { prepareCall } from "./tools/prepare";
 export {
   type FileWrite,
   type Overflow,
+  type Parentage,
   type Prepared,
   ruleNameOf,
   type Tool,

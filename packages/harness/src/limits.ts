@@ -27,6 +27,42 @@ export const limits = {
   fileRulesFew: 4,
   hostCharsMax: 260,
 
+  /** Shares of the room that the window has beside the instructions and the tools. */
+  compactAtShare: 0.75,
+  /** Of the whole window. Past this, a request is not sent for want of a summary. */
+  fullShare: 0.95,
+  /** Abstracts are enough if they bring the history down to this. */
+  compactedShareMax: 0.45,
+  compactionGainShareMin: 0.1,
+  /** The newest exchanges stay as they are up to the first of these, and lose their large results from the second. */
+  recentShare: 0.12,
+  recentShareMax: 0.6,
+  keptMessagesShare: 0.15,
+  summaryShare: 0.06,
+  summaryWordsMin: 100,
+  summaryWordsMax: 1_500,
+  /** How much of its model's window a request for a summary may take, and how far its texts are shortened in turn. */
+  summaryRequestShare: 0.85,
+  transcriptTextChars: [20_000, 5_000, 1_200, 300],
+  largeResultBytesMin: 2_000,
+  abstractChars: 300,
+  /** Each refusal in a row takes the window to be this much of what was refused. */
+  refusedShare: 0.7,
+  refusalsMax: 3,
+  requestsAfterFailedSummary: 10,
+  /** On the cautious side: English comes to about four. */
+  bytesPerTokenTypical: 3.5,
+  blockOverheadBytes: 60,
+  /** In a small window, a reply's results may have only this many characters for each of its tokens. */
+  replyResultsCharsPerWindowToken: 1.2,
+  instructionSentenceCharsMax: 300,
+  lostInstructionsMax: 5,
+  requestsBetweenReminders: 25,
+  reminderTextChars: 1_500,
+  /** The model is told to wrap up at this share of a limit. A limit of fewer requests leaves no time for that. */
+  wrapUpShare: 0.85,
+  wrapUpRequestsMin: 20,
+
   identicalFailuresForNote: 3,
   identicalFailuresForPause: 5,
   cutRepliesForPause: 5,
@@ -51,6 +87,8 @@ export const limits = {
   /** A budget moves runs to its cheaper model once this much of it is spent, and they stay there down to the second. */
   cheaperFromShare: 0.9,
   cheaperUntilShare: 0.8,
+  /** Subagents move, and stay, this much sooner. */
+  subagentsSoonerShare: 0.2,
   /** An estimate takes a model to write no faster than this, and this much of a reply to be on its way at any time. */
   outputTokensPerSecondMax: 200,
   replyInFlightMs: 1_000,

@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
-import type { ToolSpec, Turn } from "../journal/blocks";
-import type { Makeup } from "../journal/events";
+import type { InputBlock, ToolSpec, Turn } from "../journal/blocks";
+import type { Makeup } from "../journal/values";
 import { limits } from "../limits";
-import { nextInput, type ThreadState } from "../loop/state";
+import type { ThreadState } from "../loop/state";
+import { arrange } from "./arrange";
+import type { AnsweredCall, Item, Message, Note } from "./history";
 
 /** What the next request will hold, in no provider's format. */
 export interface Context {
@@ -15,17 +17,70 @@ export interface Context {
 
 export function buildContext(thread: ThreadState): Context {
   assert(thread.setup, "The thread was never configured");
-  const blocks = nextInput(thread);
-  const turns: Turn[] = blocks.length > 0 ? [...thread.turns, { role: "user", blocks }] : [...thread.turns];
+  const turns = nextTurns(thread);
   assertCallsAnswered(turns);
-  assert(turns.at(-1)?.role === "user" || thread.replyUnfinished, "The context ends with the model's own turn");
   return { ...thread.setup, turns };
 }
 
-export function makeupOf(thread: ThreadState, { instructions, tools }: Context): Makeup {
-  const { chars, images } = thread;
-  const results = chars.results + images.length * limits.imageCharsTypical;
-  return { instructions: instructions.length, tools: tools.length && JSON.stringify(tools).length, ...chars, results };
+/**
+ * Between boundaries, the last request's turns and what is new. After one they are written afresh, with no thinking:
+ * it is signed over everything before it, so it cannot be sent again once any of that has changed.
+ */
+export function nextTurns({ history, turns, calls, unsent, isAtBoundary }: ThreadState): Turn[] {
+  if (isAtBoundary) return turnsOf(arrange(history, unsent));
+  const blocks = [...resultsOf(calls), ...unsent.map(textBlockOf)];
+  return blocks.length > 0 ? [...turns, { role: "user", blocks }] : [...turns];
+}
+
+function turnsOf(items: readonly Item[]): Turn[] {
+  const turns: Turn[] = [];
+  const tell = (block: InputBlock): void => {
+    const last = turns.at(-1);
+    if (last?.role === "user") last.blocks.push(block);
+    else turns.push({ role: "user", blocks: [block] });
+  };
+  for (const item of items) {
+    if (item.kind !== "exchange") tell(textBlockOf(item));
+    else {
+      turns.push({ role: "assistant", blocks: item.blocks.filter(({ type }) => type !== "reasoning") });
+      resultsOf(item.calls).forEach(tell);
+    }
+  }
+  return turns;
+}
+
+function resultsOf(calls: readonly AnsweredCall[]): InputBlock[] {
+  return calls.flatMap(({ block, result }): InputBlock[] =>
+    result ? [{ type: "result", callId: block.id, ...result }] : [],
+  );
+}
+
+function textBlockOf(item: Message | Note): InputBlock {
+  const { text } = item;
+  if (item.kind === "message" || item.topic === "added") return { type: "text", origin: "person", text };
+  return { type: "text", origin: item.topic === "summary" ? "summary" : "harness", text };
+}
+
+/** A summary counts among the replies, since a model wrote it. The harness's own notes are too short to count. */
+export function makeupOf({ instructions, tools, turns }: Context): Makeup {
+  const makeup = {
+    instructions: instructions.length,
+    tools: tools.length && JSON.stringify(tools).length,
+    people: 0,
+    replies: 0,
+    results: 0,
+  };
+  for (const { blocks } of turns) {
+    for (const block of blocks) {
+      if (block.type === "result")
+        makeup.results += block.text.length + (block.images?.length ?? 0) * limits.imageCharsTypical;
+      else if (block.type === "call") makeup.replies += block.name.length + block.input.length;
+      else if ("origin" in block && block.origin !== "summary")
+        makeup.people += block.origin === "person" ? block.text.length : 0;
+      else if (block.type !== "opaque") makeup.replies += block.text.length;
+    }
+  }
+  return makeup;
 }
 
 /** Every call has exactly one result, in the turn right after its reply. A provider refuses anything else for good. */

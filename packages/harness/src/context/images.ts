@@ -10,13 +10,20 @@ const leftOut = "[The pictures of this result are no longer shown. Make the call
 export function withoutImages(turns: readonly Turn[]): Turn[] {
   return turns.map((turn) => {
     if (turn.role !== "user" || !turn.blocks.some((block) => block.type === "result" && block.images)) return turn;
-    const blocks = turn.blocks.map((block) =>
-      block.type === "result" && block.images
-        ? { ...block, images: undefined, text: `${block.text}\n${leftOut}` }
-        : block,
-    );
+    const blocks = turn.blocks.map((block) => (block.type === "result" ? withoutPictures(block) : block));
     return { role: "user", blocks };
   });
+}
+
+export function withoutPictures<Result extends { text: string; images?: Image[] }>(result: Result): Result {
+  return result.images ? { ...result, images: undefined, text: `${result.text}\n${leftOut}` } : result;
+}
+
+export function imagesIn(turns: readonly Turn[]): Image[] {
+  const images: Image[] = [];
+  for (const { blocks } of turns)
+    for (const block of blocks) if (block.type === "result" && block.images) images.push(...block.images);
+  return images;
 }
 
 export function sizeOfImages(images: readonly Image[]): Size["images"] {

@@ -26,6 +26,12 @@ export function threadAsMarkdown(nameOf: (person: string) => string): (event: Jo
         return [`### Request ${event.request} failed`, fenced(event.failure.message)];
       case "call.ended":
         return [`Result of ${code(tools.get(event.callId) ?? event.callId)} (${event.status}):`, fenced(event.text)];
+      case "context.compacted":
+        return [`The context was compacted from about ${event.tokensBefore} tokens to about ${event.tokensAfter}.`];
+      case "context.edited":
+        return [`${code(nameOf(event.person))} edited the context:`, fenced(JSON.stringify(event.edit), "json")];
+      case "thread.forked":
+        return [`${code(nameOf(event.person))} forked the thread here. All above is a copy.`];
       case "run.paused":
         return ["The run paused:", fenced(event.message)];
       case "run.ended":

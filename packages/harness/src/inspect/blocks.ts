@@ -7,6 +7,8 @@ export interface SentBlock {
   name?: string;
   callId?: string;
   isError?: true;
+  /** A person wrote this result for a fork. No tool returned it. */
+  isInvented?: true;
   /** The hashes of a result's pictures. */
   pictures?: string[];
 }

@@ -14,6 +14,8 @@ export function foldTrace(before: Trace, frames: readonly Frame[]): Trace {
     const isEvent = "seq" in frame;
     if (isEvent && frame.seq <= trace.seq) continue;
     if (isEvent) trace.seq = frame.seq;
+    if (frame.type === "context.edited" && trace.phase && frame.edit.kind !== "note" && frame.edit.kind !== "pin")
+      trace.boundary = "edited";
     if (frame.runId !== trace.runId) continue;
     if (isEvent) apply(trace, frame);
     else stream(trace, frame);
@@ -33,6 +35,7 @@ function apply(trace: Open, event: JournalEvent): void {
   switch (event.type) {
     case "run.queued":
       trace.startedAt = event.at;
+      trace.prompt = event.prompt ?? "";
       break;
     case "run.started":
       Object.assign(trace, unhindered("running"), { setup: { agent: event.agent, model: event.model } });
@@ -56,9 +59,18 @@ function apply(trace: Open, event: JournalEvent): void {
     case "thread.configured":
       trace.boundary = "configured";
       break;
-    case "context.edited":
+    case "context.trimmed":
       trace.boundary = event.edit;
       break;
+    case "context.compacted": {
+      const { tokensBefore, tokensAfter, summary } = event;
+      trace.boundary = "compacted";
+      trace.compactions = [
+        ...trace.compactions,
+        { request: trace.requests.length + 1, tokensBefore, tokensAfter, lost: summary?.lost ?? [] },
+      ];
+      break;
+    }
     case "request.started":
       startRequest(trace, event);
       break;
@@ -77,14 +89,14 @@ function unhindered(status: Trace["status"]): Pick<Trace, "status" | "reason" | 
 }
 
 function startRequest(trace: Open, event: EventOf<"request.started">): void {
-  const { request: n, provider, model, maxTokens, makeup, at, price, reconstructed } = event;
+  const { request: n, provider, model, maxTokens, makeup, at, price, reconstructed, purpose } = event;
   const contextTokens = event.contextTokens ?? trace.setup?.model.contextTokens ?? 0;
   trace.requests.push({
     ...{ n, model: `${provider}/${model}`, contextTokens, maxTokens, makeup, boundary: trace.boundary },
     ...{ startedAt: at, endedAt: null, usage: null, price, costMicroUsd: 0, estimated: false },
-    ...{ reply: null, failure: null, reconstructed },
+    ...{ reply: null, failure: null, reconstructed, purpose },
   });
-  trace.boundary = null;
+  if (!purpose) trace.boundary = null;
 }
 
 function endRequest(trace: Open, event: EventOf<"request.replied" | "request.failed">): void {
@@ -125,6 +137,8 @@ function changeOf(event: JournalEvent): Partial<TracedCall> {
       return { status: "running", startedAt: event.at };
     case "call.ended":
       return { status: event.status, endedAt: event.at, result: tracedResult(event) };
+    case "call.delegated":
+      return { subagents: event.subagents };
     case "call.settled":
       return { happened: event.happened };
     default:

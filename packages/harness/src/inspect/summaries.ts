@@ -34,10 +34,10 @@ export function tracedCall(block: CallBlock, request: number): TracedCall {
 }
 
 export function tracedResult(event: EventOf<"call.ended">): TracedResult {
-  const { status, text, summary, uncutChars, invalid, masked, durationMs = 0 } = event;
+  const { status, text, summary, uncutChars, invalid, masked, replayed, spent, durationMs = 0 } = event;
   return {
     ...{ text: startOf(text), chars: text.length, digest: digestOf(text), summary, uncutChars, invalid, masked },
-    ...{ isEmpty: status === "ok" && (event.empty ?? holdsNothing(text)), durationMs },
+    ...{ isEmpty: status === "ok" && (event.empty ?? holdsNothing(text)), durationMs, replayed, spent },
   };
 }
 

@@ -20,6 +20,7 @@ export function passTime(trace: Trace, event: JournalEvent): Timing {
 function phaseOf({ status, reason, requests, calls }: Trace): Phase | null {
   if (status === "done" || status === "stopped" || status === "failed") return null;
   if (status === "paused" || reason === "approval") return "person";
+  if (reason === "subagents") return "tools";
   const latest = requests.at(-1);
   if (status !== "running" || !latest) return "queue";
   if (latest.endedAt === null || typeof latest.failure?.retryInMs === "number") return "model";

@@ -17,7 +17,7 @@ export interface TraceTotals {
   unpriced: boolean;
 }
 
-export function totalsOfTrace({ requests }: Pick<Trace, "requests">): TraceTotals {
+export function totalsOfTrace({ requests, calls }: Pick<Trace, "requests" | "calls">): TraceTotals {
   const usages = requests.flatMap(({ usage }) => usage ?? []);
   const sizes = sizesOf(requests);
   return {
@@ -26,7 +26,8 @@ export function totalsOfTrace({ requests }: Pick<Trace, "requests">): TraceTotal
     cachedTokens: sum(usages, ({ cacheRead }) => cacheRead),
     receivedTokens: sum(usages, ({ output }) => output),
     transcriptTokens: (sizes.at(-1)?.tokens ?? 0) + (requests.at(-1)?.usage?.output ?? 0),
-    costMicroUsd: sum(requests, ({ costMicroUsd }) => costMicroUsd),
+    costMicroUsd:
+      sum(requests, ({ costMicroUsd }) => costMicroUsd) + sum(calls, ({ result }) => result?.spent?.microUsd ?? 0),
     estimated: requests.some(({ estimated }) => estimated),
     unpriced: requests.some(({ price, usage }) => usage && !price),
   };

@@ -1,7 +1,19 @@
-import type { CallStatus, EventOf, Failure, Makeup, Price, RunStatus, Usage, Verdict } from "../journal";
+import type {
+  CallStatus,
+  Compaction,
+  EventOf,
+  Failure,
+  Makeup,
+  Price,
+  RunStatus,
+  Subagent,
+  Summary,
+  Usage,
+  Verdict,
+} from "../journal";
 
 /** Raise it when the same events would fold to another trace, so that saved ones are no longer used. */
-export const traceVersion = 1;
+export const traceVersion = 2;
 
 /** What happened in one run, without its long texts. It is plain data, so a server can begin one and a browser go on. */
 export interface Trace {
@@ -25,6 +37,7 @@ export interface Trace {
   waits: readonly { from: number; to: number | null }[];
   requests: readonly TracedRequest[];
   calls: readonly TracedCall[];
+  compactions: readonly TracedCompaction[];
   /** The change that the next request will be the first to show. */
   boundary: Boundary | null;
   /** The text so far of the reply that is under way. */
@@ -37,7 +50,13 @@ export interface Trace {
 export type Phase = "queue" | "model" | "tools" | "person";
 
 /** Why a request does not simply extend the one before it. */
-export type Boundary = "configured" | EventOf<"context.edited">["edit"];
+export type Boundary = "configured" | "edited" | EventOf<"context.trimmed">["edit"];
+
+/** A compaction, by the number of the first request that was to hold its outcome. */
+export interface TracedCompaction extends Pick<Compaction, "tokensBefore" | "tokensAfter"> {
+  request: number;
+  lost: Summary["lost"];
+}
 
 export interface TracedRequest {
   n: number;
@@ -47,6 +66,7 @@ export interface TracedRequest {
   maxTokens: number;
   makeup: Makeup;
   boundary: Boundary | null;
+  purpose?: "summary";
   reconstructed?: true;
   startedAt: number;
   /** Null while it is under way. */
@@ -85,9 +105,11 @@ export interface TracedCall {
   result: TracedResult | null;
   /** What a person found out about an unknown outcome. */
   happened?: boolean;
+  subagents?: Subagent[];
 }
 
-export interface TracedResult extends Pick<EventOf<"call.ended">, "summary" | "uncutChars" | "invalid" | "masked"> {
+export interface TracedResult
+  extends Pick<EventOf<"call.ended">, "summary" | "uncutChars" | "invalid" | "masked" | "replayed" | "spent"> {
   /** The start of what the model was told. */
   text: string;
   chars: number;
@@ -100,7 +122,7 @@ export function emptyTrace(runId: string): Trace {
   return {
     ...{ runId, seq: 0, status: "queued", reason: null, message: null, setup: null, prompt: "", startedAt: 0 },
     ...{ time: { queue: 0, model: 0, tools: 0, person: 0 }, phase: null, phaseSince: 0, waits: [] },
-    ...{ requests: [], calls: [], boundary: null, streamed: "", masked: 0 },
+    ...{ requests: [], calls: [], compactions: [], boundary: null, streamed: "", masked: 0 },
   };
 }
 

@@ -33,7 +33,7 @@ export type Image = z.infer<typeof Image>;
 
 /** One part of what the model is told. */
 export type InputBlock =
-  | { type: "text"; origin: "person" | "harness"; text: string }
+  | { type: "text"; origin: "person" | "harness" | "summary"; text: string }
   | { type: "result"; callId: string; text: string; isError: boolean; images?: Image[] };
 
 export type Turn = { role: "user"; blocks: InputBlock[] } | { role: "assistant"; blocks: ReplyBlock[] };

@@ -1,112 +1,23 @@
 import { z } from "zod";
-import { Image, ReplyBlock, ToolSpec } from "./blocks";
+import { ReplyBlock, ToolSpec } from "./blocks";
+import { Compaction, Edit } from "./edits";
+import {
+  CallResult,
+  Count,
+  Facts,
+  Failure,
+  FileChange,
+  Makeup,
+  masked,
+  Price,
+  RunLimits,
+  Shortage,
+  Subagent,
+  Usage,
+  Verdict,
+} from "./values";
 
 export const formatVersion = 1;
-
-const Count = z.number().int().nonnegative();
-
-/** `input` is fresh input only: the whole prompt is `input + cacheRead + cacheWrite`. */
-export const Usage = z.object({ input: Count, cacheRead: Count, cacheWrite: Count, output: Count });
-export type Usage = z.infer<typeof Usage>;
-
-/** Dollars per million tokens, which is also micro-dollars per token. */
-const Rates = z.object({ input: z.number(), cacheRead: z.number(), cacheWrite: z.number(), output: z.number() });
-export type Rates = z.infer<typeof Rates>;
-
-export const Price = Rates.extend({
-  /** Rates that apply to the whole request once its prompt is longer than `aboveTokens`. */
-  longPrompt: Rates.extend({ aboveTokens: Count }).optional(),
-});
-export type Price = z.infer<typeof Price>;
-
-/** What a cap counts. Amounts of `usd` are whole micro-dollars. */
-export const Unit = z.enum(["usd", "tokens"]);
-export type Unit = z.infer<typeof Unit>;
-
-/** The budget that a run is held up by, as it stood then. */
-export const Shortage = z.object({
-  budget: z.string(),
-  unit: Unit,
-  limit: Count,
-  spent: Count,
-  /** The least that the next request needs. Null when its model has no price. */
-  needs: Count.nullable(),
-  /** When the window will have freed that much. Null if it never will by itself, or already has. */
-  roomAt: Count.nullable(),
-  /** Other people spend from the same account. */
-  isShared: z.boolean(),
-  /** The other budgets that have too little left for a paused run. Their windows free no later than this one's. */
-  others: z.array(z.string()),
-});
-export type Shortage = z.infer<typeof Shortage>;
-
-export const RunLimits = z.object({
-  requests: Count,
-  minutes: z.number(),
-  usd: z.number().optional(),
-  tokens: Count.optional(),
-});
-export type RunLimits = z.infer<typeof RunLimits>;
-
-export const Verdict = z.object({
-  effect: z.enum(["allow", "ask", "deny"]),
-  /** Null when no rule matched, which is a deny, and for an ask that is due to an unknown outcome alone. */
-  rule: z.object({ name: z.string(), version: Count }).nullable(),
-  reason: z.string().optional(),
-  /** The remembered answer that stood in for the rule's ask. */
-  remembered: z.string().optional(),
-});
-export type Verdict = z.infer<typeof Verdict>;
-
-/** What a call does to a file. `list` looks through a folder, and sees only the files in it that may be read. */
-export const FileAccess = z.object({
-  kind: z.enum(["read", "write", "list"]),
-  path: z.string(),
-  /** The argument that leads to the file, where that may name a folder above it. */
-  argument: z.string().optional(),
-});
-export type FileAccess = z.infer<typeof FileAccess>;
-
-/** All that rules can know of a call. */
-export const Facts = z.object({
-  /** The name that rules use. */
-  tool: z.string(),
-  input: z.record(z.string(), z.unknown()),
-  files: z.array(FileAccess).optional(),
-  /** The thread holds text from an untrusted source. */
-  untrusted: z.literal(true).optional(),
-  /** Only on record: long values were replaced by null, or files were left out. */
-  abridged: z.literal(true).optional(),
-});
-export type Facts = z.infer<typeof Facts>;
-
-export const FileChange = z.object({
-  path: z.string(),
-  /** Null for a deletion. */
-  sha256: z.string().nullable(),
-  bytes: Count,
-  /** The content that it replaces, if there was a file. */
-  before: z.object({ sha256: z.string(), bytes: Count }).optional(),
-  /** The folder that the file is in. Others write there too, so the change is saved only while `before` is current. */
-  folder: z.string().optional(),
-});
-export type FileChange = z.infer<typeof FileChange>;
-
-/** The characters that each kind of content took up in a request. */
-export const Makeup = z.object({ instructions: Count, tools: Count, people: Count, replies: Count, results: Count });
-export type Makeup = z.infer<typeof Makeup>;
-
-export const Failure = z.object({
-  /** `interrupted`: its worker died. `handover`: its worker was shut down, and passed the run on. */
-  kind: z.enum(["stopped", "interrupted", "handover", "transient", "signature", "context", "refusal", "rejected"]),
-  /** For people: what happened and what to do about it. */
-  message: z.string(),
-});
-export type Failure = z.infer<typeof Failure>;
-
-/** What became of an outside action. `done` means that the other system answered, if only with an error. */
-export const ActionOutcome = z.enum(["not_started", "running", "done", "unknown"]);
-export type ActionOutcome = z.infer<typeof ActionOutcome>;
 
 /** What is known of a request once it is over, however it went. */
 const Outcome = z.object({
@@ -128,33 +39,8 @@ const Outcome = z.object({
 });
 
 const InRun = z.object({ runId: z.string() });
+const OfThread = z.object({ runId: z.null() });
 const OfCall = InRun.extend({ callId: z.string() });
-/** How many secrets were replaced by placeholders on the way in. */
-const masked = Count.optional();
-
-const CallResult = z.object({
-  status: z.enum(["ok", "error", "denied", "stopped", "unknown"]),
-  /** Exactly what the model is told. */
-  text: z.string(),
-  /** A few words for people, such as "38 lines". */
-  summary: z.string().optional(),
-  durationMs: Count.optional(),
-  /** The length of the whole result, when `text` holds only its start. */
-  uncutChars: Count.optional(),
-  /** The tool found nothing, and `text` only says so. */
-  empty: z.literal(true).optional(),
-  /** Why it never reached the gate: its reply was cut off, there is no such tool, or its arguments do not fit. */
-  invalid: z.enum(["cut", "tool", "arguments"]).optional(),
-  masked,
-  /** The text comes from a source that nobody vouches for. */
-  untrusted: z.literal(true).optional(),
-  /** Present for an outside action. */
-  action: ActionOutcome.exclude(["running"]).optional(),
-  images: z.array(Image).optional(),
-  /** The versions of folders' files that the model has now read, or been warned of. */
-  saw: z.array(z.object({ path: z.string(), sha256: z.string() })).optional(),
-});
-export type CallResult = z.infer<typeof CallResult>;
 
 /** An event before the journal has numbered it. */
 export const Draft = z.discriminatedUnion("type", [
@@ -162,14 +48,45 @@ export const Draft = z.discriminatedUnion("type", [
   InRun.extend({ type: z.literal("thread.configured"), instructions: z.string(), tools: z.array(ToolSpec) }),
   // Only an imported transcript is `compacted` to a summary, or `rewound` to an earlier message.
   InRun.extend({
-    type: z.literal("context.edited"),
+    type: z.literal("context.trimmed"),
     edit: z.enum(["reasoning-dropped", "images-dropped", "compacted", "rewound"]),
   }),
+  InRun.extend({ type: z.literal("context.compacted"), ...Compaction.shape }),
+  OfThread.extend({ type: z.literal("context.edited"), person: z.string(), edit: Edit }),
+  // A person vouches for a file of instructions that a tool wrote.
+  OfThread.extend({
+    type: z.literal("instructions.accepted"),
+    person: z.string(),
+    path: z.string(),
+    sha256: z.string().nullable(),
+  }),
+  // All events before this one are copies of another thread's.
+  OfThread.extend({
+    type: z.literal("thread.forked"),
+    person: z.string(),
+    from: z.object({ threadId: z.string(), runId: z.string(), request: Count }),
+    /** Calls to other systems get their recorded results. A new one asks in a `review`, and fails in a `test`. */
+    replay: z.enum(["review", "test"]).optional(),
+  }),
+  // The first event of a subagent's thread.
+  OfThread.extend({ type: z.literal("thread.delegated"), untrusted: z.boolean() }),
 
   InRun.extend({ type: z.literal("message.added"), person: z.string(), text: z.string(), masked }),
   InRun.extend({
     type: z.literal("note.added"),
-    kind: z.enum(["date", "uploads", "stopped", "cut", "repeating", "continue", "settled", "person"]),
+    kind: z.enum([
+      "date",
+      "uploads",
+      "stopped",
+      "cut",
+      "repeating",
+      "continue",
+      "settled",
+      "person",
+      "goal",
+      "wrap-up",
+      "renewed",
+    ]),
     text: z.string(),
   }),
   z.object({
@@ -183,7 +100,14 @@ export const Draft = z.discriminatedUnion("type", [
     changes: z.array(FileChange),
   }),
 
-  InRun.extend({ type: z.literal("run.queued"), person: z.string() }),
+  InRun.extend({
+    type: z.literal("run.queued"),
+    person: z.string(),
+    /** For a run that no message began. A `fork` keeps the thread's instructions and tools, and a `variant` gets its own. */
+    purpose: z.enum(["compaction", "fork", "variant"]).optional(),
+    /** The start of the message that such a run answers. */
+    prompt: z.string().optional(),
+  }),
   // Once when a worker first takes the run up, and again after each pause or wait.
   InRun.extend({
     type: z.literal("run.started"),
@@ -193,7 +117,7 @@ export const Draft = z.discriminatedUnion("type", [
   }),
   InRun.extend({
     type: z.literal("run.paused"),
-    reason: z.enum(["requests", "minutes", "usd", "tokens", "budget", "repeating"]),
+    reason: z.enum(["requests", "minutes", "usd", "tokens", "budget", "repeating", "subagent"]),
     message: z.string(),
     /** Present for `budget`. */
     shortage: Shortage.optional(),
@@ -202,12 +126,12 @@ export const Draft = z.discriminatedUnion("type", [
   InRun.extend({
     type: z.literal("run.waiting"),
     /** `hold`: other requests have reserved what it needs. */
-    reason: z.enum(["approval", "hold"]),
+    reason: z.enum(["approval", "hold", "subagents"]),
     /** These two are present for `hold`. */
     message: z.string().optional(),
     shortage: Shortage.optional(),
   }),
-  // Its budget may have room now. Unlike a person's resuming, this does not grant the run's limits afresh.
+  // Its budget may have room now, or its subagents have news. Unlike a person's resuming, this does not grant the run's limits afresh.
   InRun.extend({ type: z.literal("run.woken") }),
   // The next request waits for its provider: all of its slots are taken, or it has asked everyone to slow down.
   InRun.extend({ type: z.literal("run.delayed"), reason: z.enum(["slots", "rate"]) }),
@@ -222,7 +146,8 @@ export const Draft = z.discriminatedUnion("type", [
   InRun.extend({
     type: z.literal("run.ended"),
     status: z.enum(["done", "stopped", "failed"]),
-    reason: z.enum(["provider", "context", "refusal", "setup", "internal"]).optional(),
+    /** `forked`: this is a fork's copy of a run, which ends where the fork sets out. */
+    reason: z.enum(["provider", "context", "refusal", "setup", "internal", "forked"]).optional(),
     message: z.string().optional(),
   }),
 
@@ -232,9 +157,11 @@ export const Draft = z.discriminatedUnion("type", [
     request: Count,
     provider: z.string(),
     model: z.string(),
+    /** It asks for a summary of the history, and is no part of it. */
+    purpose: z.literal("summary").optional(),
     /** The budget that put this model in the place of the agent's, because it is nearly spent. */
     movedBy: z.string().optional(),
-    /** Present with `movedBy`: the window of that model. */
+    /** The model's window, if it is not the run's own model. */
     contextTokens: Count.optional(),
     price: Price.nullable(),
     /** An upper bound. */
@@ -314,6 +241,7 @@ export const Draft = z.discriminatedUnion("type", [
     overflow: FileChange.optional(),
     result: CallResult,
   }),
+  OfCall.extend({ type: z.literal("call.delegated"), subagents: z.array(Subagent) }),
   OfCall.extend({ type: z.literal("call.ended"), ...CallResult.shape }),
   // A person has found out what became of a call whose outcome was unknown. Its run may be long over.
   OfCall.extend({ type: z.literal("call.settled"), person: z.string(), happened: z.boolean() }),

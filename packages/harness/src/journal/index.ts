@@ -1,2 +1,4 @@
 export * from "./blocks";
+export * from "./edits";
 export * from "./events";
+export * from "./values";

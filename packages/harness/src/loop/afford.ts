@@ -1,9 +1,12 @@
-import type { DraftOf, Unit } from "../journal/events";
+import { weightOf } from "../context/images";
+import type { DraftOf } from "../journal/events";
+import type { Unit } from "../journal/values";
 import type { Blocked } from "../money/budget";
 import { inputTokensAtMost, type Need } from "../money/need";
 import { type Cap, type Intent, type Obstacle, planRequest } from "../money/plan";
 import { amountInWords, noPriceInWords } from "../money/words";
 import type { Model } from "../providers/model";
+import type { NextRequest } from "./body";
 import type { RunState } from "./state";
 import type { Step } from "./step";
 
@@ -12,17 +15,18 @@ export type Afforded =
   | { kind: "blocked"; event: DraftOf<"run.paused" | "run.waiting"> };
 
 /** Reserves what the next request may cost, against the run's own limits and every budget at once. */
-export async function afford(step: Step, weightOn: (model: Model) => number): Promise<Afforded> {
+export async function afford(step: Step, next: NextRequest): Promise<Afforded> {
   const { thread, run, budget } = step;
   const request = { runId: run.id, request: run.requestCount + 1 };
   const intent: Intent<Model> = {
-    model: step.model,
+    model: next.model,
+    isSubagent: step.agent.isSubagent,
     movedBy: run.movedBy,
     // Models count tokens differently, so one's count says nothing about another's.
     inputTokensOn: (model) =>
       inputTokensAtMost(
-        weightOn(model),
-        thread.measured?.model === `${model.provider}/${model.id}` ? thread.measured : null,
+        weightOf(next.on(model)),
+        !next.purpose && thread.measured?.model === `${model.provider}/${model.id}` ? thread.measured : null,
       ),
   };
   const own = ownCaps(run);

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { toolOf } from "../journal/blocks";
-import type { DraftOf, Facts, FileChange, Verdict } from "../journal/events";
+import type { DraftOf } from "../journal/events";
+import type { Facts, FileChange, Verdict } from "../journal/values";
 import { type Judgement, verdictOf } from "../policy/judge";
 import type { Rule } from "../policy/rule";
 import type { CallState, Doubt, Grant, ThreadState } from "./state";
@@ -19,13 +20,14 @@ export function weighAnswers(
   call: CallState,
   { tool, files }: Facts,
   { verdict, matches }: Judgement,
-  changes?: readonly FileChange[],
+  { changes, caution }: { changes?: readonly FileChange[]; caution?: Verdict },
 ): { verdict: Verdict; ask?: Ask } {
   const doubt = latestDoubt(thread, call);
+  const wary = doubt ? doubted : caution;
   const staged = changes && (true as const);
   // An admin who removes a rule, perhaps to write it anew, must not thereby set off the calls that it was holding.
   const isReleased = call.approval?.decided?.decision === "supersede" && call.approval.asked.staged === staged;
-  if (verdict.effect === "deny" || (verdict.effect === "allow" && !doubt && !isReleased)) return { verdict };
+  if (verdict.effect === "deny" || (verdict.effect === "allow" && !wary && !isReleased)) return { verdict };
 
   const filesSha256 =
     files &&
@@ -37,7 +39,7 @@ export function weighAnswers(
   );
   const question = { unknownCallId: doubt?.block.id, filesSha256, staged };
   if (verdict.effect === "allow") {
-    return { verdict: doubt ? doubted : released, ask: grants.length > 0 && !isReleased ? undefined : question };
+    return { verdict: wary ?? released, ask: grants.length > 0 && !isReleased ? undefined : question };
   }
 
   const asks = matches.map(({ rule }) => rule).filter(({ effect }) => effect === "ask");
@@ -46,12 +48,13 @@ export function weighAnswers(
   if (declined) return { verdict: declined };
 
   // Nobody meant a remembered approval for the repeat of an action that may already have happened.
-  const open = unmet.find((rule) => doubt || !recall(rule, tool));
+  const open = unmet.find((rule) => wary || !recall(rule, tool));
   if (open) {
     const { name, version, approvers = [], remember } = open;
-    const rememberable = remember && !doubt ? { name, version } : undefined;
+    const rememberable = remember && !wary ? { name, version } : undefined;
     const ask = { ...question, rememberable, approvers: approvers.length > 0 ? [...approvers] : undefined };
-    return { verdict: verdictOf(open), ask };
+    const reason = caution && [open.reason, caution.reason].filter(Boolean).join(" ");
+    return { verdict: { ...verdictOf(open), ...(reason && { reason }) }, ask };
   }
   if (isReleased) return { verdict: released, ask: question };
   const recalled = grants.length === 0 && unmet[0] && recall(unmet[0], tool);

@@ -1,5 +1,5 @@
 import { buildContext, type Context } from "../context/context";
-import { sizeOfImages, withoutImages } from "../context/images";
+import { imagesIn, sizeOfImages, withoutImages } from "../context/images";
 import type { DraftOf } from "../journal/events";
 import { limits } from "../limits";
 import { type Body, byteLength, type Model } from "../providers/model";
@@ -11,34 +11,37 @@ export interface SizedBody extends Pick<DraftOf<"request.started">, "bytes" | "i
 
 export interface NextRequest {
   context: Context;
+  model: Model;
+  purpose?: DraftOf<"request.started">["purpose"];
   /** A budget may yet choose another model, or a lower `maxTokens`. */
   on(model: Model, maxTokens?: number): SizedBody;
 }
 
 export async function composeRequest(step: Step): Promise<NextRequest> {
-  const { thread } = step;
-  await gatherPictures(step);
-  const context: Context = { ...buildContext(thread), pictures: step.pictures };
-
-  function compose(model: Model, maxTokens: number): SizedBody {
-    const isBlind = model.vision === false;
-    const body = model.prepare(isBlind ? { ...context, turns: withoutImages(context.turns) } : context, maxTokens);
-    return { body, bytes: byteLength(body), images: isBlind ? undefined : sizeOfImages(thread.images) };
+  const { thread, run, writer, journal, pictures } = step;
+  let context = buildContext(thread);
+  // Too many would have the provider refuse every later request. All the older go at once, as that costs the cache.
+  if (imagesIn(context.turns).length > limits.contextImagesMax) {
+    writer.record({ type: "context.trimmed", runId: run.id, edit: "images-dropped" });
+    context = buildContext(thread);
   }
-  const usual = compose(step.model, step.model.maxOutputTokens);
-  return {
-    context,
-    on: (model, maxTokens = model.maxOutputTokens) =>
-      model === step.model && maxTokens === model.maxOutputTokens ? usual : compose(model, maxTokens),
-  };
-}
-
-/** Too many would have the provider refuse every later request. All the older go at once, as that costs the cache. */
-async function gatherPictures({ thread, run, writer, journal, pictures }: Step): Promise<void> {
-  if (thread.images.length > limits.contextImagesMax) {
-    writer.record({ type: "context.edited", runId: run.id, edit: "images-dropped" });
-  }
-  const needed = new Set(thread.images.map(({ sha256 }) => sha256));
+  const needed = new Set(imagesIn(context.turns).map(({ sha256 }) => sha256));
   for (const sha256 of pictures.keys()) if (!needed.has(sha256)) pictures.delete(sha256);
   for (const sha256 of needed) if (!pictures.has(sha256)) pictures.set(sha256, await journal.read(sha256));
+  return requestFor({ ...context, pictures }, step.model);
+}
+
+export function requestFor(context: Context, usualModel: Model): NextRequest {
+  function compose(model: Model, maxTokens: number): SizedBody {
+    const turns = model.vision === false ? withoutImages(context.turns) : context.turns;
+    const body = model.prepare({ ...context, turns }, maxTokens);
+    return { body, bytes: byteLength(body), images: sizeOfImages(imagesIn(turns)) };
+  }
+  const usual = compose(usualModel, usualModel.maxOutputTokens);
+  return {
+    context,
+    model: usualModel,
+    on: (model, maxTokens = model.maxOutputTokens) =>
+      model === usualModel && maxTokens === model.maxOutputTokens ? usual : compose(model, maxTokens),
+  };
 }

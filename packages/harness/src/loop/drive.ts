@@ -1,13 +1,15 @@
 import assert from "node:assert/strict";
-import type { Draft } from "../journal/events";
+import type { Draft, DraftOf } from "../journal/events";
 import type { Journal } from "../journal/store";
 import { ban } from "../policy/judge";
 import { ruleNameOf } from "../tools/tool";
 import { Attendant } from "./attendant";
+import { composeRequest } from "./body";
 import { runNextCalls } from "./calls";
+import { compact, dueCompaction, tooLong } from "./compact";
 import { abandonRequest, commitEnding, interruptedFailure } from "./ending";
 import { judgeCalls } from "./gate";
-import { type Ending, type Move, nextMove } from "./next-move";
+import { type Ending, type Move, nextMove, unsummarised } from "./next-move";
 import { type Note, uploadsNote } from "./notes";
 import { type Ports, type Shutdown, systemClock, withDefaults } from "./ports";
 import { makeRequest } from "./request";
@@ -85,13 +87,14 @@ async function perform(step: Step, move: Move): Promise<Outcome | null> {
         openCalls(step.thread).filter(({ stage }) => stage === "new"),
       );
       return null;
-    case "calls":
-      await runNextCalls(step);
-      return null;
+    case "calls": {
+      const hindrance = await runNextCalls(step);
+      return hindrance ? rest(step, hindrance) : null;
+    }
     case "park":
-      return letGo(step, "waiting", { type: "run.waiting", runId: step.run.id, reason: "approval" });
+      return rest(step, { type: "run.waiting", runId: step.run.id, reason: "approval" });
     case "pause":
-      return letGo(step, "paused", { type: "run.paused", runId: step.run.id, ...move.pause });
+      return rest(step, { type: "run.paused", runId: step.run.id, ...move.pause });
     case "end":
       return (await commitEnding(step.writer, step.run, move.ending)) ? move.ending.status : null;
     case "rest":
@@ -101,7 +104,7 @@ async function perform(step: Step, move: Move): Promise<Outcome | null> {
 
 async function start({ thread, run, writer, agent, model, tools, rules, mask }: Step): Promise<void> {
   // Only a run's first start sets up the context. From then on a change of rules is enforced by the gate alone.
-  if (run.limits === null) {
+  if (run.limits === null && run.purpose !== "fork") {
     const policy = await rules();
     const setup = {
       instructions: mask(agent.instructions).text,
@@ -136,8 +139,17 @@ async function requestInTurn(step: Step): Promise<Outcome | null> {
   }
   // Or the run would find its own last hold in the way.
   if (writer.holdsOutcome && !(await writer.commit([]))) return null;
-  const blocked = await makeRequest(step);
-  return blocked && letGo(step, blocked.type === "run.paused" ? "paused" : "waiting", blocked);
+  const next = await composeRequest(step);
+  const due = dueCompaction(step, next);
+  if (due === "stuck") return perform(step, { kind: "end", ending: unsummarised(run) });
+  if (!due && run.purpose === "compaction") return perform(step, { kind: "end", ending: { status: "done" } });
+  if (!due && run.mustCompact === "refused") return perform(step, { kind: "end", ending: tooLong(step, next) });
+  const made = await (due ? compact(step, due) : makeRequest(step, next));
+  return made.kind === "blocked" ? rest(step, made.event) : null;
+}
+
+function rest(step: Step, event: DraftOf<"run.paused" | "run.waiting">): Promise<Outcome | null> {
+  return letGo(step, event.type === "run.paused" ? "paused" : "waiting", event);
 }
 
 async function letGo({ writer }: Step, outcome: Outcome, ...last: Draft[]): Promise<Outcome | null> {

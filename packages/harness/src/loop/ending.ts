@@ -1,4 +1,5 @@
-import type { Draft, DraftOf, Failure, PartialReply } from "../journal/events";
+import type { Draft, DraftOf, PartialReply } from "../journal/events";
+import type { Failure } from "../journal/values";
 import { chargeInFull } from "../money/charge";
 import type { Ending } from "./next-move";
 import { stoppedNote } from "./notes";
@@ -26,7 +27,8 @@ export function commitEnding(writer: Writer, run: RunState, ending: Ending): Pro
     callId: call.block.id,
     ...resultOfCutShort(call),
   }));
-  if (ending.status === "stopped") drafts.push({ type: "note.added", runId: run.id, ...stoppedNote });
+  if (ending.status === "stopped" && run.purpose !== "compaction")
+    drafts.push({ type: "note.added", runId: run.id, ...stoppedNote });
   return writer.commit([...drafts, { type: "run.ended", runId: run.id, ...ending }], { release: true });
 }
 
@@ -53,7 +55,12 @@ export function keptOf(
 
 function resultOfCutShort(call: CallState): Pick<DraftOf<"call.ended">, "status" | "text" | "action"> {
   if (call.sent) return { status: "unknown", text: prefaceOf(call) + unknownOutcomeText, action: "unknown" };
+  if (call.hasDelegated) return { status: "stopped", text: subagentsStoppedText };
   const when = call.stage === "started" || call.staged ? "while this call was running" : "before this call ran";
   const text = `The run was stopped ${when}. The call changed nothing.`;
   return { status: "stopped", text, action: call.block.outside && "not_started" };
 }
+
+const subagentsStoppedText =
+  "The run was stopped, and its subagents with it. None of their changes to files were kept, but what they had " +
+  "already done in other systems stands.";

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { type MockAnthropic, startMockAnthropic } from "@roundtrip/testkit";
 import { expect, onTestFinished } from "vitest";
+import type { Edit } from "../journal/edits";
 import type { DraftOf, EventOf, JournalEvent } from "../journal/events";
 import { type MemoryJournal, memoryJournal } from "../journal/memory";
 import { anthropicModel } from "../providers/anthropic/model";
@@ -19,6 +20,11 @@ export interface TestThread {
   ask(text: string, shutdown?: Shutdown): Promise<Outcome>;
   /** Sends a message to the latest run. */
   say(text: string): void;
+  edit(edit: Edit): void;
+  /** Starts a run that only compacts, and drives it. */
+  compact(): Promise<Outcome>;
+  /** What was written to the workspace, by path. */
+  files: Map<string, string>;
   stop(): void;
   resume(): Promise<Outcome>;
   /** Answers the nth ask of the thread, from 1, and drives on. */
@@ -27,13 +33,18 @@ export interface TestThread {
 }
 
 /** A thread on the real SDK and the strict mock. The test fails if the mock refuses a request or one is not on record. */
-export async function openThread(overrides: Partial<Ports> = {}): Promise<TestThread> {
-  const mock = await startMockAnthropic();
-  const journal = memoryJournal();
+export async function openThread(overrides: Partial<Ports> = {}, contextTokens?: number): Promise<TestThread> {
+  const id = "claude-sonnet-5-6";
+  const mock = await startMockAnthropic({ models: contextTokens ? { [id]: { contextTokens } } : {} });
+  const files = new Map<string, string>();
+  const journal = memoryJournal((saved) => {
+    for (const { path, content } of saved.kind === "files" ? saved.writes : [])
+      files.set(path, Buffer.from(content ?? "").toString());
+  });
   const waits: number[] = [];
   const ports: Ports = {
     journal,
-    model: anthropicModel({ id: "claude-sonnet-5-6", baseUrl: mock.url, apiKey: mock.apiKey }),
+    model: anthropicModel({ id, contextTokens, baseUrl: mock.url, apiKey: mock.apiKey }),
     agent: { name: "helper", version: 1, instructions: "Help.", limits: { requests: 50, minutes: 30 } },
     tools: [tool("look", async ({ path }) => ({ text: `contents of ${path}` }))],
     rules: async () => [{ name: "all", version: 1, tool: "*", effect: "allow" }],
@@ -59,7 +70,14 @@ export async function openThread(overrides: Partial<Ports> = {}): Promise<TestTh
     journal,
     ports,
     waits,
+    files,
     say,
+    edit: (edit) => journal.post({ type: "context.edited", runId: null, person: "person", edit }),
+    compact() {
+      runs += 1;
+      journal.post({ type: "run.queued", ...latest(), purpose: "compaction" });
+      return drive(ports);
+    },
     ask(text, shutdown) {
       runs += 1;
       journal.post({ type: "run.queued", ...latest() });

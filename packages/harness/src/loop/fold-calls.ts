@@ -3,7 +3,9 @@ import type { EventOf } from "../journal/events";
 import { callFingerprint } from "../tools/arguments";
 import { type CallState, openCalls, type RunState, type ThreadState } from "./state";
 
-type CallEvent = EventOf<"call.judged" | "call.asked" | "call.decided" | "call.started" | "call.staged" | "call.ended">;
+type CallEvent = EventOf<
+  "call.judged" | "call.asked" | "call.decided" | "call.started" | "call.staged" | "call.delegated" | "call.ended"
+>;
 
 export function applyToCall(thread: ThreadState, run: RunState, event: CallEvent): void {
   const call = thread.calls.find(({ block }) => block.id === event.callId);
@@ -30,6 +32,9 @@ export function applyToCall(thread: ThreadState, run: RunState, event: CallEvent
     case "call.staged":
       call.staged = { ...event };
       call.stage = "new";
+      break;
+    case "call.delegated":
+      call.hasDelegated = true;
       break;
     case "call.ended":
       endCall(thread, run, call, event);
@@ -64,9 +69,9 @@ function decide(run: RunState, call: CallState, event: EventOf<"call.decided">):
 function endCall(thread: ThreadState, run: RunState, call: CallState, event: EventOf<"call.ended">): void {
   const { text, images, saw } = event;
   call.result = { text, isError: event.status !== "ok", ...(images && { images }) };
-  thread.images.push(...(images ?? []));
   for (const { path, sha256 } of saw ?? []) thread.seen.set(path, sha256);
-  thread.chars.results += event.text.length;
+  run.used.microUsd += event.spent?.microUsd ?? 0;
+  run.used.tokens += event.spent?.tokens ?? 0;
   if (event.untrusted) thread.untrusted = true;
 
   if (event.status === "unknown") {
@@ -78,6 +83,7 @@ function endCall(thread: ThreadState, run: RunState, call: CallState, event: Eve
   run.workingSince = event.at;
 
   const fingerprint = callFingerprint(call.block);
+  if (event.replayed) thread.replayed.set(fingerprint, (thread.replayed.get(fingerprint) ?? 0) + 1);
   if (event.status === "ok") {
     run.failingCalls.delete(fingerprint);
   } else {

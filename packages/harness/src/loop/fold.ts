@@ -1,17 +1,14 @@
 import assert from "node:assert/strict";
-import { weightOf, withoutImages } from "../context/images";
-import type { ReplyBlock } from "../journal/blocks";
 import type { EventOf, JournalEvent } from "../journal/events";
-import { atMost } from "../money/need";
-import { totalTokens } from "../money/price";
+import { limits } from "../limits";
 import { applyToCall, judgeAgain, settle } from "./fold-calls";
+import { applyCompaction, applyEdit, drawBoundary, trim } from "./fold-context";
 import { applyToFiles } from "./fold-files";
+import { startRequest, takeFailure, takeReply } from "./fold-requests";
 import {
   emptyThread,
   isAsking,
   needsRepeatNote,
-  newCall,
-  nextInput,
   nothingUsed,
   queuedRun,
   type RunState,
@@ -29,20 +26,37 @@ export function apply(thread: ThreadState, event: JournalEvent): void {
   assert.equal(event.seq, thread.seq + 1, "The journal has a gap");
   thread.seq = event.seq;
 
-  if (event.type === "run.queued") {
-    thread.runs.push(queuedRun(event.runId, event.person));
-  } else if (event.type === "files.changed") {
-    applyToFiles(thread, event);
-  } else if (event.type === "call.settled") {
-    settle(thread, event);
-  } else {
-    const run = thread.runs.find(({ id }) => id === event.runId);
-    assert(run, `${event.type} names a run that is over or was never queued`);
-    applyToRun(thread, run, event);
+  switch (event.type) {
+    case "run.queued":
+      thread.runs.push(queuedRun(event));
+      break;
+    case "files.changed":
+      applyToFiles(thread, event);
+      break;
+    case "call.settled":
+      settle(thread, event);
+      break;
+    case "context.edited":
+      applyEdit(thread, event);
+      break;
+    case "thread.forked":
+      // A test has a recording of its own. A fork of a replay goes on with the same one.
+      if (event.replay === "test") thread.replayed.clear();
+      break;
+    case "thread.delegated":
+      thread.untrusted = event.untrusted;
+      break;
+    case "instructions.accepted":
+      break;
+    default: {
+      const run = thread.runs.find(({ id }) => id === event.runId);
+      assert(run, `${event.type} names a run that is over or was never queued`);
+      applyToRun(thread, run, event);
+    }
   }
 }
 
-type RunEvent = Exclude<JournalEvent, { type: "run.queued" | "files.changed" | "call.settled" }>;
+type RunEvent = Exclude<JournalEvent, { runId: null } | { type: "run.queued" | "files.changed" | "call.settled" }>;
 
 function applyToRun(thread: ThreadState, run: RunState, event: RunEvent): void {
   switch (event.type) {
@@ -50,9 +64,11 @@ function applyToRun(thread: ThreadState, run: RunState, event: RunEvent): void {
       thread.setup = { instructions: event.instructions, tools: event.tools };
       drawBoundary(thread);
       break;
-    case "context.edited":
-      if (event.edit === "images-dropped") dropSentImages(thread);
-      drawBoundary(thread);
+    case "context.trimmed":
+      trim(thread, event);
+      break;
+    case "context.compacted":
+      applyCompaction(thread, run, event);
       break;
     case "message.added":
       addMessage(thread, run, event);
@@ -65,12 +81,14 @@ function applyToRun(thread: ThreadState, run: RunState, event: RunEvent): void {
       break;
     case "run.waiting":
       run.status = "waiting";
+      run.isResumed = false;
       break;
     case "run.delayed":
       run.delay = event.reason;
       break;
     case "run.paused":
       run.status = "paused";
+      run.isResumed = false;
       break;
     case "run.woken":
       run.status = "queued";
@@ -78,6 +96,8 @@ function applyToRun(thread: ThreadState, run: RunState, event: RunEvent): void {
     case "run.resumed":
       run.status = "queued";
       run.used = nothingUsed();
+      run.isResumed = true;
+      if (run.wrapUp === "told") run.wrapUp = "lapsed";
       run.cutReplies = 0;
       run.failingCalls.clear();
       break;
@@ -103,6 +123,7 @@ function applyToRun(thread: ThreadState, run: RunState, event: RunEvent): void {
     case "call.decided":
     case "call.started":
     case "call.staged":
+    case "call.delegated":
     case "call.ended":
       applyToCall(thread, run, event);
       break;
@@ -111,22 +132,10 @@ function applyToRun(thread: ThreadState, run: RunState, event: RunEvent): void {
   }
 }
 
-/** Thinking is signed over everything before it, so it cannot be sent again once any of that has changed. */
-function drawBoundary(thread: ThreadState): void {
-  thread.turns = thread.turns.map((turn) =>
-    turn.role === "assistant" ? { ...turn, blocks: turn.blocks.filter(({ type }) => type !== "reasoning") } : turn,
-  );
-  thread.measured = null;
-}
-
-function dropSentImages(thread: ThreadState): void {
-  thread.turns = withoutImages(thread.turns);
-  thread.images = thread.calls.flatMap(({ result }) => result?.images ?? []);
-}
-
-function addMessage(thread: ThreadState, run: RunState, { text }: EventOf<"message.added">): void {
-  (run.limits ? thread.unsent : run.held).push({ type: "text", origin: "person", text });
-  thread.chars.people += text.length;
+function addMessage(thread: ThreadState, run: RunState, { seq, text }: EventOf<"message.added">): void {
+  (run.limits ? thread.unsent : run.held).push({ kind: "message", id: seq, text });
+  if (run.limits) thread.goal = [...thread.goal.slice(0, run.purpose === "compaction" ? 0 : 1), seq];
+  if (run.purpose === "compaction") run.purpose = undefined;
   run.unheard = true;
   run.failingCalls.clear();
   if (run.status === "waiting") run.status = "queued";
@@ -136,7 +145,9 @@ function addMessage(thread: ThreadState, run: RunState, { text }: EventOf<"messa
 }
 
 function releaseHeld(thread: ThreadState, run: RunState): void {
-  if (run.held.length > 0) thread.speaker = run.person;
+  if (run.held.length === 0) return;
+  thread.speaker = run.person;
+  thread.goal = run.held.filter((_, index, { length }) => index === 0 || index === length - 1).map(({ id }) => id);
   thread.unsent.push(...run.held.splice(0));
 }
 
@@ -146,79 +157,19 @@ function startRun(thread: ThreadState, run: RunState, { limits }: EventOf<"run.s
   run.limits = limits;
 }
 
-function addNote(thread: ThreadState, run: RunState, { kind, text }: EventOf<"note.added">): void {
+function addNote(thread: ThreadState, run: RunState, { seq, kind, text }: EventOf<"note.added">): void {
   // A run that is stopped before it starts still leaves its message, ahead of the note that says so.
   if (kind === "stopped") releaseHeld(thread, run);
   if (kind === "person") thread.speaker = run.person;
   if (kind === "date") thread.dateNote = text;
+  if (kind === "goal") run.remindAt = run.requestCount + limits.requestsBetweenReminders;
+  if (kind === "wrap-up") run.wrapUp = "told";
+  if (kind === "renewed") run.wrapUp = "untold";
   if (kind === "uploads") thread.uploads.clear();
   if (kind === "settled") for (const doubt of thread.doubts) doubt.noted = doubt.happened !== null;
   if (kind === "repeating") {
     const repeat = [...run.failingCalls.values()].find(needsRepeatNote);
     if (repeat) repeat.noted = true;
   }
-  thread.unsent.push({ type: "text", origin: "harness", text });
-}
-
-function startRequest(thread: ThreadState, run: RunState, event: EventOf<"request.started">): void {
-  const blocks = nextInput(thread);
-  if (blocks.length > 0) thread.turns.push({ role: "user", blocks });
-  thread.calls = [];
-  thread.unsent = [];
-  thread.doubts = thread.doubts.filter(({ noted }) => !noted);
-  run.unheard = false;
-  run.delay = null;
-  run.requestCount = event.request;
-  run.used.requests += 1;
-  run.movedBy = event.movedBy ?? null;
-  const { provider, model, inputTokens, maxTokens, price } = event;
-  run.latest = {
-    status: "open",
-    model: `${provider}/${model}`,
-    weight: weightOf(event),
-    need: { inputTokens, maxTokens, price },
-  };
-}
-
-function takeReply(thread: ThreadState, run: RunState, event: EventOf<"request.replied">): void {
-  if (event.usage && !event.estimated && run.latest?.status === "open") {
-    thread.measured = { model: run.latest.model, weight: run.latest.weight, tokens: totalTokens(event.usage) };
-  }
-  countSpending(run, event);
-  addReply(thread, event.blocks);
-  thread.replyUnfinished = event.stop === "unfinished";
-  run.latest = { status: "replied", stop: event.stop };
-  run.failedAttempts = 0;
-  run.cutReplies = event.stop === "cut" ? run.cutReplies + 1 : 0;
-  run.used.workedMs += event.durationMs;
-}
-
-/** The run's limits are a person's last look before it goes on, so against them an estimate counts at its worst case. */
-function countSpending({ used, latest }: RunState, outcome: EventOf<"request.replied" | "request.failed">): void {
-  const worst = outcome.estimated && latest?.status === "open" ? latest.need : null;
-  used.microUsd += (worst ? atMost(worst, "usd") : outcome.costMicroUsd) ?? 0;
-  used.tokens += (worst ? atMost(worst, "tokens") : outcome.usage && totalTokens(outcome.usage)) ?? 0;
-}
-
-function takeFailure(thread: ThreadState, run: RunState, event: EventOf<"request.failed">): void {
-  const { failure, retryInMs, partialText } = event;
-  // The person has read this much, so the model should know that it said it.
-  if (failure.kind === "stopped" && partialText.trim()) addReply(thread, [{ type: "text", text: partialText }]);
-  countSpending(run, event);
-  run.latest = { status: "failed", failure, retryAt: retryInMs === undefined ? null : event.at + retryInMs };
-  // However many restarts a long reply meets, they must not fail its run.
-  if (failure.kind !== "handover") run.failedAttempts += 1;
-  run.used.workedMs += event.durationMs + (retryInMs ?? 0);
-}
-
-function addReply(thread: ThreadState, blocks: ReplyBlock[]): void {
-  thread.turns.push({ role: "assistant", blocks });
-  thread.replyUnfinished = false;
-  for (const block of blocks) {
-    if (block.type === "text" || block.type === "reasoning") thread.chars.replies += block.text.length;
-    if (block.type !== "call") continue;
-    thread.chars.replies += block.name.length + block.input.length;
-    thread.calls.push(newCall(block));
-    thread.callIds.add(block.id);
-  }
+  thread.unsent.push({ kind: "note", id: seq, topic: kind, text });
 }

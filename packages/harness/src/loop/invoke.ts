@@ -1,6 +1,9 @@
+import { arrange } from "../context/arrange";
+import { isPersons } from "../context/history";
+import { weightOfSetup } from "../context/size";
 import { limits } from "../limits";
 import { idempotencyKeyOf } from "../tools/idempotency";
-import type { Tool, ToolOutput } from "../tools/tool";
+import type { Parentage, Tool, ToolOutput } from "../tools/tool";
 import { type Result, unknownOutcomeText } from "./results";
 import type { Pass } from "./ruling";
 import type { Step } from "./step";
@@ -30,6 +33,7 @@ export async function invoke(step: Step, pass: Pass, outer: AbortSignal): Promis
       lastSeen: (path) => step.thread.seen.get(path),
       firstUsedAt: step.thread.firstUsedAt.get(call.block.name),
       vision: step.model.vision !== false,
+      parent: parentageOf(step, call.block.id),
     });
     output = await Promise.race([aborted, running]);
   } catch (error) {
@@ -42,6 +46,25 @@ export async function invoke(step: Step, pass: Pass, outer: AbortSignal): Promis
 
   if (output) return resultOf(tool, strays(pass, output) ? overtaken : output);
   return outer.aborted ? null : resultOf(tool, timedOut(tool, timeoutMs));
+}
+
+function parentageOf({ thread, run }: Step, callId: string): Parentage {
+  const { history, unsent, untrusted } = thread;
+  const pins = (): string[] =>
+    arrange(history, unsent)
+      .filter(isPersons)
+      .filter(({ id }) => history.pins.has(id))
+      .map(({ text }) => text);
+  return {
+    callId,
+    untrusted,
+    used: { microUsd: run.used.microUsd, tokens: run.used.tokens },
+    pins,
+    get setupBytes() {
+      return thread.setup ? weightOfSetup(thread.setup) : 0;
+    },
+    isResumed: run.isResumed,
+  };
 }
 
 /** A file can arrive between the verdict and the run, and a tool must not change one that nobody judged. */
@@ -68,7 +91,7 @@ function timedOut({ name, effect }: Tool, timeoutMs: number): ToolOutput {
 }
 
 function resultOf({ effect, untrusted, judgedAfter }: Tool, given: ToolOutput): Result {
-  const output = { ...given, untrusted: (untrusted && given.delivery !== "unsent") || undefined };
+  const output = { ...given, untrusted: (untrusted && given.delivery !== "unsent") || given.untrusted };
   return effect === "outside" && output.delivery === "unanswered"
     ? { ...output, status: "unknown", text: `${output.text}\n${unknownOutcomeText}` }
     : { ...output, status: output.isError ? "error" : "ok", isUnjudged: judgedAfter };

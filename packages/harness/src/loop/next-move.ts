@@ -1,7 +1,9 @@
-import type { DraftOf, Failure } from "../journal/events";
+import type { DraftOf } from "../journal/events";
+import type { Failure } from "../journal/values";
 import { limits } from "../limits";
 import { type Note, openingNote, owedNote } from "./notes";
-import { openCalls, type RunState, type ThreadState } from "./state";
+import { reminder } from "./reminders";
+import { openCalls, type RunState, summaryProblemOf, type ThreadState } from "./state";
 
 type Pause = Pick<DraftOf<"run.paused">, "reason" | "message">;
 export type Ending = Pick<DraftOf<"run.ended">, "status" | "reason" | "message">;
@@ -30,12 +32,16 @@ export function nextMove(thread: ThreadState, run: RunState, now: number): Move 
   if (run.stopping) return { kind: "end", ending: { status: "stopped" } };
   if (run.status === "waiting" || run.status === "paused") return { kind: "rest", status: run.status };
   if (run.status === "queued") {
-    return telling(thread, openingNote(thread, run, now)) ?? { kind: "start" };
+    // A fork or a test sends its first request as it was, with nothing added.
+    return (run.purpose ? null : telling(thread, openingNote(thread, run, now))) ?? { kind: "start" };
   }
 
   if (latest?.status === "open") return { kind: "abandon" };
   const retryAt = latest?.status === "failed" ? latest.retryAt : now;
   if (latest?.status === "failed" && retryAt === null) return { kind: "end", ending: failedBy(latest.failure) };
+  if (summaryProblemOf(run) && (run.mustCompact === "refused" || run.purpose === "compaction")) {
+    return { kind: "end", ending: unsummarised(run) };
+  }
 
   const open = openCalls(thread);
   if (open.some((call) => call.stage === "new")) return { kind: "judge" };
@@ -43,10 +49,13 @@ export function nextMove(thread: ThreadState, run: RunState, now: number): Move 
   if (open[0]?.stage === "asking") return { kind: "park" };
   if (open.length > 0) return { kind: "calls" };
 
-  const news = telling(thread, owedNote(thread, run));
+  const isForModel = run.purpose !== "compaction";
+  const news = isForModel && telling(thread, owedNote(thread, run));
   if (news) return news;
   const pause = reachedLimit(run);
   if (pause) return { kind: "pause", pause };
+  const note = isForModel && reminder(thread, run);
+  if (note) return { kind: "note", note };
   return retryAt !== null && retryAt > now ? { kind: "backoff", ms: retryAt - now } : { kind: "request" };
 }
 
@@ -55,8 +64,14 @@ function telling({ uploads }: ThreadState, note: Note | null): Move | null {
   return uploads.size > 0 ? { kind: "announce" } : null;
 }
 
-function isAnswered(thread: ThreadState, { latest, unheard }: RunState): boolean {
+function isAnswered(thread: ThreadState, { latest, unheard, purpose, mustCompact }: RunState): boolean {
+  if (purpose === "compaction") return mustCompact === null;
   return latest?.status === "replied" && latest.stop === "end" && thread.calls.length === 0 && !unheard;
+}
+
+export function unsummarised(run: RunState): Ending {
+  const message = `The history could not be summarised, and is all still there. ${summaryProblemOf(run)}`;
+  return { status: "failed", reason: "context", message };
 }
 
 function failedBy({ kind, message }: Failure): Ending {

@@ -1,14 +1,16 @@
+import { arrange } from "../context/arrange";
+import { fromHarness, quote } from "../context/words";
 import type { DraftOf } from "../journal/events";
 import { limits } from "../limits";
 import { FileRules } from "../policy/file-rules";
 import type { Rule } from "../policy/rule";
-import { needsRepeatNote, nextInput, type RunState, type ThreadState } from "./state";
+import { needsRepeatNote, type RunState, type ThreadState } from "./state";
 
 /** Something the harness tells the model. Notes are appended, never edited in, which keeps the cached prefix whole. */
 export type Note = Pick<DraftOf<"note.added">, "kind" | "text">;
 
-function note(kind: Note["kind"], text: string): Note {
-  return { kind, text: `<harness>${text}</harness>` };
+export function note(kind: Note["kind"], text: string): Note {
+  return { kind, text: fromHarness(text) };
 }
 
 export const stoppedNote = note("stopped", "The person stopped the work above. Do not take it up again unless asked.");
@@ -46,7 +48,11 @@ function repeatNote(run: RunState): Note | null {
 
 /** A request may not end with the model's own turn, unless the provider asked for that. */
 function goOnNote(thread: ThreadState, run: RunState): Note | null {
-  if (thread.turns.at(-1)?.role !== "assistant" || thread.replyUnfinished || nextInput(thread).length > 0) return null;
+  if (thread.replyUnfinished && !thread.isAtBoundary) return null;
+  const last = thread.isAtBoundary
+    ? arrange(thread.history, thread.unsent).at(-1)
+    : (thread.unsent.at(-1) ?? thread.history.items.at(-1));
+  if (last?.kind !== "exchange" || last.calls.length > 0) return null;
   return run.cutReplies > 0
     ? note("cut", "Your reply was cut off at the output limit. Go on from where it ended, without repeating it.")
     : note("continue", "Go on with the task.");
@@ -70,9 +76,4 @@ function settledNote({ doubts }: ThreadState): Note | null {
       (happened ? "it did take effect." : "it did not take effect."),
   );
   return findings.length > 0 ? note("settled", findings.join(" ")) : null;
-}
-
-/** Other people's words must not be able to close the note and speak as the harness. */
-function quote(text: string): string {
-  return JSON.stringify(text).replaceAll("<", "\\u003c");
 }

@@ -1,22 +1,27 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Delta, RunLimits } from "../journal/events";
+import type { Delta } from "../journal/events";
 import type { Journal } from "../journal/store";
+import type { RunLimits } from "../journal/values";
 import { createMask, type Mask } from "../masking/mask";
 import { type Budget, noBudget } from "../money/budget";
 import type { Rule } from "../policy/rule";
 import type { Model } from "../providers/model";
 import { noPacer, type Pacer } from "../providers/pacer";
 import type { Overflow, Tool } from "../tools/tool";
+import type { Precedent } from "./precedent";
 
 /** Everything that the loop needs from the world. */
 export interface Ports {
   journal: Journal;
   model: Model;
-  agent: { name: string; version: number; instructions: string; limits: RunLimits };
+  /** Writes the summaries, if it has room for what they stand for. It must have the same provider as `model`. */
+  cheaperModel?: Model | null;
+  agent: { name: string; version: number; instructions: string; limits: RunLimits; isSubagent?: boolean };
   /** All of the agent's tools, also those that the person may not use. */
   tools: readonly Tool[];
   /** The rules for the run's person. Read afresh before each call, so that a change applies to the very next one. */
   rules(): Promise<readonly Rule[]>;
+  precedent?: Precedent;
   budget?: Budget;
   pacer?: Pacer;
   clock?: Clock;
@@ -47,6 +52,8 @@ export const systemClock: Clock = {
 export function withDefaults(ports: Ports): Required<Ports> {
   return {
     ...ports,
+    cheaperModel: ports.cheaperModel ?? null,
+    precedent: ports.precedent ?? {},
     budget: ports.budget ?? noBudget,
     pacer: ports.pacer ?? noPacer,
     clock: ports.clock ?? systemClock,

@@ -1,5 +1,6 @@
 import type { ToolSpec } from "../journal/blocks";
-import type { DraftOf, Verdict } from "../journal/events";
+import type { DraftOf } from "../journal/events";
+import type { Verdict } from "../journal/values";
 import type { Approval } from "./state";
 
 /** What the model is told about a call that did not pass the gate. */

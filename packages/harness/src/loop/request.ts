@@ -1,24 +1,28 @@
+import assert from "node:assert/strict";
 import { makeupOf } from "../context/context";
-import { weightOf } from "../context/images";
 import type { ReplyBlock } from "../journal/blocks";
-import type { Delta, DraftOf, PartialReply } from "../journal/events";
+import type { Delta, PartialReply } from "../journal/events";
 import { limits } from "../limits";
 import { type Charge, chargeFor } from "../money/charge";
 import { atMost, type Need } from "../money/need";
-import type { Body, Exchange, Model } from "../providers/model";
+import type { Body, Exchange, Model, Replied } from "../providers/model";
 import type { Tool } from "../tools/tool";
-import { afford } from "./afford";
-import { composeRequest } from "./body";
+import { type Afforded, afford } from "./afford";
+import type { NextRequest } from "./body";
 import { handoverFailure, keptOf, stoppedFailure } from "./ending";
 import { planRetry } from "./retry";
 import type { Step } from "./step";
 
-/** Saves one request, sends it and records how it went. When it cannot be afforded, returns the event that says so. */
-export async function makeRequest(step: Step): Promise<DraftOf<"run.paused" | "run.waiting"> | null> {
+/** `over`: it failed, or a message or a stop came in before it could start. */
+export type Made = Extract<Afforded, { kind: "blocked" }> | { kind: "replied"; reply: Replied } | { kind: "over" };
+
+/** Saves one request, sends it and records how it went. */
+export async function makeRequest(step: Step, next: NextRequest): Promise<Made> {
   const { thread, run, writer } = step;
-  const { context, on } = await composeRequest(step);
-  const afforded = await afford(step, (model) => weightOf(on(model)));
-  if (afforded.kind === "blocked") return afforded.event;
+  const { context, on, purpose } = next;
+  assert(context.turns.at(-1)?.role === "user" || thread.replyUnfinished, "The context ends with the model's own turn");
+  const afforded = await afford(step, next);
+  if (afforded.kind === "blocked") return afforded;
 
   const { model, need, movedBy } = afforded;
   const { body, ...size } = on(model, need.maxTokens);
@@ -32,33 +36,41 @@ export async function makeRequest(step: Step): Promise<DraftOf<"run.paused" | "r
         ...ref,
         provider: model.provider,
         model: model.id,
+        purpose,
         movedBy,
-        contextTokens: movedBy === undefined ? undefined : model.contextTokens,
+        contextTokens: model === step.model ? undefined : model.contextTokens,
         ...need,
         ...size,
         messages: context.turns.length,
-        makeup: makeupOf(thread, context),
+        makeup: makeupOf(context),
         holdMicroUsd: atMost(need, "usd"),
       },
     ],
     { attachment: { kind: "body", body }, partial: { ...partial } },
   );
-  await (saved ? send(step, { model, need, body }, partial) : step.budget.release(ref));
-  return null;
+  if (!saved) {
+    await step.budget.release(ref);
+    return { kind: "over" };
+  }
+  const exchange = await send(step, { model, need, body, purpose }, partial);
+  return exchange.ok ? { kind: "replied", reply: exchange } : { kind: "over" };
 }
 
 async function send(
   step: Step,
-  request: { model: Model; need: Need; body: Body },
+  request: { model: Model; need: Need; body: Body; purpose: NextRequest["purpose"] },
   partial: PartialReply,
-): Promise<void> {
+): Promise<Exchange> {
   const { run, attendant, pacer, clock } = step;
   let textAt: number | undefined;
   let streamingMs = 0;
   function onDelta(type: Delta["type"], text: string): void {
     const field = type === "text.delta" ? "text" : "thinking";
-    step.onDelta({ type, runId: run.id, request: partial.request, offset: partial[field].length, text });
-    partial[field] += text;
+    // A summary is not addressed to anyone, and half of one is of no use.
+    if (!request.purpose) {
+      step.onDelta({ type, runId: run.id, request: partial.request, offset: partial[field].length, text });
+      partial[field] += text;
+    }
     const now = field === "text" ? clock.now() : undefined;
     if (now && textAt) streamingMs += Math.min(now - textAt, limits.replyInFlightMs);
     textAt = now;
@@ -75,6 +87,7 @@ async function send(
   await pacer.leave();
   const charge = chargeFor(request.need, exchange, Math.max(0, durationMs - streamingMs));
   recordExchange(step, exchange, partial, { durationMs, ...charge });
+  return exchange;
 }
 
 function recordExchange(
@@ -97,7 +110,9 @@ function recordExchange(
 
   if (exchange.ok) {
     const { stop, stopReason } = exchange;
-    const blocks = withUsableCallIds(exchange.blocks, thread.callIds).map((block) => labelled(block, tools));
+    const isSummary = run.latest?.status === "open" && run.latest.isSummary;
+    const given = isSummary ? exchange.blocks.filter(({ type }) => type !== "call") : exchange.blocks;
+    const blocks = withUsableCallIds(given, thread.callIds).map((block) => labelled(block, tools));
     writer.record({ type: "request.replied", ...outcome, blocks, stop, stopReason }, attachment);
     return;
   }
@@ -107,7 +122,7 @@ function recordExchange(
   const plan = planRetry(thread, run, { ...exchange, failure: { kind, message: mask(message).text } });
   writer.record({ type: "request.failed", ...outcome, ...keptOf(partial), ...plan }, attachment);
   if (kind === "signature" && plan.retryInMs !== undefined) {
-    writer.record({ type: "context.edited", runId: run.id, edit: "reasoning-dropped" });
+    writer.record({ type: "context.trimmed", runId: run.id, edit: "reasoning-dropped" });
   }
 }
 

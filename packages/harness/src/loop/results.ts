@@ -1,6 +1,8 @@
 import { createHash } from "node:crypto";
-import type { CallResult, Draft, FileChange } from "../journal/events";
+import { keepStart } from "../context/words";
+import type { Draft } from "../journal/events";
 import type { Content } from "../journal/store";
+import type { CallResult, FileChange } from "../journal/values";
 import { limits } from "../limits";
 import { secretPlaceholder } from "../masking/mask";
 import type { FileWrite, ToolOutput } from "../tools/tool";
@@ -25,7 +27,7 @@ export const unknownOutcomeText =
 export function recordResult(step: Step, call: CallState, given: Result): void {
   const { thread, run, writer } = step;
   const overtaken = overtakenAmong(given.changes ?? [], thread);
-  const checked = withRoomForImages(thread, overtaken ? overtakenResult(overtaken, given.durationMs) : given);
+  const checked = withRoomForImages(thread, overtaken ? overtakenResult(overtaken, given) : given);
   const { changes = [], isUnjudged } = checked;
   const { result, overflow } = fit(step, call, checked);
   const writes = overflow ? [...changes, overflow] : changes;
@@ -51,7 +53,7 @@ export function recordResult(step: Step, call: CallState, given: Result): void {
 /** Makes a call's staged changes, all or none, and ends it. A commit that the inbox holds up leaves them staged. */
 export async function keepStaged(step: Step, call: CallState, staged: Staged): Promise<void> {
   const { runId, callId, changes, overflow, result, overtaken } = staged;
-  if (overtaken) return recordResult(step, call, overtakenResult(overtaken, result.durationMs));
+  if (overtaken) return recordResult(step, call, overtakenResult(overtaken, result));
 
   const writes = overflow ? [...changes, overflow] : changes;
   const drafts: Draft[] = [
@@ -60,8 +62,7 @@ export async function keepStaged(step: Step, call: CallState, staged: Staged): P
   ];
   const outcome = await step.writer.attempt(drafts, { attachment: { kind: "files", writes } });
   if (outcome.kind !== "conflict") return;
-  const { durationMs } = result;
-  recordResult(step, call, { status: "error", text: outcome.reason, summary: "Refused by the folder", durationMs });
+  recordResult(step, call, unkept(result, outcome.reason, "Refused by the folder"));
 }
 
 function fit(
@@ -69,9 +70,9 @@ function fit(
   call: CallState,
   given: Result,
 ): { result: CallResult; overflow?: FileWrite } {
-  const { status, summary, durationMs, paging, invalid, untrusted, saw } = given;
+  const { status, summary, durationMs, paging, invalid, untrusted, saw, replayed, spent } = given;
   const whole = mask(given.text).text.toWellFormed();
-  const kept = keepStart(whole, roomFor(thread));
+  const kept = keepStart(whole, roomFor(thread, step.model.contextTokens));
   const totalChars = Math.max(whole.length, paging?.totalChars ?? 0);
   const isCut = kept.length < totalChars;
   const spill = isCut && !paging ? step.overflow?.(call.block.id, whole, kept.length) : undefined;
@@ -82,7 +83,7 @@ function fit(
     text = `${kept}\n[Cut: this is the first ${kept.length} of ${totalChars} characters. ${advice}]`;
   }
   const result: CallResult = {
-    ...{ status, text, durationMs, invalid, untrusted, saw },
+    ...{ status, text, durationMs, invalid, untrusted, saw, replayed, spent },
     summary: summary && mask(summary).text,
     uncutChars: isCut ? totalChars : undefined,
     empty: given.isEmpty || !kept.trim() || undefined,
@@ -93,7 +94,7 @@ function fit(
   return { result, overflow: spill?.change };
 }
 
-function asChange({ content: _content, ...change }: FileWrite): FileChange {
+export function asChange({ content: _content, ...change }: FileWrite): FileChange {
   return change;
 }
 
@@ -120,9 +121,18 @@ function actionOf({ block, sent }: CallState, { status, delivery }: Result): Cal
 }
 
 /** A write must not replace what a person has put there since the model last heard of the workspace. */
-function overtakenResult(path: string, durationMs: number | undefined): Result {
+function overtakenResult(path: string, given: Unkept): Result {
   const text = `The person has just changed ${JSON.stringify(path)}, so this call changed nothing. Look at it again first.`;
-  return { status: "error", text, summary: "File changed meanwhile", durationMs };
+  return unkept(given, text, "File changed meanwhile");
+}
+
+type Unkept = Pick<Result, "text" | "durationMs" | "spent" | "untrusted">;
+
+/** For a call whose changes are not kept. What subagents have found, done and spent stands all the same. */
+function unkept({ text, durationMs, spent, untrusted }: Unkept, why: string, summary: string): Result {
+  if (!spent) return { status: "error", text: why, summary, durationMs };
+  const report = `${why}\nNone of the changes to files that this report names were kept:\n${text}`;
+  return { status: "error", text: report, summary, durationMs, spent, untrusted };
 }
 
 function withRoomForImages({ calls }: ThreadState, result: Result): Result {
@@ -134,14 +144,12 @@ function withRoomForImages({ calls }: ThreadState, result: Result): Result {
 }
 
 /** What the reply's finished calls have left over, less a little for each call that is still to come. */
-function roomFor(thread: ThreadState): number {
+function roomFor(thread: ThreadState, contextTokens: number): number {
+  const whole = Math.min(
+    limits.replyResultsCharsMax,
+    Math.floor(contextTokens * limits.replyResultsCharsPerWindowToken),
+  );
   const used = thread.calls.reduce((sum, { result }) => sum + (result?.text.length ?? 0), 0);
-  const left = limits.replyResultsCharsMax - used - (openCalls(thread).length - 1) * limits.resultCharsMin;
+  const left = whole - used - (openCalls(thread).length - 1) * limits.resultCharsMin;
   return Math.min(limits.resultCharsMax, Math.max(limits.resultCharsMin, left));
-}
-
-/** Never ends in the first half of a surrogate pair. */
-function keepStart(text: string, chars: number): string {
-  const start = text.slice(0, chars);
-  return start.isWellFormed() ? start : start.slice(0, -1);
 }

@@ -10,6 +10,9 @@ export function planRetry(thread: ThreadState, run: RunState, failed: Omit<Faile
   const { failure, retryAfterMs } = failed;
   // Sending the same thinking again cannot succeed, but sending none can.
   if (failure.kind === "signature") return holdsReasoning(thread) ? { failure, retryInMs: 0 } : { failure };
+  // The next attempt compacts first.
+  if (failure.kind === "context")
+    return run.refusals + 1 < limits.refusalsMax ? { failure, retryInMs: 0 } : { failure };
   if (failure.kind === "handover") return { failure, retryInMs: 0 };
   if (failure.kind !== "transient" && failure.kind !== "interrupted") return { failure };
 

@@ -1,4 +1,5 @@
-import type { DraftOf, Facts, FileChange } from "../journal/events";
+import type { DraftOf } from "../journal/events";
+import type { Facts, FileChange, Verdict } from "../journal/values";
 import { FileRules, strictestOf } from "../policy/file-rules";
 import { ban, explain, type Judgement } from "../policy/judge";
 import { matchesOf, restricts, rulesOn } from "../policy/match";
@@ -7,6 +8,7 @@ import { parseObject } from "../tools/arguments";
 import { prepareCall } from "../tools/prepare";
 import { ruleNameOf, type Tool } from "../tools/tool";
 import { type Ask, weighAnswers } from "./answers";
+import { answerInTest, cautionFor, standInFor } from "./precedent";
 import { changesDenied, deniedByRule, invalid, notApproved, type Refusal, withdrawn } from "./refusals";
 import type { CallState, ThreadState } from "./state";
 import type { Step } from "./step";
@@ -20,6 +22,7 @@ export interface Pass {
 }
 
 type Judged = Pick<DraftOf<"call.judged">, "verdict" | "facts">;
+type Weighed = Judged & { ask?: Ask };
 
 export type Ruling =
   | { kind: "pass"; judged: Judged; pass: Pass }
@@ -28,7 +31,11 @@ export type Ruling =
   | { kind: "refuse"; judged?: Judged; refusal: Refusal };
 
 /** What is to become of a call under these rules. It records nothing. */
-export async function examine({ thread, run, tools }: Step, rules: readonly Rule[], call: CallState): Promise<Ruling> {
+export async function examine(
+  { thread, run, tools, precedent }: Step,
+  rules: readonly Rule[],
+  call: CallState,
+): Promise<Ruling> {
   const { block, approval } = call;
   const decision = approval?.decided?.decision;
   if (approval && decision !== "approve" && decision !== "supersede") return refuse(notApproved(approval));
@@ -37,6 +44,13 @@ export async function examine({ thread, run, tools }: Step, rules: readonly Rule
   if (run.latest?.status === "replied" && run.latest.stop === "cut") return refuse(invalid.cutOff);
   const tool = tools.find(({ name }) => name === block.name);
   if (!tool) return refuse(invalid.noSuchTool(block.name, thread.setup?.tools ?? []));
+
+  // Its subagents have run, each call of theirs under the rules of its moment. All that is left is to hear from them.
+  if (call.hasDelegated && call.judged) {
+    const judged = { verdict: call.judged.verdict, facts: call.judged.facts };
+    const facts = { ...judged.facts, input: JSON.parse(call.input) };
+    return { kind: "pass", judged, pass: { call, tool, facts, reading: readingOf(rules, facts) } };
+  }
 
   const known = { tool: ruleNameOf(tool), untrusted: thread.untrusted || undefined };
   const banned = ban(rules, { ...known, fileKinds: tool.fileKinds });
@@ -51,10 +65,31 @@ export async function examine({ thread, run, tools }: Step, rules: readonly Rule
   const facts: Facts = { ...known, input: prepared.input, files: prepared.files };
   const judgement = explain(rules, facts);
   const standing = withoutAsksOf(judgement, rules);
-  const toRun = { facts, ...weighAnswers(thread, call, facts, judgement) };
+  const standIn = standInFor(precedent, thread, tool, call);
+  if (standIn && judgement.verdict.effect !== "deny") {
+    const verdict: Verdict = {
+      ...judgement.verdict,
+      effect: "allow",
+      reason: "It is answered from the record, and nothing is sent.",
+    };
+    return {
+      kind: "pass",
+      judged: { verdict, facts },
+      pass: { call, tool: standIn, facts, reading: readingOf(standing, facts) },
+    };
+  }
+
+  const unattended = (weighed: Weighed): Weighed => {
+    const verdict = weighed.ask && answerInTest(precedent, call, weighed.verdict);
+    return verdict ? { facts: weighed.facts, verdict } : weighed;
+  };
+  const toRun = unattended({
+    facts,
+    ...weighAnswers(thread, call, facts, judgement, { caution: cautionFor(precedent, tool) }),
+  });
   const isCleared = toRun.verdict.effect !== "deny" && !toRun.ask;
   const changes = isCleared && tool.judgedAfter ? call.staged?.changes : undefined;
-  const { ask, ...judged } = changes ? weighChanges(thread, call, { standing, toRun, changes }) : toRun;
+  const { ask, ...judged } = changes ? unattended(weighChanges(thread, call, { standing, toRun, changes })) : toRun;
 
   if (judged.verdict.effect === "deny")
     return refuse(changes ? changesDenied(judged.verdict) : deniedByRule(judged.verdict), judged);
@@ -67,9 +102,9 @@ function weighChanges(
   thread: ThreadState,
   call: CallState,
   { standing, toRun, changes }: { standing: readonly Rule[]; toRun: Judged; changes: readonly FileChange[] },
-): Judged & { ask?: Ask } {
+): Weighed {
   const facts: Facts = { ...toRun.facts, files: changes.map(({ path }) => ({ kind: "write", path })) };
-  const { verdict, ask } = weighAnswers(thread, call, facts, explain(standing, facts), changes);
+  const { verdict, ask } = weighAnswers(thread, call, facts, explain(standing, facts), { changes });
   return { facts, ask, verdict: verdict.effect === "allow" && !verdict.remembered ? toRun.verdict : verdict };
 }
 

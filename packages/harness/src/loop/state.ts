@@ -1,5 +1,8 @@
-import type { CallBlock, Image, InputBlock, ToolSpec, Turn } from "../journal/blocks";
-import type { DraftOf, EventOf, Failure, Makeup, RunLimits } from "../journal/events";
+import { type AnsweredCall, emptyHistory, type History, type Message, type Note } from "../context/history";
+import type { Gauge } from "../context/size";
+import type { CallBlock, ToolSpec, Turn } from "../journal/blocks";
+import type { DraftOf, EventOf } from "../journal/events";
+import type { Failure, RunLimits } from "../journal/values";
 import { limits } from "../limits";
 import type { Need } from "../money/need";
 
@@ -9,12 +12,17 @@ export interface ThreadState {
   /** The unfinished runs in order. Only the first one moves. */
   runs: RunState[];
   setup: { instructions: string; tools: ToolSpec[] } | null;
-  /** The history so far. It only grows, except that a boundary takes the reasoning out of it. */
+  history: History;
+  /** What the latest request held, and its reply. */
   turns: Turn[];
+  /** Something has changed that the latest request held, so the next one cannot just extend it. */
+  isAtBoundary: boolean;
+  /** The first and the latest message of the work in hand. */
+  goal: number[];
   /** The calls of the latest reply, until their results have been sent. */
   calls: CallState[];
   /** Messages and notes that go out with the next request. */
-  unsent: InputBlock[];
+  unsent: (Message | Note)[];
   /** The provider asked to get the latest reply back as it is, to go on with it. */
   replyUnfinished: boolean;
   callIds: Set<string>;
@@ -22,9 +30,8 @@ export interface ThreadState {
   doubts: Doubt[];
   /** Text from an untrusted source has come in. Nothing undoes that: whatever followed may have been steered by it. */
   untrusted: boolean;
-  chars: Pick<Makeup, "people" | "replies" | "results">;
-  /** The pictures in the context. */
-  images: Image[];
+  /** How often each call has had a recorded result, by tool and arguments. */
+  replayed: Map<string, number>;
   /** What people have done to files, and the model has not been told of. */
   uploads: Map<string, "added" | "deleted" | "restored">;
   /** By path, the content of each folder's file as the model last read or wrote it. */
@@ -36,6 +43,8 @@ export interface ThreadState {
   speaker: string | null;
   /** The latest request whose size in tokens is known, while later requests still extend it. */
   measured: { model: string; weight: number; tokens: number } | null;
+  /** Unlike `measured`, it is only for estimates, and so outlasts a boundary. */
+  gauge: Gauge | null;
 }
 
 export interface RunState {
@@ -46,7 +55,21 @@ export interface RunState {
   /** Null until the run first starts. */
   limits: RunLimits | null;
   /** Its messages, kept out of the context until it starts. */
-  held: InputBlock[];
+  held: Message[];
+  /** A `compaction` becomes an ordinary run if a message joins it. */
+  purpose: DraftOf<"run.queued">["purpose"];
+  /** Why the context must be compacted before the next request, whatever its size. */
+  mustCompact: "asked" | "refused" | null;
+  /** How often in a row the provider has found a request too long. */
+  refusals: number;
+  /** The number of the latest request that was to bring a summary, if it brought none. */
+  failedSummary: number | null;
+  /** From this request on, the model is to be reminded of its goal. */
+  remindAt: number;
+  /** What the model has heard of the run's limits. `lapsed`: they have been granted afresh since. */
+  wrapUp: "untold" | "told" | "lapsed";
+  /** A person has resumed it since it last rested, and so its paused subagents too. */
+  isResumed: boolean;
   /** A message has come in since the latest request went out. */
   unheard: boolean;
   /** What the next request was last said to be waiting for. */
@@ -57,6 +80,8 @@ export interface RunState {
   movedBy: string | null;
   /** Counted against the limits. Resuming starts them again. */
   used: { requests: number; workedMs: number; microUsd: number; tokens: number };
+  /** What the latest request was held to be able to use. */
+  need: Need | null;
   /** Since when the time of the work in hand has not been counted. */
   workingSince: number;
   failedAttempts: number;
@@ -72,12 +97,13 @@ export interface FailingCall {
 }
 
 export type LatestRequest =
-  | { status: "open"; model: string; weight: number; need: Need }
+  | { status: "open"; model: string; weight: number; need: Need; isSummary: boolean }
+  /** It was for a summary. `problem` says why it brought none. */
+  | { status: "summarised"; problem: string | null }
   | { status: "replied"; stop: DraftOf<"request.replied">["stop"] }
   | { status: "failed"; failure: Failure; retryAt: number | null };
 
-export interface CallState {
-  block: CallBlock;
+export interface CallState extends AnsweredCall {
   /** An answer or a message takes a call back to `new`. One that is `cleared` is still checked again as it starts. */
   stage: "new" | "asking" | "cleared" | "started";
   /** The arguments that would run: the model's, unless an approver has changed them. */
@@ -90,7 +116,8 @@ export interface CallState {
   /** It was started as an outside action, so it may have gone out. */
   sent: boolean;
   staged: Staged | null;
-  result: { text: string; isError: boolean; images?: Image[] } | null;
+  /** Its subagents are on record. */
+  hasDelegated: boolean;
 }
 
 /** What a call has done to a copy of the files. */
@@ -127,25 +154,28 @@ export function emptyThread(): ThreadState {
     seq: 0,
     runs: [],
     setup: null,
+    history: emptyHistory(),
     turns: [],
+    isAtBoundary: false,
+    goal: [],
     calls: [],
     unsent: [],
     replyUnfinished: false,
     callIds: new Set(),
     doubts: [],
     untrusted: false,
-    chars: { people: 0, replies: 0, results: 0 },
-    images: [],
+    replayed: new Map(),
     uploads: new Map(),
     seen: new Map(),
     firstUsedAt: new Map(),
     dateNote: null,
     speaker: null,
     measured: null,
+    gauge: null,
   };
 }
 
-export function queuedRun(id: string, person: string): RunState {
+export function queuedRun({ runId: id, person, purpose }: DraftOf<"run.queued">): RunState {
   return {
     id,
     person,
@@ -153,12 +183,20 @@ export function queuedRun(id: string, person: string): RunState {
     stopping: false,
     limits: null,
     held: [],
+    purpose,
+    mustCompact: purpose === "compaction" ? "asked" : null,
+    refusals: 0,
+    failedSummary: null,
+    remindAt: limits.requestsBetweenReminders,
+    wrapUp: "untold",
+    isResumed: false,
     unheard: false,
     delay: null,
     requestCount: 0,
     latest: null,
     movedBy: null,
     used: nothingUsed(),
+    need: null,
     workingSince: 0,
     failedAttempts: 0,
     cutReplies: 0,
@@ -180,6 +218,7 @@ export function newCall(block: CallBlock): CallState {
     grants: [],
     sent: false,
     staged: null,
+    hasDelegated: false,
     result: null,
   };
 }
@@ -192,14 +231,11 @@ export function isAsking({ stage, result }: CallState): boolean {
   return stage === "asking" && result === null;
 }
 
-/** What the next request adds to the history: results first, in the order of their calls, then what was said. */
-export function nextInput(thread: ThreadState): InputBlock[] {
-  const results = thread.calls.flatMap(({ block, result }): InputBlock[] =>
-    result ? [{ type: "result", callId: block.id, ...result }] : [],
-  );
-  return [...results, ...thread.unsent];
-}
-
 export function needsRepeatNote({ count, noted }: FailingCall): boolean {
   return count >= limits.identicalFailuresForNote && !noted;
+}
+
+/** Why the latest request, if it was for a summary, brought none. */
+export function summaryProblemOf({ latest }: RunState): string | null {
+  return latest?.status === "summarised" ? latest.problem : null;
 }

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import type { Shortage } from "../journal/events";
+import type { Shortage } from "../journal/values";
 import type { Model } from "../providers/model";
 import type { Need } from "./need";
 import type { Cap, Intent, Plan } from "./plan";

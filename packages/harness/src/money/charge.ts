@@ -1,4 +1,5 @@
-import type { DraftOf, Usage } from "../journal/events";
+import type { DraftOf } from "../journal/events";
+import type { Usage } from "../journal/values";
 import { limits } from "../limits";
 import type { Exchange } from "../providers/model";
 import { atMost, type Need, worstUsage } from "./need";

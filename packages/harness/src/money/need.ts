@@ -1,4 +1,4 @@
-import type { Price, Rates, Unit, Usage } from "../journal/events";
+import type { Price, Rates, Unit, Usage } from "../journal/values";
 import { limits } from "../limits";
 import { costMicroUsd, noUsage, picoUsd, ratesFor } from "./price";
 

@@ -1,4 +1,4 @@
-import type { Unit } from "../journal/events";
+import type { Unit } from "../journal/values";
 import { limits } from "../limits";
 import type { ModelInfo } from "../providers/model";
 import { atLeast, atMost, maxTokensWithin, type Need } from "./need";
@@ -21,6 +21,7 @@ export interface Intent<Model extends ModelInfo = ModelInfo> {
   model: Model;
   /** The cap that moved the run's previous request to a cheaper model, if one did. */
   movedBy: string | null;
+  isSubagent?: boolean;
   inputTokensOn(model: Model): number;
 }
 
@@ -86,8 +87,12 @@ function needOn<Model extends ModelInfo>({ inputTokensOn }: Intent<Model>, model
 }
 
 /** Every change of model empties the prompt cache, so a run that has moved stays until there is clearly room again. */
-function isNearlySpent({ name, limit, spent }: Cap, { movedBy }: Pick<Intent, "movedBy">): boolean {
-  return spent >= limit * (name === movedBy ? limits.cheaperUntilShare : limits.cheaperFromShare);
+function isNearlySpent(
+  { name, limit, spent }: Cap,
+  { movedBy, isSubagent }: Pick<Intent, "movedBy" | "isSubagent">,
+): boolean {
+  const share = name === movedBy ? limits.cheaperUntilShare : limits.cheaperFromShare;
+  return spent >= limit * (isSubagent ? share - limits.subagentsSoonerShare : share);
 }
 
 /** The same request must cost less there, and fit in its window. A model with no price is never left unnoticed. */

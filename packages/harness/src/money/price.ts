@@ -1,4 +1,4 @@
-import type { Price, Rates, Usage } from "../journal/events";
+import type { Price, Rates, Usage } from "../journal/values";
 
 export const usageKinds = ["input", "cacheRead", "cacheWrite", "output"] as const;
 

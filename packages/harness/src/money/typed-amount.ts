@@ -1,4 +1,4 @@
-import type { Unit } from "../journal/events";
+import type { Unit } from "../journal/values";
 
 /** In dollars or tokens, as in a config file. */
 export type TypedAmount = { amount: number } | { problem: string };

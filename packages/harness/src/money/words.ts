@@ -1,4 +1,4 @@
-import type { Unit } from "../journal/events";
+import type { Unit } from "../journal/values";
 
 /** $5.00, $0.0435 or 12,000 tokens: cents are enough only from a dollar up. */
 export function amountInWords(amount: number, unit: Unit): string {

@@ -1,4 +1,4 @@
-import type { Facts } from "../journal/events";
+import type { Facts } from "../journal/values";
 import { limits } from "../limits";
 
 /** The facts as they go on record. What is left out becomes null, which no matcher can evaluate. */

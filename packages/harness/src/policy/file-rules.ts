@@ -1,4 +1,4 @@
-import type { FileAccess } from "../journal/events";
+import type { FileAccess } from "../journal/values";
 import { limits } from "../limits";
 import { holds, type Match, matchesOf, restricts, rulesOn } from "./match";
 import { type Effect, type FileSubject, type Rule, strictness } from "./rule";

@@ -1,4 +1,4 @@
-import type { Facts, FileAccess, Verdict } from "../journal/events";
+import type { Facts, FileAccess, Verdict } from "../journal/values";
 import { FileRules, reader, subjectOf } from "./file-rules";
 import { byStrictness, type Match, matchesOf, restricts, rulesOn } from "./match";
 import { isConditional, type Rule } from "./rule";

@@ -1,4 +1,4 @@
-import type { Verdict } from "../journal/events";
+import type { Verdict } from "../journal/values";
 import type { Conditions } from "./matchers";
 
 export type Effect = Verdict["effect"];

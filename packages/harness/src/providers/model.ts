@@ -1,6 +1,7 @@
 import type { Context } from "../context/context";
 import type { ReplyBlock } from "../journal/blocks";
-import type { Delta, DraftOf, Failure, Price, Usage } from "../journal/events";
+import type { Delta, DraftOf } from "../journal/events";
+import type { Failure, Price, Usage } from "../journal/values";
 
 export interface ModelInfo {
   id: string;

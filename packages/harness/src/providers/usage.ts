@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Usage } from "../journal/events";
+import type { Usage } from "../journal/values";
 
 const Tokens = z.number().int().nonnegative().nullish();
 /** Another format's fields are a fallback, so a reply is never refused over them. */

@@ -37,7 +37,7 @@ export function checkArguments(raw: string, { inputSchema }: ToolSpec): Argument
 }
 
 /** The same for two calls that differ only in key order or white space. */
-export function callFingerprint({ name, input }: CallBlock): string {
+export function callFingerprint({ name, input }: Pick<CallBlock, "name" | "input">): string {
   const parsed = parseObject(input);
   return `${name} ${parsed.ok ? stringify(parsed.input) : input}`;
 }

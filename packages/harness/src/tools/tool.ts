@@ -1,5 +1,5 @@
 import type { Image, ToolSpec } from "../journal/blocks";
-import type { CallResult, FileAccess, FileChange } from "../journal/events";
+import type { CallResult, FileAccess, FileChange, Subagent } from "../journal/values";
 import type { Effect } from "../policy/rule";
 
 export interface Tool extends ToolSpec {
@@ -12,6 +12,8 @@ export interface Tool extends ToolSpec {
    * - `outside`: acts on the world. Not repeated: without an answer, its outcome is unknown.
    */
   effect: "read" | "write" | "outside";
+  /** It reaches another system, if only to look. A replay answers it from the record. */
+  external?: boolean;
   /** For an outside action that is harmless to send again under the same `idempotencyKey`. After a crash, it is. */
   idempotent?: boolean;
   /** For a write whose changes are known only once it has run. They are judged then, and kept all or none. */
@@ -50,6 +52,20 @@ export interface ToolContext {
   firstUsedAt?: number;
   /** Whether the model can be shown pictures. */
   vision?: boolean;
+  /** For a tool that starts subagents, which take these over. */
+  parent?: Parentage;
+}
+
+export interface Parentage {
+  callId: string;
+  untrusted: boolean;
+  /** Of the run's limits. */
+  used: { microUsd: number; tokens: number };
+  /** Of the instructions and the tools. */
+  setupBytes: number;
+  pins(): string[];
+  /** A person has resumed the run since this call last rested. */
+  isResumed: boolean;
 }
 
 /** A change to one file. `content` is absent for a deletion, and when the workspace already holds those bytes. */
@@ -70,6 +86,14 @@ export interface ToolOutput {
   /** Each at most `imageBytesMax` and `imageSidePixelsMax`. */
   images?: { mediaType: Image["mediaType"]; content: Uint8Array }[];
   saw?: CallResult["saw"];
+  /** This one result may hold text that outsiders wrote. */
+  untrusted?: true;
+  replayed?: true;
+  spent?: CallResult["spent"];
+  /** The runs that the call has started. */
+  subagents?: Subagent[];
+  /** The call has no result yet, and `text` says why. The run lets go of its worker, and the call is made again later. */
+  unfinished?: "waiting" | "paused";
   /** For a tool that can page. With it, `text` may be just the start of the result. */
   paging?: {
     /** The length of the whole result, counted from the start of `text`. */

@@ -1,4 +1,12 @@
-import { type ActionOutcome, type CallStatus, type EventOf, type JournalEvent, toolOf, type Verdict } from "../journal";
+import {
+  type ActionOutcome,
+  type CallStatus,
+  type EventOf,
+  type JournalEvent,
+  type Subagent,
+  toolOf,
+  type Verdict,
+} from "../journal";
 import { updateEach, updateLast } from "./lists";
 
 export interface CallView {
@@ -23,6 +31,7 @@ export interface CallView {
   action: ActionOutcome | null;
   /** What a person found out about an unknown outcome. */
   happened: boolean | null;
+  subagents: readonly Subagent[];
 }
 
 export interface AskView {
@@ -55,6 +64,7 @@ export function callsOf({ seq, runId, blocks }: EventOf<"request.replied">): Cal
       result: null,
       action: block.outside ? "not_started" : null,
       happened: null,
+      subagents: [],
     }));
 }
 
@@ -73,6 +83,8 @@ export function foldCalls(calls: Calls, event: JournalEvent, known: (id: string)
       return update(calls, event, (call) => decided(call, event));
     case "call.started":
       return update(calls, event, ({ action }) => ({ status: "running", action: event.outside ? "running" : action }));
+    case "call.delegated":
+      return update(calls, event, () => ({ subagents: event.subagents }));
     case "call.ended":
       return update(calls, event, (call) => ({
         ...closed(call, "stopped"),

@@ -1,11 +1,12 @@
 import type { EventOf, JournalEvent } from "../journal";
 import { foldCalls } from "./calls";
+import { addCompaction, addEdit, endSummary, startSummary } from "./context-changes";
 import { mergeChanges } from "./files";
 import type { ChatItem, ItemOf, Items } from "./items";
 import { updateEach, updateLast } from "./lists";
 import { movesAt } from "./moves";
 import { breakReply, finishReply, startReply } from "./replies";
-import { actionOf, type RunView } from "./runs";
+import { actionOf, latestRequest, type RunView } from "./runs";
 
 export function foldChat(items: Items, event: JournalEvent, runs: readonly RunView[]): Items {
   const key = `${event.seq}`;
@@ -21,20 +22,28 @@ export function foldChat(items: Items, event: JournalEvent, runs: readonly RunVi
     }
     case "note.added":
       // The other notes tell the model what people can already see.
-      if (event.kind !== "cut" && event.kind !== "repeating") return items;
+      if (event.kind !== "cut" && event.kind !== "repeating" && event.kind !== "wrap-up") return items;
       return [...items, { kind: "note", key, note: event.kind }];
     case "files.changed":
       return event.runId === null ? addFiles(items, event) : items;
     case "request.started":
+      if (event.purpose) return startSummary(items, event);
       return startReply([...withNoneWaiting(items), ...movesAt(event, runs)], event);
     case "request.replied":
-      return finishReply(items, event);
+      return isSummarising(runs) ? endSummary(items) : finishReply(items, event);
     case "request.failed":
-      return breakReply(items, event);
+      return isSummarising(runs) ? endSummary(items) : breakReply(items, event);
+    case "context.compacted":
+      return addCompaction(items, event);
+    case "context.edited":
+      return addEdit(items, event);
+    case "thread.forked":
+      return [...items, { kind: "fork", key, forked: event }];
     case "call.judged":
     case "call.asked":
     case "call.decided":
     case "call.started":
+    case "call.delegated":
     case "call.ended":
       // Only the latest reply has open calls.
       return updateLast(items, (item) => item.kind === "calls", withCalls);
@@ -42,6 +51,7 @@ export function foldChat(items: Items, event: JournalEvent, runs: readonly RunVi
     case "run.stopping":
       return updateEach(items, withCalls);
     case "run.ended":
+      if (event.reason === "forked") return withNoneWaiting(items);
       return [...withNoneWaiting(items), { kind: "end", key, runId: event.runId }];
     default:
       return items;
@@ -49,7 +59,22 @@ export function foldChat(items: Items, event: JournalEvent, runs: readonly RunVi
 }
 
 export function messageOf({ seq, runId, person, text, masked = 0 }: EventOf<"message.added">): ItemOf<"message"> {
-  return { kind: "message", key: `${seq}`, runId, person, text, masked, waiting: false, withdrawn: false };
+  return {
+    kind: "message",
+    key: `${seq}`,
+    runId,
+    person,
+    text,
+    masked,
+    waiting: false,
+    withdrawn: false,
+    pinned: false,
+    reworded: false,
+  };
+}
+
+function isSummarising(runs: readonly RunView[]): boolean {
+  return latestRequest(runs)?.started.purpose === "summary";
 }
 
 function withNoneWaiting(items: Items): Items {

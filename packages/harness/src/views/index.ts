@@ -13,6 +13,7 @@ export {
   currentRunOf,
   isUnfinished,
   isWorking,
+  latestContextRequest,
   type PendingRetry,
   pendingRetryOf,
   type RunView,

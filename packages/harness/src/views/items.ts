@@ -1,4 +1,4 @@
-import type { FileChange } from "../journal";
+import type { EventOf, FileChange } from "../journal";
 import type { Calls } from "./calls";
 
 /** One block of the conversation. Its `key` never changes. */
@@ -14,6 +14,9 @@ export type ChatItem = { key: string } & (
       waiting: boolean;
       /** Its run was stopped while in line, so no model ever reads it. */
       withdrawn: boolean;
+      pinned: boolean;
+      /** A fork has put this text in the place of what its author wrote. */
+      reworded: boolean;
     }
   | {
       kind: "reply";
@@ -26,9 +29,19 @@ export type ChatItem = { key: string } & (
     }
   | { kind: "calls"; calls: Calls }
   | { kind: "files"; person: string | undefined; changes: readonly FileChange[]; undoes?: string }
-  | { kind: "note"; note: "cut" | "repeating" }
+  | { kind: "note"; note: "cut" | "repeating" | "wrap-up" }
   /** A budget that is nearly spent has changed the model, or with `isOver` does so no longer. */
   | { kind: "move"; budget: string; from: string; to: string; isOver: boolean }
+  /** `compacted` is null while the summary is being written, and if it failed. */
+  | {
+      kind: "compaction";
+      runId: string;
+      isWorking: boolean;
+      compacted: EventOf<"context.compacted"> | null;
+      restored: boolean;
+    }
+  | { kind: "edit"; edited: EventOf<"context.edited">; restored: boolean }
+  | { kind: "fork"; forked: EventOf<"thread.forked"> }
   | { kind: "end"; runId: string }
 );
 

@@ -1,6 +1,8 @@
 import type { JournalEvent } from "../journal";
 import { foldChat, messageOf } from "./chat";
+import { withEdit } from "./context-changes";
 import type { ItemOf, Items } from "./items";
+import { updateEach } from "./lists";
 import { currentRunOf, type RunView } from "./runs";
 
 export interface Conversation {
@@ -16,7 +18,9 @@ export function foldConversation(
   runs: readonly RunView[],
 ): Conversation {
   if (event.type !== "message.added" && event.type !== "run.ended") {
-    return { items: foldChat(items, event, runs), inLine };
+    const waiting =
+      event.type === "context.edited" ? updateEach(inLine, (message) => withEdit(message, event)) : inLine;
+    return { items: foldChat(items, event, runs), inLine: waiting };
   }
   const isInLine = event.runId !== (currentRunOf(runs)?.id ?? event.runId);
   if (event.type === "message.added") {
@@ -29,7 +33,7 @@ export function foldConversation(
   const messages = inLine.filter(({ runId }) => runId === leaving);
   return {
     items: isInLine
-      ? [...items, ...messages.map((message) => ({ ...message, withdrawn: true }))]
+      ? [...items, ...(event.reason === "forked" ? [] : messages).map((message) => ({ ...message, withdrawn: true }))]
       : [...foldChat(items, event, runs), ...messages],
     inLine: inLine.filter(({ runId }) => runId !== leaving),
   };

@@ -1,12 +1,12 @@
 import type { EventOf } from "../journal";
 import type { ItemOf } from "./items";
 import { modelRefOf } from "./requests";
-import { latestRequest, type RunView } from "./runs";
+import { latestContextRequest, type RunView } from "./runs";
 
 /** Where a budget begins or ceases to put a cheaper model in the place of the agent's. `runs` are as before the event. */
 export function movesAt(started: EventOf<"request.started">, runs: readonly RunView[]): ItemOf<"move">[] {
   const { seq, runId, model: to, movedBy } = started;
-  const previous = latestRequest(runs)?.started;
+  const previous = latestContextRequest(runs)?.started;
   const move = { kind: "move", key: `${seq}.move`, to } as const;
   if (movedBy === undefined) {
     if (previous?.movedBy === undefined || previous.model === to) return [];
@@ -20,6 +20,6 @@ export function movesAt(started: EventOf<"request.started">, runs: readonly RunV
 
 /** The `provider/id` that a budget has moved the thread to, until a request goes to the agent's model again. */
 export function movedModelOf(runs: readonly RunView[]): string | null {
-  const started = latestRequest(runs)?.started;
+  const started = latestContextRequest(runs)?.started;
   return started?.movedBy === undefined ? null : modelRefOf(started);
 }

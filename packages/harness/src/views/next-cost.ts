@@ -2,7 +2,7 @@ import type { Price, Rates, Usage } from "../journal";
 import { limits } from "../limits";
 import { costMicroUsd, noUsage, promptTokens, ratesFor } from "../money/price";
 import { modelRefOf, type RequestView, sizeOf } from "./requests";
-import type { RunView } from "./runs";
+import { contextRequestsOf, type RunView } from "./runs";
 
 /** How things stand now, which the journal cannot know. */
 export interface Outlook {
@@ -31,7 +31,7 @@ interface Resent {
  * provider has measured a request, and when a model that it may go to has no price.
  */
 export function nextCostOf(runs: readonly RunView[], outlook: Outlook, now: number): NextCost | null {
-  const requests = runs.flatMap((run) => run.requests);
+  const requests = contextRequestsOf(runs);
   const measured = requests.findLast(({ outcome }) => outcome?.usage);
   const usage = measured?.outcome?.usage;
   if (!measured || !usage) return null;

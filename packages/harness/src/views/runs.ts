@@ -8,6 +8,13 @@ export interface RunView {
   id: string;
   /** The id of the person whom it acts for. */
   person: string;
+  purpose: EventOf<"run.queued">["purpose"];
+  /** The event of its latest message. Zero if it has none. */
+  messageSeq: number;
+  /** A fork's copy of another thread's run. It cost this thread nothing. */
+  inherited: boolean;
+  /** What its subagents used, once they have reported back. */
+  delegated: { microUsd: number; tokens: number };
   status: RunStatus;
   /** Someone pressed Stop, and the run has not ended yet. */
   stopping: boolean;
@@ -41,6 +48,7 @@ export function foldRuns(runs: readonly RunView[], event: JournalEvent): readonl
     // A run that stands in line behind another starts its clock when it starts.
     return [...runs, { ...queued(event), ...(runs.some(isUnfinished) && { workingSince: null }) }];
   }
+  if (event.type === "thread.forked") return runs.map((run) => ({ ...run, inherited: true }));
   return updateLast(
     runs,
     (run) => run.id === event.runId,
@@ -52,6 +60,10 @@ function queued(event: EventOf<"run.queued">): RunView {
   return {
     id: event.runId,
     person: event.person,
+    purpose: event.purpose,
+    messageSeq: 0,
+    inherited: false,
+    delegated: { microUsd: 0, tokens: 0 },
     status: "queued",
     stopping: false,
     ...unhindered,
@@ -73,8 +85,9 @@ function foldRun(run: RunView, event: JournalEvent, runs: readonly RunView[]): R
     case "run.waiting":
       return { ...rested(run, event.at), ...hindranceOf(event), status: "waiting" };
     case "call.decided":
+      return unparked(run, event.at);
     case "message.added":
-      return run.status === "waiting" ? { ...run, ...unhindered, status: "queued", workingSince: event.at } : run;
+      return { ...unparked(run, event.at), messageSeq: event.seq };
     case "run.delayed":
       return { ...run, delay: event.reason };
     case "run.paused":
@@ -98,11 +111,23 @@ function foldRun(run: RunView, event: JournalEvent, runs: readonly RunView[]): R
     case "request.replied":
     case "request.failed":
       return { ...run, requests: settle(run.requests, event) };
+    case "call.ended": {
+      const { spent } = event;
+      if (!spent) return run;
+      return {
+        ...run,
+        delegated: { microUsd: run.delegated.microUsd + spent.microUsd, tokens: run.delegated.tokens + spent.tokens },
+      };
+    }
     case "files.changed":
       return { ...run, files: mergeChanges(run.files, event.changes) };
     default:
       return run;
   }
+}
+
+function unparked(run: RunView, at: number): RunView {
+  return run.status === "waiting" ? { ...run, ...unhindered, status: "queued", workingSince: at } : run;
 }
 
 function hindranceOf(event: EventOf<"run.paused" | "run.waiting">): Pick<RunView, keyof typeof unhindered> {
@@ -118,6 +143,16 @@ function foldActions(run: RunView, event: JournalEvent, runs: readonly RunView[]
 
 export function actionOf(runs: readonly RunView[], callId: string): CallView | undefined {
   return runs.flatMap((run) => run.actions).findLast((call) => call.id === callId);
+}
+
+/** The requests that held the thread's context, as those for a summary do not. */
+export function contextRequestsOf(runs: readonly RunView[]): RequestView[] {
+  return runs.flatMap((run) => run.requests).filter(({ started }) => !started.purpose);
+}
+
+export function latestContextRequest(runs: readonly RunView[]): RequestView | undefined {
+  const isOfContext = ({ started }: RequestView): boolean => !started.purpose;
+  return runs.findLast((run) => run.requests.some(isOfContext))?.requests.findLast(isOfContext);
 }
 
 export function latestRequest(runs: readonly RunView[]): RequestView | undefined {
@@ -155,7 +190,7 @@ export function currentRunOf(runs: readonly RunView[]): RunView | undefined {
 
 /** The text of the run's last reply. */
 export function answerOf(run: RunView): string {
-  const outcome = run.requests.at(-1)?.outcome;
+  const outcome = run.requests.findLast(({ started }) => !started.purpose)?.outcome;
   if (!outcome) return "";
   return outcome.type === "request.replied" ? textOf(outcome.blocks) : outcome.partialText;
 }

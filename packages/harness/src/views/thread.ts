@@ -1,4 +1,4 @@
-import type { Delta, Frame } from "../journal";
+import type { Delta, Frame, JournalEvent } from "../journal";
 import { type Conversation, foldConversation } from "./line";
 import { extendReply } from "./replies";
 import { foldRuns, type RunView } from "./runs";
@@ -8,10 +8,12 @@ export interface ThreadView extends Conversation {
   seq: number;
   /** The last event that changed the workspace. */
   filesSeq: number;
+  /** The last event that changed the context. Once it is past the latest request, that says nothing about the next. */
+  editSeq: number;
   runs: readonly RunView[];
 }
 
-export const emptyThread: ThreadView = { seq: 0, filesSeq: 0, items: [], inLine: [], runs: [] };
+export const emptyThread: ThreadView = { seq: 0, filesSeq: 0, editSeq: 0, items: [], inLine: [], runs: [] };
 
 /** Whatever the frames leave untouched keeps its identity: a delta makes one new reply and nothing else. */
 export function foldThread(view: ThreadView, frames: readonly Frame[]): ThreadView {
@@ -27,9 +29,17 @@ function foldFrame(view: ThreadView, frame: Frame): ThreadView {
   return {
     seq: frame.seq,
     filesSeq: frame.type === "files.changed" ? frame.seq : view.filesSeq,
+    editSeq: changesContext(frame) ? frame.seq : view.editSeq,
     ...foldConversation(view, frame, view.runs),
     runs: foldRuns(view.runs, frame),
   };
+}
+
+function changesContext(event: JournalEvent): boolean {
+  return (
+    event.type === "context.compacted" ||
+    (event.type === "context.edited" && event.edit.kind !== "pin" && event.edit.kind !== "note")
+  );
 }
 
 function isDelta(frame: Frame): frame is Delta {

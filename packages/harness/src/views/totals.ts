@@ -1,7 +1,7 @@
 import type { Usage } from "../journal";
 import { isFree, totalTokens } from "../money/price";
 import type { RequestView } from "./requests";
-import type { RunView } from "./runs";
+import { contextRequestsOf, latestContextRequest, type RunView } from "./runs";
 
 export interface Totals {
   requests: number;
@@ -48,8 +48,19 @@ export interface ContextUse {
 
 /** The latest measured request plus its reply, against the window of the model in use. Null before the first. */
 export function contextUseOf(runs: readonly RunView[]): ContextUse | null {
-  const usage = runs.flatMap((run) => run.requests).findLast(({ outcome }) => outcome?.usage)?.outcome?.usage;
+  const usage = contextRequestsOf(runs).findLast(({ outcome }) => outcome?.usage)?.outcome?.usage;
   const run = runs.findLast(({ setup }) => setup);
-  const tokensMax = run?.requests.at(-1)?.started.contextTokens ?? run?.setup?.model.contextTokens;
+  const tokensMax = (run && latestContextRequest([run])?.started.contextTokens) ?? run?.setup?.model.contextTokens;
   return usage && tokensMax ? { tokens: totalTokens(usage), tokensMax } : null;
+}
+
+/** With their subagents' tokens and costs, and without what a fork has only copied. */
+export function totalsOfRuns(runs: readonly RunView[]): Totals {
+  const own = runs.filter(({ inherited }) => !inherited);
+  const totals = totalsOf(own.flatMap((run) => run.requests));
+  for (const { delegated } of own) {
+    totals.tokens += delegated.tokens;
+    totals.costMicroUsd += delegated.microUsd;
+  }
+  return totals;
 }

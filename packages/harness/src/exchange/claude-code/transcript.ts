@@ -32,7 +32,7 @@ interface Run {
 class Retelling {
   private readonly told: Keyed[] = [];
   private history: History | null = null;
-  private edit: DraftOf<"context.edited">["edit"] | null = null;
+  private edit: DraftOf<"context.trimmed">["edit"] | null = null;
   private run: Run | null = null;
   private runs = 0;
   private now = { line: 0, at: 0 };
@@ -134,7 +134,7 @@ class Retelling {
       const setup = { agent: { name: "Claude Code", version: 0 }, model: { provider, id, contextTokens } };
       this.tell({ type: "run.started", runId: run.runId, ...setup, limits: { requests: 0, minutes: 0 } });
     }
-    if (this.edit) this.tell({ type: "context.edited", runId: run.runId, edit: this.edit });
+    if (this.edit) this.tell({ type: "context.trimmed", runId: run.runId, edit: this.edit });
     this.edit = null;
 
     const { turns, makeup: seen } = contentsOf(this.history);

@@ -16,6 +16,7 @@ export const FindingKind = z.enum([
   "provider-retry",
   "reply-cut-off",
   "unknown-outcome",
+  "dropped-instruction",
 ]);
 export type FindingKind = z.infer<typeof FindingKind>;
 
@@ -40,7 +41,7 @@ export class Scene {
   readonly ended: Ended[];
   private readonly siblings: Map<number, TracedCall[]>;
 
-  constructor(readonly trace: Pick<Trace, "status" | "requests" | "calls">) {
+  constructor(readonly trace: Pick<Trace, "status" | "requests" | "calls" | "compactions">) {
     this.ended = trace.calls.filter((call): call is Ended => call.result !== null);
     this.siblings = callsByRequest(trace);
   }

@@ -5,7 +5,7 @@ import { aboutCalls, durationOf, type Finding, groupsOf, type Scene } from "./fi
 /** A tool failed, the model neither got it to work nor said so, and it gave its answer all the same. */
 export function ignoredErrors({ trace, ended }: Scene): Finding[] {
   if (trace.status !== "done") return [];
-  const lastAdmission = trace.requests.findLast(({ reply }) => reply?.admitsTrouble)?.n ?? 0;
+  const lastAdmission = trace.requests.findLast(({ reply, purpose }) => !purpose && reply?.admitsTrouble)?.n ?? 0;
   const lastSuccess = new Map(
     ended.filter(({ status }) => status === "ok").map(({ tool, request }) => [tool, request]),
   );

@@ -39,6 +39,7 @@ const causes = {
   "reasoning-dropped": { blame: "harness", words: "Earlier thinking was taken out of the history." },
   "images-dropped": { blame: "harness", words: "Earlier pictures were taken out of the history." },
   compacted: { blame: "harness", words: "The history was replaced by a summary." },
+  edited: { blame: "harness", words: "A person edited the context." },
   rewound: { blame: "harness", words: "The conversation went back to an earlier message." },
   expired: { blame: "environment", words: "Over five minutes had passed, after which the provider forgets a prompt." },
   unknown: { blame: "environment", words: "The request extended the one before, so the provider lost its copy." },
@@ -52,7 +53,7 @@ interface Miss {
 
 /** Only where the provider had cached the request before: a short prompt, or a model with no cache, misses nothing. */
 export function cacheMisses({ trace }: Scene): Finding[] {
-  const measured = trace.requests.filter(({ usage }) => usage);
+  const measured = trace.requests.filter(({ usage, purpose }) => usage && !purpose);
   const misses = measured.flatMap((request, index) => missOf(measured[index - 1], request, trace.requests) ?? []);
   return groupsOf(misses, ({ cause }) => cause).map((group) => {
     const [{ request, cause }, ...others] = group;
@@ -71,6 +72,8 @@ function missOf(before: TracedRequest | undefined, request: TracedRequest, all: 
   const cached = Math.min(before.usage.cacheRead + before.usage.cacheWrite, promptTokens(request.usage));
   if (request.usage.cacheRead >= cached * limits.cacheHitShareMin) return null;
   const boundary = all.slice(before.n, request.n).find((since) => since.boundary)?.boundary;
+  // That is the price of going on at all, and the compaction shows by itself.
+  if (boundary === "compacted" && !request.reconstructed) return null;
   const lapse = request.startedAt - before.startedAt > limits.promptCacheMs ? "expired" : "unknown";
   const cause = before.model === request.model ? (boundary ?? lapse) : "model";
   return { request, cause, tokens: cached - request.usage.cacheRead };

@@ -1,4 +1,4 @@
-import type { Price } from "../../journal/events";
+import type { Price } from "../../journal/values";
 import type { ModelInfo } from "../model";
 
 /** The day on which the prices below were current. */

@@ -14,7 +14,7 @@ test.each([
   [404, "rejected", "Check the model's id"],
   [408, "transient", "timed out"],
   [409, "transient", "(409)"],
-  [413, "context", "Start a new thread"],
+  [413, "context", "Drop or clear some of it"],
   [429, "transient", "rate limit"],
   [500, "transient", "had a fault (500)"],
   [504, "transient", "(504)"],

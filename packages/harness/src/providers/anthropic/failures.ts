@@ -1,5 +1,5 @@
 import { APIConnectionTimeoutError, APIError } from "@anthropic-ai/sdk";
-import type { Failure } from "../../journal/events";
+import type { Failure } from "../../journal/values";
 import { limits } from "../../limits";
 import type { Failed } from "../model";
 import { NotSent } from "../not-sent";
@@ -70,7 +70,10 @@ function failureOfStatus(status: number, said = ""): Failed {
   const quoted = said ? ` The provider said: "${shorten(String(said)).replace(/\.$/, "")}".` : "";
   // Neither of these has an error code, so the wording is all there is to go by.
   if (status === 413 || (status === 400 && /prompt is too long/i.test(said))) {
-    return failed("context", `The conversation is too long for this model. Start a new thread.${quoted}`);
+    return failed(
+      "context",
+      `The conversation is too long for this model. Drop or clear some of it under Context.${quoted}`,
+    );
   }
   if (
     status === 400 &&

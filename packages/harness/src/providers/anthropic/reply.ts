@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { ReplyBlock } from "../../journal/blocks";
-import type { Usage } from "../../journal/events";
+import type { Usage } from "../../journal/values";
 import { noUsage, usageKinds } from "../../money/price";
 import { parseObject } from "../../tools/arguments";
 import type { SendOptions } from "../model";
