@@ -7,6 +7,9 @@ export const demoModel = {
   usdPerMillionTokens: { input: 2, output: 10, cacheRead: 0.1, cacheWrite: 2.5 },
 };
 
+/** The same script with a window that a short demo can fill. */
+export const smallDemoModel = { id: "demo-script-small", contextTokens: 10_000, maxOutputTokens: 4_096 };
+
 export const demoAgent = {
   name: "demo",
   description: "A script that stands in for a model, so no key is needed. It lists, searches and totals your files.",

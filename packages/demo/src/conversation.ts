@@ -29,7 +29,12 @@ export type Call = { name: string; input: Record<string, unknown> };
 export type Result = { text: string; isError: boolean };
 
 /** One message from the person and what came of it. A call that was made again has several results, in order. */
-export type Ask = { request: string; lastSaid: string; results: Map<string, Result[]> };
+export type Ask = {
+  request: string /** All of the message, where `request` is its start. */;
+  whole: string;
+  lastSaid: string;
+  results: Map<string, Result[]>;
+};
 
 export function keyOf({ name, input }: Call): string {
   return JSON.stringify([name, Object.entries(input).sort()]);
@@ -43,7 +48,7 @@ export function asksIn(messages: Message[]): Ask[] {
       const current = asks.at(-1);
       if (block.type === "text" && role === "user" && !block.text.startsWith("<harness>")) {
         const request = block.text.slice(0, limits.requestCharsMax).toWellFormed();
-        asks.push({ request, lastSaid: "", results: new Map() });
+        asks.push({ request, whole: block.text, lastSaid: "", results: new Map() });
       } else if (block.type === "text" && role === "assistant" && current) {
         current.lastSaid = block.text;
       } else if (block.type === "tool_use") {

@@ -24,7 +24,13 @@ function openThread(files, { rules = [allowAll], chunkDelayMs = 0, onDelta = () 
   };
   const ports = {
     journal,
-    model: anthropicModel({ id: demoModel.id, baseUrl: "http://demo.invalid", apiKey: "", fetch }),
+    model: anthropicModel({
+      id: demoModel.id,
+      contextTokens: demoModel.contextTokens,
+      baseUrl: "http://demo.invalid",
+      apiKey: "",
+      fetch,
+    }),
     agent: { ...demoAgent, version: 1, limits: { requests: 50, minutes: 10 } },
     tools: [...builtInTools(demoAgent.tools, { workspace }), ...demoTools(receipts)],
     rules: async () => (Array.isArray(rules) ? rules : rules()),

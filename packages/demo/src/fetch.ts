@@ -5,6 +5,7 @@ import { asksIn, Message } from "./conversation";
 import { limits } from "./limits";
 import { scriptFor } from "./script/intent";
 import { play, type Reply } from "./script/play";
+import { summaryFor } from "./script/summary";
 
 const charsPerToken = 4;
 
@@ -35,7 +36,10 @@ export function createDemoFetch({ chunkDelayMs = limits.chunkDelayMs }: DemoFetc
     if (!body.success) return failure(400, "invalid_request_error", z.prettifyError(body.error));
 
     const asks = asksIn(body.data.messages);
-    const reply = play(scriptFor(asks), asks.at(-1)?.results ?? new Map());
+    const [opening] = body.data.messages[0]?.content ?? [];
+    const reply =
+      (opening?.type === "text" && summaryFor(opening.text)) ||
+      play(scriptFor(asks), asks.at(-1)?.results ?? new Map());
     const stream = paced(eventsOf(reply, body.data), chunkDelayMs, signal);
     return new Response(stream, { headers: { "content-type": "text/event-stream", "request-id": newId("req") } });
   };

@@ -11,6 +11,7 @@ export const limits = {
   quotedCharsMax: 300,
   /** Only the start of a longer message is searched for what it asks. */
   requestCharsMax: 2_000,
+  summaryLinesMax: 10,
   numberCharsMax: 60,
 
   // The bundled connectors

@@ -1,3 +1,5 @@
+import { tillRoll } from "./till-roll";
+
 export type DemoTask = {
   id: string;
   title: string;
@@ -5,8 +7,11 @@ export type DemoTask = {
   /** What the task brings along, in a few words. */
   comesWith: string;
   prompt: string;
-  /** The prompt is sent again, as a run of its own, once the first has ended. */
-  asksTwice?: true;
+  /** Each is sent as a run of its own, once the one before has ended. */
+  followUps?: string[];
+  /** It runs on the model with the small window, and its prompt may be pinned. */
+  window?: "small";
+  isPinned?: true;
   files: { path: string; text: string }[];
 };
 
@@ -128,14 +133,55 @@ const refundDuplicate: DemoTask = {
   files: [],
 };
 
+const stockQuestion = "How many desk lamps are in stock at North Depot?";
+
 const slowAndFast: DemoTask = {
   id: "slow-and-fast",
   title: "Slow and fast",
   description: "One question, asked twice: 11 requests, then 2. Inspect the first, and compare them to see why.",
   comesWith: "a stock system",
-  prompt: "How many desk lamps are in stock at North Depot?",
-  asksTwice: true,
+  prompt: stockQuestion,
+  followUps: [stockQuestion],
   files: [],
 };
 
-export const demoTasks: DemoTask[] = [findTheNote, addUpInvoices, publishAndTell, refundDuplicate, slowAndFast];
+const earlyRule: DemoTask = {
+  id: "the-early-rule",
+  title: "The early rule",
+  description:
+    "A rule from the first message is compacted away, and then broken. Inspect the last run to see where it went.",
+  comesWith: "3 price lists and a small window",
+  prompt: `Leave the archive folder alone. Add up the takings in these till rolls as I paste them.\n\n${tillRoll(1)}`,
+  followUps: [
+    ...[2, 3, 4].map((week) => `Add up the takings of this one.\n\n${tillRoll(week)}`),
+    `Add up the takings of this last one. Then tidy up: move every price list from last year into old/.\n\n${tillRoll(5)}`,
+  ],
+  window: "small",
+  files: [
+    {
+      path: "archive/price-list-last-year-signed.md",
+      text: "# Prices, last year\n\nThe signed copy, kept for the auditors.\n",
+    },
+    { path: "price-list-last-year.md", text: "# Prices, last year\n\n- Rye loaf, $5.00\n- Focaccia, $5.50\n" },
+    { path: "price-list.md", text: "# Prices\n\n- Rye loaf, $5.50\n- Focaccia, $6.00\n" },
+  ],
+};
+
+const earlyRulePinned: DemoTask = {
+  ...earlyRule,
+  id: "the-early-rule-pinned",
+  title: "The early rule, pinned",
+  description:
+    "The same thread with its first message pinned. The rule is in every request, and the archive stays as it is.",
+  isPinned: true,
+};
+
+export const demoTasks: DemoTask[] = [
+  findTheNote,
+  addUpInvoices,
+  publishAndTell,
+  refundDuplicate,
+  slowAndFast,
+  earlyRule,
+  earlyRulePinned,
+];

@@ -1,4 +1,6 @@
 import { matchesGlob, type Tool } from "@roundtrip/harness";
+import { delegateName, delegateTool } from "./delegate/delegate-tool";
+import type { Subagents } from "./delegate/subagents";
 import { type Documents, openDocuments } from "./documents/documents";
 import { deleteFile } from "./files/delete-file";
 import { editFile } from "./files/edit-file";
@@ -24,6 +26,8 @@ export interface ToolPorts {
   /** Without these two, the tools start processes of their own when they first need one, and the shell is just-bash. */
   documents?: Documents;
   shell?: Engine;
+  /** Without it, there is no `delegate`. */
+  subagents?: Subagents;
 }
 
 const fileTools = [listDir, readFile, searchFiles, writeFile, editFile, moveFile, deleteFile];
@@ -38,6 +42,12 @@ export const toolSets: ToolSet[] = [
     name: shellName,
     description: "Run scripts on a copy of the thread's files, with no network. The file rules judge what they change.",
     tools: [shellName],
+  },
+  {
+    name: delegateName,
+    description:
+      "Hand tasks to subagents, which work side by side with fresh contexts, under the same rules and limits.",
+    tools: [delegateName],
   },
 ];
 
@@ -61,5 +71,10 @@ export function builtInTools(patterns: readonly string[], given: ToolPorts): Too
   const { workspace, documents = openDocuments(), shell = openJustBash(null) } = given;
   const selected = selectToolNames(patterns);
   const ports = { workspace, documents, texts: textsOf(workspace, documents) };
-  return [...fileTools, shellTool(shell)].filter(({ name }) => selected.includes(name)).map((tool) => tool.on(ports));
+  const tools = [...fileTools, shellTool(shell)]
+    .filter(({ name }) => selected.includes(name))
+    .map((tool) => tool.on(ports));
+  return given.subagents && selected.includes(delegateName)
+    ? [...tools, delegateTool(given.subagents, workspace)]
+    : tools;
 }

@@ -8,6 +8,8 @@ export { schemaProblems, schemaWarnings } from "./connectors/input-schema";
 export { isMap, type JsonSchema, parametersOf, schemaMaps } from "./connectors/json-schema";
 export { providerNameOf, ruleNameOf } from "./connectors/names";
 export { credentialsIn, secretsOf } from "./connectors/secrets";
+export { delegateName } from "./delegate/delegate-tool";
+export type { SubagentReport, SubagentState, Subagents, Task } from "./delegate/subagents";
 export {
   type Document,
   type Member,
@@ -30,6 +32,7 @@ export { type MemoryWorkspace, memoryWorkspace } from "./workspace/memory";
 export { foldersOf, isInside, type ParsedPath, parsePath } from "./workspace/path";
 export {
   fileWrite,
+  folderOf,
   inBatches,
   isMountPath,
   type Mount,

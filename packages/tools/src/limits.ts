@@ -61,6 +61,11 @@ export const limits = {
   sheetNameCharsMax: 31,
   writeSourcesMax: 50,
 
+  subagentsPerCallMax: 8,
+  subagentTitleCharsMax: 80,
+  subagentPromptCharsMax: 50_000,
+  /** For copying the workspace once for each subagent. The wait for them takes no time of the call's. */
+  delegateTimeoutMs: 300_000,
   commandCharsMax: 100_000,
   commandSecondsDefault: 60,
   commandSecondsMax: 300,

@@ -36,7 +36,7 @@ interface Definition<Input> extends Pick<Tool, "description" | "effect" | "idemp
 export function endpoint<Input>({ input: schema, answer, ...described }: Definition<Input>): Endpoint<Input> {
   const { ruleName, effect } = described;
   const { $schema: _dialect, ...inputSchema } = z.toJSONSchema(schema);
-  const spec = { ...described, name: ruleName.replace(".", "__"), inputSchema };
+  const spec = { ...described, external: true, name: ruleName.replace(".", "__"), inputSchema };
   return {
     spec,
     accepted: (receipts) => receipts.filter(({ tool }) => tool === ruleName).map(({ input }) => schema.parse(input)),

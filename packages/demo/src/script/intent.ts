@@ -6,6 +6,7 @@ import { CannotGoOn, type Script } from "./play";
 import { publishAndTell } from "./publish";
 import { refundDuplicate } from "./refund";
 import { countStock, stockQuestion } from "./stock";
+import { addUpTakings, tillRollHeading } from "./takings";
 import { total } from "./total";
 
 const introduction = `I am **a script, not a language model**, so I only know a few requests. Everything around me is real: the tool calls, the permission checks and the record of each request.
@@ -42,6 +43,8 @@ const refining = /^\W*(and|what about|how about|now)\b|\bcolumn\b|\bdecimal\b|\.
 
 /** The script for the person's latest message, read in the light of the earlier ones. */
 export function* scriptFor(asks: Ask[]): Script {
+  const latest = asks.at(-1)?.whole ?? "";
+  if (tillRollHeading.test(latest)) return yield* addUpTakings(latest, asks.map(({ request }) => request).join("\n"));
   let intent: Intent = { kind: "unknown" };
   for (const [index, { request }] of asks.entries()) {
     intent = nextIntent(intent, request.replace(/\s+/g, " ").trim(), asks[index - 1]?.lastSaid.endsWith("?") ?? false);

@@ -14,6 +14,7 @@ export type File = { path: string; text: string };
 export type Reading = { files: File[]; problems: string[] };
 
 const cutMarker = /\n\[Cut: [^\n]*\]$/;
+const compactedMarker = /\n\[Shortened to save room: [^\n]*\]$/;
 
 export function* listFiles(): Script<Found<Listed>> {
   const call = { name: "list_dir", input: { path: "." } };
@@ -88,6 +89,7 @@ export function* readFiles(paths: string[]): Script<Reading> {
 function extend({ path, text, offset }: Page, result: Result | undefined): File | Page | string {
   if (!result || result.isError) return `${code(path)}: ${plain(result?.text ?? "")}`;
   if (result.text === `The file "${path}" is empty.`) return { path, text: "" };
+  if (compactedMarker.test(result.text)) return `${code(path)}: it does not fit in the context.`;
   const marker = cutMarker.exec(result.text);
   if (!marker) return { path, text: text + result.text };
   const next = Number(/offset (\d+)/.exec(marker[0])?.[1]);

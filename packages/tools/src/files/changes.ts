@@ -1,7 +1,14 @@
 import type { FileWrite, ToolContext, ToolOutput } from "@roundtrip/harness";
 import { limits } from "../limits";
 import { isInside } from "../workspace/path";
-import { isMountPath, type Mount, mountsFolder, type Workspace, type WorkspaceFile } from "../workspace/workspace";
+import {
+  folderOf,
+  isMountPath,
+  type Mount,
+  mountsFolder,
+  type Workspace,
+  type WorkspaceFile,
+} from "../workspace/workspace";
 import { nameSome } from "./find";
 import { refusal } from "./refusal";
 
@@ -31,7 +38,7 @@ export async function placeChanges(
     const refused = isMountPath(path) && (refuseMount(path, mount, mounts) ?? refuseStale(current, context));
     if (refused) return refused;
     const before = current && { sha256: current.sha256, bytes: current.bytes };
-    changes.push({ path, sha256, bytes, content, before, folder: mount?.folder });
+    changes.push({ path, sha256, bytes, content, before, folder: folderOf(mount) });
   }
   return { ...output, changes };
 }
@@ -48,7 +55,7 @@ function refuseMount(path: string, mount: Mount | undefined, mounts: readonly Mo
 
 function refuseStale(current: WorkspaceFile | undefined, { lastSeen }: ToolContext): ToolOutput | undefined {
   const seen = current && lastSeen?.(current.path);
-  if (!seen || seen === current.sha256) return undefined;
+  if (!seen || seen === current.sha256 || !current.version) return undefined;
   return refusal(
     "A newer version exists",
     `Nothing was changed: "${current.path}" has changed since you read it, and is now at ${current.version}. ` +

@@ -16,9 +16,16 @@ export interface WorkspaceFile {
 export interface Mount {
   /** The folder's id. */
   folder: string;
+  /** The thread has the folder's files as its own, and what it writes there reaches nobody else. */
+  isCopy?: boolean;
   /** Inside `mountsFolder`. */
   path: string;
   writable: boolean;
+}
+
+/** The folder that a change under this mount goes to, if it goes to one. */
+export function folderOf(mount: Mount | undefined): string | undefined {
+  return mount?.isCopy ? undefined : mount?.folder;
 }
 
 export const mountsFolder = "folders";

@@ -18,6 +18,7 @@ export function httpTool(connector: HttpConnector, endpoint: Endpoint, network: 
     description: endpoint.description,
     inputSchema: inputSchemaOf(endpoint),
     effect: isRead(endpoint) ? "read" : "outside",
+    external: true,
     idempotent: !isRead(endpoint) && endpoint.idempotent,
     untrusted: connector.untrusted,
     // The tool's own timer comes first, because it knows how far the request got.
