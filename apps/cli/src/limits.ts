@@ -34,3 +34,5 @@ export const postgresMajorMin = 14;
 
 /** Connections that may wait for the web process to accept them. Linux's own cap is the same by default. */
 export const pendingConnectionsMax = 4_096;
+
+export const testPollMs = 500;

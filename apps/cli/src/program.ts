@@ -4,6 +4,7 @@ import { version } from "../../../package.json";
 import { apply } from "./commands/apply";
 import { recover } from "./commands/recover";
 import { type Role, start } from "./commands/start";
+import { type TestOptions, test } from "./commands/test";
 import { printNewToken, type TokenOptions } from "./commands/token";
 import { readConfig, type Variables } from "./config";
 import type { Context } from "./context";
@@ -41,6 +42,15 @@ function program(context: (report: Report) => Context, env: Variables): Command 
     .argument("<file>", "the config file")
     .option("--dry-run", "show the changes without saving them", false)
     .action((file: string, { dryRun }: { dryRun: boolean }) => apply(context(console.error), file, { dryRun, env }));
+
+  roundtrip
+    .command("test")
+    .description("run an agent's saved tests, and compare them with the round before")
+    .argument("<agent>", "the agent's name")
+    .requiredOption("--user <email>", "the reviewer or admin whose rules and budgets apply")
+    .option("--model <ref>", "another model, as provider/id")
+    .option("--draft <file>", "a config file with another definition of the agent, which is not applied")
+    .action((agent: string, options: TestOptions) => test(context(console.error), agent, options, env));
 
   roundtrip
     .command("token")

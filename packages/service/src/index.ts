@@ -1,4 +1,8 @@
 export { workspaceLimits } from "@roundtrip/tools";
+export { startRoundAs } from "./agent-tests/command-line";
+export { deleteTest, saveTest } from "./agent-tests/operations";
+export { listTests, type TestsReport } from "./agent-tests/report";
+export { runTests } from "./agent-tests/rounds";
 export { agentOptions, getAgent, listAgents, removeAgent, saveAgent } from "./agents/operations";
 export { getApproval, getApprovalBackground, getApprovalChanges } from "./approvals/detail";
 export { getApprovalNews, getInbox } from "./approvals/inbox";
@@ -18,6 +22,8 @@ export {
 } from "./connectors/operations";
 export { reviewConnector, reviewConnectorTool } from "./connectors/review";
 export { tryConnectorTool } from "./connectors/trial";
+export { compactContext, editContext } from "./context/edits";
+export { getContext } from "./context/report";
 export { getDemoReceipts, playFinance } from "./demo/operations";
 export { exportRuns } from "./exchange/export-runs";
 export { exportThread } from "./exchange/export-thread";
@@ -25,11 +31,18 @@ export { importThread } from "./exchange/import";
 export { listVersions, restoreVersion } from "./folders/history";
 export { listMounts, mountFolder, unmountFolder } from "./folders/mounts";
 export { createFolder, deleteFolder, getFolder, listFolders } from "./folders/operations";
+export { forkRun, getForkOptions } from "./forks/operations";
 export { getRunImage } from "./inspect/images";
 export { findPhrase } from "./inspect/phrase";
 export { getBlock, getSentRequest, getStep } from "./inspect/request";
 export { inspectRun, listFindings } from "./inspect/run";
 export { findTwin } from "./inspect/twin";
+export {
+  acceptInstructions,
+  getInstructions,
+  saveMyInstructions,
+  saveOrganisationInstructions,
+} from "./instructions/operations";
 export { limits } from "./limits";
 export {
   getChannels,

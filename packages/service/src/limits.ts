@@ -143,6 +143,25 @@ export const limits = {
   toolPatternCharsMax: 200,
   descriptionCharsMax: 1_000,
   instructionsCharsMax: 200_000,
+  /** The organisation's, a person's, and each file's. */
+  standingInstructionsCharsMax: 40_000,
+  /** A message may take this much of the window that the instructions leave, and all pins together the second. */
+  messageWindowShare: 0.8,
+  pinsWindowShare: 0.25,
+  pinsMax: 50,
+  /** Any window has room for this, so it is not looked up. */
+  smallMessageTokens: 500,
+  dropNoteCharsMax: 300,
+  contextNoteCharsMax: 4_000,
+  replacementCharsMax: 50_000,
+  contextPartPreviewChars: 400,
+  subagentsPerRunMax: 24,
+  forkResultsMax: 100,
+  copyTransactionMs: 120_000,
+  testsPerAgentMax: 100,
+  expectationsMax: 20,
+  expectedTextCharsMax: 500,
+  roundsShownMax: 4,
   /** For the groups, users, tools or models of one entry. */
   conditionsMax: 50,
   matcherTextCharsMax: 2_000,

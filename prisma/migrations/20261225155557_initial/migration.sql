@@ -5,6 +5,9 @@ CREATE TYPE "role" AS ENUM ('admin', 'reviewer', 'member');
 CREATE TYPE "effect" AS ENUM ('allow', 'ask', 'deny');
 
 -- CreateEnum
+CREATE TYPE "thread_kind" AS ENUM ('chat', 'fork', 'subagent', 'test', 'trial');
+
+-- CreateEnum
 CREATE TYPE "share_level" AS ENUM ('watch', 'join');
 
 -- CreateEnum
@@ -55,6 +58,7 @@ CREATE TABLE "users" (
     "version" INTEGER NOT NULL DEFAULT 1,
     "last_sign_in_at" TIMESTAMPTZ(3),
     "known_addresses" TEXT[] DEFAULT ARRAY[]::TEXT[],
+    "instructions" TEXT NOT NULL DEFAULT '',
     "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "users_pkey" PRIMARY KEY ("id")
@@ -230,10 +234,53 @@ CREATE TABLE "threads" (
     "agent_id" UUID NOT NULL,
     "title" TEXT,
     "imported" JSONB,
+    "kind" "thread_kind" NOT NULL DEFAULT 'chat',
+    "parent_id" UUID,
+    "lineage_id" UUID,
+    "overrides" JSONB,
     "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "active_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "threads_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "inheritances" (
+    "thread_id" UUID NOT NULL,
+    "files" BYTEA NOT NULL,
+    "replay" BYTEA,
+
+    CONSTRAINT "inheritances_pkey" PRIMARY KEY ("thread_id")
+);
+
+-- CreateTable
+CREATE TABLE "past_actions" (
+    "lineage_id" UUID NOT NULL,
+    "tool" TEXT NOT NULL,
+
+    CONSTRAINT "past_actions_pkey" PRIMARY KEY ("lineage_id","tool")
+);
+
+-- CreateTable
+CREATE TABLE "agent_tests" (
+    "thread_id" UUID NOT NULL,
+    "name" TEXT NOT NULL,
+    "prompt" TEXT NOT NULL,
+    "expectations" JSONB NOT NULL,
+    "source_run_id" UUID NOT NULL,
+
+    CONSTRAINT "agent_tests_pkey" PRIMARY KEY ("thread_id")
+);
+
+-- CreateTable
+CREATE TABLE "trials" (
+    "thread_id" UUID NOT NULL,
+    "test_id" UUID NOT NULL,
+    "run_id" UUID NOT NULL,
+    "round_id" UUID NOT NULL,
+    "label" TEXT NOT NULL,
+
+    CONSTRAINT "trials_pkey" PRIMARY KEY ("thread_id")
 );
 
 -- CreateTable
@@ -290,6 +337,10 @@ CREATE TABLE "runs" (
     "message" TEXT,
     "agent_version" INTEGER,
     "stopping" BOOLEAN NOT NULL DEFAULT false,
+    "is_inherited" BOOLEAN NOT NULL DEFAULT false,
+    "parent_run_id" UUID,
+    "parent_call_id" TEXT,
+    "brief" BYTEA,
     "request_count" INTEGER NOT NULL DEFAULT 0,
     "cost_micro_usd" BIGINT NOT NULL DEFAULT 0,
     "reply_seq" INTEGER,
@@ -406,6 +457,7 @@ CREATE TABLE "requests" (
     "run_id" UUID NOT NULL,
     "n" INTEGER NOT NULL,
     "seq" INTEGER NOT NULL,
+    "is_summary" BOOLEAN NOT NULL DEFAULT false,
     "sha256" BYTEA NOT NULL,
     "recipe" BYTEA NOT NULL,
     "reply" BYTEA,
@@ -502,6 +554,7 @@ CREATE TABLE "mounts" (
     "thread_id" UUID NOT NULL,
     "folder_id" UUID NOT NULL,
     "writable" BOOLEAN NOT NULL,
+    "is_copy" BOOLEAN NOT NULL DEFAULT false,
     "is_ended" BOOLEAN NOT NULL DEFAULT false,
 
     CONSTRAINT "mounts_pkey" PRIMARY KEY ("thread_id","folder_id")
@@ -573,6 +626,7 @@ CREATE TABLE "organisation" (
     "id" INTEGER NOT NULL DEFAULT 1,
     "time_zone" TEXT NOT NULL,
     "working_days" INTEGER[],
+    "instructions" TEXT NOT NULL DEFAULT '',
 
     CONSTRAINT "organisation_pkey" PRIMARY KEY ("id")
 );
@@ -788,10 +842,19 @@ CREATE INDEX "audit_entries_action_id_idx" ON "audit_entries"("action", "id");
 CREATE INDEX "audit_entries_at_idx" ON "audit_entries"("at");
 
 -- CreateIndex
+CREATE INDEX "threads_parent_id_idx" ON "threads"("parent_id");
+
+-- CreateIndex
+CREATE INDEX "threads_lineage_id_idx" ON "threads"("lineage_id");
+
+-- CreateIndex
 CREATE INDEX "threads_owner_id_active_at_id_idx" ON "threads"("owner_id", "active_at" DESC, "id" DESC);
 
 -- CreateIndex
 CREATE INDEX "threads_active_at_id_idx" ON "threads"("active_at" DESC, "id" DESC);
+
+-- CreateIndex
+CREATE INDEX "trials_test_id_idx" ON "trials"("test_id");
 
 -- CreateIndex
 CREATE INDEX "shares_person_id_idx" ON "shares"("person_id");
@@ -816,6 +879,9 @@ CREATE INDEX "runs_person_id_created_at_id_idx" ON "runs"("person_id", "created_
 
 -- CreateIndex
 CREATE INDEX "runs_is_indexed_idx" ON "runs"("is_indexed");
+
+-- CreateIndex
+CREATE INDEX "runs_parent_run_id_idx" ON "runs"("parent_run_id");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "runs_thread_id_ordinal_key" ON "runs"("thread_id", "ordinal");
@@ -948,6 +1014,21 @@ ALTER TABLE "threads" ADD CONSTRAINT "threads_owner_id_fkey" FOREIGN KEY ("owner
 
 -- AddForeignKey
 ALTER TABLE "threads" ADD CONSTRAINT "threads_agent_id_fkey" FOREIGN KEY ("agent_id") REFERENCES "agents"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "threads" ADD CONSTRAINT "threads_parent_id_fkey" FOREIGN KEY ("parent_id") REFERENCES "threads"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "inheritances" ADD CONSTRAINT "inheritances_thread_id_fkey" FOREIGN KEY ("thread_id") REFERENCES "threads"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "agent_tests" ADD CONSTRAINT "agent_tests_thread_id_fkey" FOREIGN KEY ("thread_id") REFERENCES "threads"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "trials" ADD CONSTRAINT "trials_thread_id_fkey" FOREIGN KEY ("thread_id") REFERENCES "threads"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "trials" ADD CONSTRAINT "trials_test_id_fkey" FOREIGN KEY ("test_id") REFERENCES "agent_tests"("thread_id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "shares" ADD CONSTRAINT "shares_thread_id_fkey" FOREIGN KEY ("thread_id") REFERENCES "threads"("id") ON DELETE CASCADE ON UPDATE CASCADE;

@@ -8,7 +8,7 @@ import {
   type JournalEvent,
   parseEvent,
   RunStatus,
-} from "../../../packages/harness/src/journal/events";
+} from "../../../packages/harness/src/journal/index";
 import { unpackJson } from "../../../packages/service/src/platform/packing";
 import { limits } from "../limits";
 import { openPool } from "../money/books";

@@ -10,10 +10,14 @@ export interface ApplyOptions {
   env: Record<string, string | undefined>;
 }
 
-export async function apply(context: Context, file: string, options: ApplyOptions): Promise<void> {
-  const bytes = await readFile(file).catch((error: unknown) => {
+export function readYaml(file: string): Promise<Uint8Array> {
+  return readFile(file).catch((error: unknown) => {
     throw new Failure(`Cannot read ${file} (${errorCode(error)}); give the path of a YAML file.`);
   });
+}
+
+export async function apply(context: Context, file: string, options: ApplyOptions): Promise<void> {
+  const bytes = await readYaml(file);
   const { changes, warnings } = await withDatabase(context, "visit", (variables) =>
     withService(variables, (service) =>
       applyConfig(service, bytes, options).catch((error: unknown) => {

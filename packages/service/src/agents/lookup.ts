@@ -1,5 +1,5 @@
 import { ServiceError } from "../platform/errors";
-import type { Agent } from "../platform/generated/client";
+import type { Agent, Thread } from "../platform/generated/client";
 import type { Person } from "../platform/operation";
 import type { Db } from "../platform/service";
 import { AgentDefinition, AgentName, nameKeyOf } from "./schema";
@@ -49,4 +49,19 @@ export async function currentAgents(db: Db): Promise<DefinedAgent[]> {
     WHERE a.removed_at IS NULL
     ORDER BY a.name_key`;
   return rows.map((row) => ({ ...row, definition: AgentDefinition.parse(row.definition) }));
+}
+
+export function overridesOf({ overrides }: Pick<Thread, "overrides">): Partial<AgentDefinition> {
+  return AgentDefinition.partial().parse(overrides ?? {});
+}
+
+/** The agent as this thread has it: a fork, a subagent or a trial may have another model or other instructions. */
+export async function threadDefinition(
+  db: Db,
+  thread: Pick<Thread, "overrides"> & { agent: Pick<Agent, "id" | "version"> },
+  version: number = thread.agent.version,
+): Promise<AgentDefinition> {
+  const [own, overrides] = [await agentDefinition(db, thread.agent.id, version), overridesOf(thread)];
+  // A whole draft replaces also what it leaves out.
+  return AgentDefinition.safeParse(overrides).data ?? { ...own, ...overrides };
 }

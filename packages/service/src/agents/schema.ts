@@ -30,6 +30,8 @@ export const defaultRunLimits: RunLimits = { requests: limits.runRequestsDefault
 export const AgentDefinition = z.object({
   description: z.string(),
   model: z.string(),
+  /** For its subagents and its summaries. */
+  cheaperModel: z.string().optional(),
   instructions: z.string(),
   tools: z.array(z.string()),
   limits: RunLimits,
@@ -58,6 +60,7 @@ export const AgentEntry = z.object({
   name: AgentName,
   description: prose("A description", limits.descriptionCharsMax).trim().default(""),
   model: ModelRef,
+  cheaperModel: ModelRef.optional(),
   instructions: prose("Instructions", limits.instructionsCharsMax).default(defaultInstructions),
   tools: list(ToolPattern),
   limits: z

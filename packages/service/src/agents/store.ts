@@ -8,7 +8,7 @@ import { settleMounts } from "../folders/store";
 import type { Agent } from "../platform/generated/client";
 import type { Db, Service } from "../platform/service";
 import { agentMask, heldCredentials } from "../providers/mask";
-import { availableModels } from "../providers/models";
+import { availableModels, splitModelRef } from "../providers/models";
 import { agentDefinition, findAgent } from "./lookup";
 import { type AgentDefinition, type AgentEntry, nameKeyOf } from "./schema";
 
@@ -58,14 +58,13 @@ export function auditedAgent(
   return { name, version, groups, ...definition };
 }
 
-function define(entry: AgentEntry, { models, credentials }: Providers): AgentDefinition {
+export function define(entry: AgentEntry, { models, credentials }: Providers): AgentDefinition {
   const mask = agentMask(credentials, entry);
-  const model = models.get(entry.model);
-  if (!model) {
-    const problem = withSuggestion(`The model ${mask(entry.model).text} is not connected.`, entry.model, [
-      ...models.keys(),
-    ]);
-    throw new FieldError(["model"], `${problem} Connect it first, or list it among its provider's models.`);
+  const { cheaperModel } = entry;
+  const model = requireModel(models, mask(entry.model).text, "model");
+  if (cheaperModel) requireModel(models, mask(cheaperModel).text, "cheaperModel");
+  if (cheaperModel && splitModelRef(cheaperModel).provider !== splitModelRef(entry.model).provider) {
+    throw new FieldError(["cheaperModel"], `The cheaper model must have the same provider as ${entry.model}.`);
   }
   const { usd, tokens, ...counts } = entry.limits;
   if (usd !== undefined && !model.price) {
@@ -78,10 +77,18 @@ function define(entry: AgentEntry, { models, credentials }: Providers): AgentDef
   return {
     description: mask(entry.description).text,
     model: entry.model,
+    ...(cheaperModel && { cheaperModel }),
     instructions: mask(entry.instructions).text,
     tools: [...new Set(entry.tools)],
     limits: { ...counts, ...(usd !== undefined && { usd }), ...(tokens !== undefined && { tokens }) },
     ...(!entry.maskKeyShapes && { maskKeyShapes: false }),
     ...(entry.folders.length > 0 && { folders: entry.folders }),
   };
+}
+
+export function requireModel(models: Providers["models"], ref: string, field: string): ModelInfo {
+  const model = models.get(ref);
+  if (model) return model;
+  const problem = withSuggestion(`The model ${ref} is not connected.`, ref, [...models.keys()]);
+  throw new FieldError([field], `${problem} Connect it first, or list it among its provider's models.`);
 }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { type EventOf, type Facts, type FileChange, ruleNameOf, type Tool, type Verdict } from "@roundtrip/harness";
-import { agentDefinition } from "../agents/lookup";
+import { threadDefinition } from "../agents/lookup";
 import { readEvents, readEventsOfType } from "../journal/read";
 import type { Approval, ApprovalStatus, Prisma } from "../platform/generated/client";
 import type { Db, Service } from "../platform/service";
@@ -11,7 +11,9 @@ export const withRun = {
   run: {
     include: {
       person: { select: { id: true, email: true, role: true, groups: true } },
-      thread: { select: { agent: { select: { id: true, name: true, version: true } } } },
+      thread: {
+        select: { parentId: true, overrides: true, agent: { select: { id: true, name: true, version: true } } },
+      },
     },
   },
 } as const satisfies Prisma.ApprovalInclude;
@@ -48,7 +50,7 @@ export async function stagedChanges(db: Db, { run, callId }: ApprovalOfRun): Pro
 /** The tool as the run has it. Undefined once it has been taken away. */
 export async function toolOfCall(service: Service, { run, call }: ApprovalOfRun): Promise<Tool | undefined> {
   const { agent } = run.thread;
-  const definition = await agentDefinition(service.db, agent.id, run.agentVersion ?? agent.version);
+  const definition = await threadDefinition(service.db, run.thread, run.agentVersion ?? agent.version);
   const tools = await toolsFor(service, run, definition);
   return tools.find((tool) => ruleNameOf(tool) === call.tool);
 }

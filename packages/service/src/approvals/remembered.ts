@@ -48,7 +48,7 @@ export async function remember(tx: Db, run: ApprovalOfRun["run"], ask: Ask, wish
     personId: run.personId,
     ruleName: ask.rememberable.name,
     tool: ask.tool,
-    threadId: scope === "thread" ? run.threadId : null,
+    threadId: scope === "thread" ? (run.thread.parentId ?? run.threadId) : null,
   };
   const replaced = await tx.rememberedAnswer.findFirst({ where: question, include: withPeople });
   await tx.rememberedAnswer.deleteMany({ where: question });

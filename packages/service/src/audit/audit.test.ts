@@ -118,7 +118,7 @@ test("one visit is one entry, by whichever path, and an owner's own leaves none"
   const world = await openWorld();
   const { owner, other: admin, threadId } = world;
   const { runId, path, sha256 } = await runWithPicture(world, "A private matter");
-  const input = { threadId, runId, n: 1, path, sha256, index: 0, phrase: "private" };
+  const input = { threadId, runId, n: 1, request: 1, path, sha256, index: 0, phrase: "private" };
   const reads = Object.entries(service).filter(
     ([name, { input }]) =>
       /^(get|list|preview|watch|find|inspect)/.test(name) && (input?.shape?.threadId || input?.shape?.runId),

@@ -4,7 +4,7 @@ import { storeBudget } from "../budgets/store";
 import { storeConnector } from "../connectors/store";
 import { storeMail, storeWebhook } from "../notifications/channels";
 import type { NotificationsEntry } from "../notifications/schema";
-import { storeOrganisation } from "../organisation/store";
+import { storeOrganisation, withMaskedInstructions } from "../organisation/store";
 import { enforceAccess } from "../people/enforce";
 import { activeAdmin, type HashedUser, hasAdmin, storeUser, withHashedPassword } from "../people/store";
 import type { Db, Service } from "../platform/service";
@@ -81,7 +81,8 @@ async function storeAll(service: Service, tx: Db, config: Config & { users: Hash
   );
   await storeEach(tally, "rule", config.rules, (rule) => storeRule(tx, "command line", rule));
   await storeEach(tally, "budget", config.budgets, (budget) => storeBudget(tx, "command line", budget, service.now()));
-  const { organisation, signIn } = config;
+  const { signIn } = config;
+  const organisation = config.organisation && (await withMaskedInstructions(service, tx, config.organisation));
   if (organisation)
     await storeOne(tally, "organisation", ["organisation"], () => storeOrganisation(tx, "command line", organisation));
   if (signIn)

@@ -1,21 +1,19 @@
 import { demoToolSets, demoTools, type Receipts } from "@roundtrip/demo";
 import { ruleNameOf, type Tool } from "@roundtrip/harness";
 import { selectToolNames } from "@roundtrip/tools";
+import { agentDefinition } from "../agents/lookup";
 import type { Db } from "../platform/service";
-import { isDemoModel } from "../providers/demo";
 import { isDemoAgent } from "./catalog";
 
 /** The bundled connectors' tools that the patterns stand for: none, unless this is a thread of the demo. */
-export async function demoToolsFor(
-  db: Db,
-  threadId: string,
-  { model, patterns }: { model: string; patterns: readonly string[] },
-): Promise<Tool[]> {
-  // So that other agents need no query.
-  if (!isDemoModel(model)) return [];
-  const { name } = await db.agent.findFirstOrThrow({ where: { threads: { some: { id: threadId } } } });
-  if (!isDemoAgent({ name, model })) return [];
+export async function demoToolsFor(db: Db, threadId: string, patterns: readonly string[]): Promise<Tool[]> {
   const selected = selectToolNames(patterns, demoToolSets);
+  // So that most agents need no query.
+  if (selected.length === 0) return [];
+  const agent = await db.agent.findFirstOrThrow({ where: { threads: { some: { id: threadId } } } });
+  // By the agent's own model, so that a fork or a trial on another keeps its tools.
+  const { model } = await agentDefinition(db, agent.id, agent.version);
+  if (!isDemoAgent({ name: agent.name, model })) return [];
   return demoTools(receiptsOf(db, threadId)).filter((tool) => selected.includes(ruleNameOf(tool)));
 }
 

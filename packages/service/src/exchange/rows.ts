@@ -35,7 +35,13 @@ export async function rowsOf(entries: Iterable<Keyed>, threadId: string, personI
     if (event.type === "message.added") rows.firstMessage ??= event.text;
     if (event.type === "request.started" && body) {
       const stored = storeBody(precedent, body);
-      const request = { runId: event.runId, n: event.request, seq: event.seq, ...bytesOf(stored) };
+      const request = {
+        runId: event.runId,
+        n: event.request,
+        seq: event.seq,
+        isSummary: event.purpose === "summary",
+        ...bytesOf(stored),
+      };
       precedent = stored;
       rows.requests.push(request);
       openRequests.set(event.runId, request);

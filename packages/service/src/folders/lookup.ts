@@ -32,19 +32,21 @@ export async function visibleFolder({ service, person }: Caller, id: string): Pr
   return folder;
 }
 
-/** The thread's mounts and its agent's, as far as their folders are open to the person. */
+/** The thread's mounts and its agent's, as far as their folders are open to the person. A fork has copies of both. */
 export async function mountsOf(db: Db, { threadId, personId }: Acting): Promise<PlacedMount[]> {
   const rows = await db.$queryRaw<Omit<PlacedMount, "path">[]>`
-    SELECT folder.id AS folder, folder.address, bool_or(writable) AS writable, bool_or(is_agents) AS "isAgents"
+    SELECT folder.id AS folder, folder.address, bool_or(writable) AS writable, bool_or(is_agents) AS "isAgents",
+           bool_or(is_copy) AS "isCopy"
     FROM (
-      SELECT folder_id, writable, false AS is_agents FROM mounts WHERE thread_id = ${threadId}::uuid AND NOT is_ended
+      SELECT folder_id, writable, false AS is_agents, is_copy FROM mounts
+      WHERE thread_id = ${threadId}::uuid AND NOT is_ended
       UNION ALL
-      SELECT folders.id, entry.writable, true
+      SELECT folders.id, entry.writable, true, false
       FROM threads thread JOIN agents agent ON agent.id = thread.agent_id
       JOIN agent_versions v ON v.agent_id = agent.id AND v.version = agent.version
       CROSS JOIN jsonb_to_recordset(v.definition::jsonb -> 'folders') AS entry (folder text, writable boolean)
       JOIN folders ON folders.address = entry.folder
-      WHERE thread.id = ${threadId}::uuid
+      WHERE thread.id = ${threadId}::uuid AND thread.kind = 'chat'
     ) AS mount
     JOIN folders folder ON folder.id = mount.folder_id
     JOIN users person ON person.id = ${personId}::uuid AND person.deactivated_at IS NULL

@@ -16,6 +16,7 @@ const Mounts = z.object({
       address: z.string(),
       path: z.string(),
       writable: z.boolean(),
+      isCopy: z.boolean().optional().describe("The thread is a fork with a copy, and never changes the folder itself."),
       isAgents: z.boolean().describe("The agent mounts it for all its threads."),
     }),
   ),

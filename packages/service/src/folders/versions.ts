@@ -83,7 +83,7 @@ export async function changeMounted(tx: Db, acting: Acting & Author, changes: re
   for (const folderId of folderIds) {
     const inFolder = changes.filter(({ folder }) => folder === folderId);
     const mount = mounts.find(({ folder }) => folder === folderId);
-    if (!mount?.writable) {
+    if (!mount?.writable || mount.isCopy) {
       const state = mount ? "is mounted read-only" : "is no longer mounted here, or no longer open to you";
       throw new ServiceError("conflict", `Nothing was changed: the folder of "${inFolder[0]?.path}" ${state}.`);
     }

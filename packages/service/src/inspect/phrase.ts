@@ -1,4 +1,5 @@
-import { finderOf, originOf, type SentPiece, sightingsOf } from "@roundtrip/harness/inspect";
+import type { EventOf } from "@roundtrip/harness";
+import { finderOf, originOf, type SentBlock, type SentPiece, sightingsOf } from "@roundtrip/harness/inspect";
 import { z } from "zod";
 import { prose } from "../config/fields";
 import { readEventsOfType } from "../journal/read";
@@ -18,7 +19,7 @@ const Sighting = z.object({
   first: Place.extend({ index: z.int().describe("The block's place in that request, from 0.") }),
   last: Place,
   removed: Place.extend({
-    cause: z.enum(["configured", "reasoning-dropped", "images-dropped", "compacted", "rewound", "unknown"]),
+    cause: z.enum(["configured", "reasoning-dropped", "images-dropped", "compacted", "edited", "rewound", "unknown"]),
   })
     .nullable()
     .describe("The first request without it. Null if the thread's latest still holds it."),
@@ -42,11 +43,18 @@ export const findPhrase = operation({
     // The requests first: a piece is saved with the request that first holds it.
     const requests = await listRequests(db, run.threadId);
     const decode = await decoderFor(db, run.threadId, await loadPieces(db, run.threadId));
-    const boundaries = await readEventsOfType(db, run.threadId, ["thread.configured", "context.edited"]);
+    const boundaries = await readEventsOfType(db, run.threadId, [
+      "thread.configured",
+      "context.trimmed",
+      "context.compacted",
+      "context.edited",
+    ]);
 
     const own: { n: number; seq: number }[] = [];
     function* decoded(): Generator<Omit<ListedRequest, "hashes"> & { pieces: SentPiece[] }> {
       for (const { hashes, ...request } of requests) {
+        // It is no part of the context, so a phrase neither leaves with it nor comes back after it.
+        if (request.isSummary) continue;
         if (request.runId === run.id) own.push(request);
         yield { ...request, pieces: hashes.map(decode) };
       }
@@ -57,8 +65,10 @@ export const findPhrase = operation({
     const listed = request === undefined ? sightings : heldAt(own.find(({ n }) => n === request)?.seq);
 
     const items = listed.slice(0, limits.sightingsMax).map(({ block, excerpt, first, last, place, goneIn }) => {
-      const boundary = goneIn && boundaries.find(({ seq }) => last.seq < seq && seq < goneIn.seq);
-      const cause = !boundary ? "unknown" : boundary.type === "context.edited" ? boundary.edit : "configured";
+      const cause = causeAmong(
+        boundaries.filter(({ seq }) => last.seq < seq && seq < (goneIn?.seq ?? 0)),
+        block,
+      );
       return {
         ...{ kind: block.kind, origin: originOf[block.kind], callId: block.callId ?? null, excerpt },
         first: { runId: first.runId, n: first.n, index: place },
@@ -70,3 +80,22 @@ export const findPhrase = operation({
     return { items, total: listed.length, heldBy: heldBy.map(({ n }) => n) };
   },
 });
+
+type Boundary = EventOf<"thread.configured" | "context.trimmed" | "context.compacted" | "context.edited">;
+type Cause = NonNullable<z.infer<typeof Sighting>["removed"]>["cause"];
+
+/** Several may lie between two requests. A new set-up removes only itself and thinking, so it is named last for the rest. */
+function causeAmong(boundaries: readonly Boundary[], { kind }: SentBlock): Cause {
+  const causes = boundaries.flatMap((event): Cause[] => {
+    if (event.type === "context.edited") return event.edit.kind === "note" ? [] : ["edited"];
+    return [
+      event.type === "context.trimmed" ? event.edit : event.type === "context.compacted" ? "compacted" : "configured",
+    ];
+  });
+  const isSetup = kind === "instructions" || kind === "tools";
+  return (
+    (isSetup ? causes.find((cause) => cause === "configured") : causes.findLast((cause) => cause !== "configured")) ??
+    causes[0] ??
+    "unknown"
+  );
+}

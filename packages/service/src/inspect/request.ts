@@ -18,7 +18,9 @@ async function readSent(caller: Caller, ref: z.infer<typeof RequestRef>): Promis
   const { db } = caller.service;
   const { thread, seq } = await visibleRequest(caller, ref);
   let latest: ListedRequest[] = [];
-  for (const request of await listRequests(db, thread.id, seq)) latest = [request, ...latest.slice(0, 1)];
+  // A request for a summary is like no other, so none is set against it.
+  for (const request of await listRequests(db, thread.id, seq))
+    latest = [request, ...latest.filter(({ isSummary }) => !isSummary).slice(0, 1)];
 
   const pieces = await recentPieces(
     caller.service,

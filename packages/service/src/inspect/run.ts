@@ -1,7 +1,9 @@
+import type { EventOf } from "@roundtrip/harness";
 import { emptyTrace, Finding, findingsOf, foldTrace, type Trace } from "@roundtrip/harness/inspect";
 import { z } from "zod";
 import { sourceOf } from "../exchange/source";
 import { readBatches } from "../journal/batches";
+import { readEventsOfType } from "../journal/read";
 import { operation } from "../platform/operation";
 import { cursorAt, PageInput, pageOf, readCursor } from "../platform/paging";
 import type { Db } from "../platform/service";
@@ -14,6 +16,20 @@ async function readTrace(db: Db, { id, threadId, firstSeq, lastSeq }: VisibleRun
     trace = foldTrace(trace, events);
   }
   return trace;
+}
+
+/** Where the run's thread was forked from, and the results that a person has invented for it. */
+async function forkOf(
+  db: Db,
+  { thread }: VisibleRun,
+): Promise<(EventOf<"thread.forked">["from"] & { invented: number }) | null> {
+  if (thread.kind === "chat" || thread.kind === "subagent") return null;
+  const events = await readEventsOfType(db, thread.id, ["thread.forked", "context.edited"]);
+  const from = events.findLast((event) => event.type === "thread.forked")?.from;
+  const invented = events.filter(
+    (event) => "edit" in event && event.edit.kind === "replace" && event.edit.invented,
+  ).length;
+  return from ? { ...from, invented } : null;
 }
 
 /** The thread's stream, from `trace.seq` on, keeps the trace up to date. */
@@ -30,8 +46,23 @@ export const inspectRun = operation({
       db.run.findMany({ where: { threadId }, orderBy: { ordinal: "asc" }, select: { id: true } }),
     ]);
     const runIds = runs.map(({ id }) => id);
-    const thread = { id: threadId, title, agent: agent.name, runIds, imported: sourceOf(run.thread) };
-    return { trace, person, thread, mayStop: mayStop(caller.person, run) };
+    const thread = {
+      id: threadId,
+      title,
+      agent: agent.name,
+      runIds,
+      imported: sourceOf(run.thread),
+      kind: run.thread.kind,
+    };
+    return {
+      trace,
+      person,
+      thread,
+      mayStop: mayStop(caller.person, run),
+      parentRunId: run.parentRunId,
+      isInherited: run.isInherited,
+      fork: run.isInherited ? null : await forkOf(db, run),
+    };
   },
 });
 

@@ -106,8 +106,8 @@ WITH head AS (
   INSERT INTO request_pieces (thread_id, sha256, payload)
   SELECT thread_id, p.* FROM head, unnest($13::bytea[], $14::bytea[]) AS p ON CONFLICT DO NOTHING
 ), new_request AS (
-  INSERT INTO requests (run_id, n, seq, sha256, recipe)
-  SELECT $15::uuid, $16::int, $17::int, $18::bytea, $19::bytea FROM head WHERE $15::uuid IS NOT NULL
+  INSERT INTO requests (run_id, n, seq, sha256, recipe, is_summary)
+  SELECT $15::uuid, $16::int, $17::int, $18::bytea, $19::bytea, $28::boolean FROM head WHERE $15::uuid IS NOT NULL
 ), replied_request AS (
   UPDATE requests SET reply = $22::bytea FROM head WHERE run_id = $20::uuid AND n = $21::int
 ), ${ledgerSql("$2", "$25", "$26")}
@@ -136,6 +136,6 @@ export function commitValues(
     [reply?.runId, reply?.request, reply?.payload],
     [JSON.stringify(approvals), leaseSeconds],
     ledgerValues(events, now),
-    [events.map(({ type }) => type)],
+    [events.map(({ type }) => type), sent?.purpose === "summary"],
   ].flatMap((group: unknown[]) => group.map((value) => value ?? null));
 }

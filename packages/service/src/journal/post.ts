@@ -38,6 +38,11 @@ export async function postTo<T>(
   return result;
 }
 
+/** For a thread that this transaction has made, and that nobody else can see yet. */
+export async function appendToNew(tx: Db, threadId: string, drafts: Draft[]): Promise<void> {
+  await appendAsHolder(tx, await lockJournal(tx, threadId), drafts);
+}
+
 export async function lockJournal(tx: Db, threadId: string): Promise<LockedHead> {
   const [head] = await tx.$queryRaw<LockedHead[]>`
     SELECT thread_id AS "threadId", epoch, seq, inbox_seq AS "inboxSeq", partial_reply AS "partialReply",

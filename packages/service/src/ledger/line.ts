@@ -12,6 +12,7 @@ export const StoredIntent = z.object({
   /** `provider/id` */
   model: z.string(),
   movedBy: z.string().nullable(),
+  isSubagent: z.boolean().optional(),
   /** By model id. */
   inputTokens: z.record(z.string(), z.number()),
   ownCaps: z.array(z.object({ name: z.string(), unit: Unit, limit: z.number(), spent: z.number(), held: z.number() })),

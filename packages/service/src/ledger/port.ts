@@ -78,6 +78,7 @@ export function ledgerBudget(service: Service, { personId, provider, lease }: Pa
       {
         model: `${provider}/${intent.model.id}`,
         movedBy: intent.movedBy,
+        isSubagent: intent.isSubagent,
         inputTokens: Object.fromEntries(models.map((model) => [model.id, intent.inputTokensOn(model)])),
         ownCaps: plan.ownCaps,
         told: { at: found.when.now, limit: cap.limit, others, ...outlook },

@@ -78,7 +78,7 @@ function hasNews(waiter: Waiter, { now, budgets, models, lines }: Setting): bool
   const intent = StoredIntent.safeParse(waiter.intent).data;
   const model = intent && models.get(intent.model);
   if (!intent || !model) return true;
-  const { movedBy, inputTokens, ownCaps, told } = intent;
+  const { movedBy, isSubagent, inputTokens, ownCaps, told } = intent;
   const sibling = (ref = ""): ModelInfo | undefined =>
     splitModelRef(ref).provider === splitModelRef(intent.model).provider ? models.get(ref) : undefined;
   const shared = metersOf(budgets, waiter.person)
@@ -89,7 +89,7 @@ function hasNews(waiter: Waiter, { now, budgets, models, lines }: Setting): bool
       return { name, account, unit, limit, spent, held: held + line.claimsAheadOf(waiter.person.id), cheaper };
     });
   const inputTokensOn = ({ id }: ModelInfo): number => inputTokens[id] ?? inputTokens[model.id] ?? 0;
-  const plan = planRequest({ model, movedBy, inputTokensOn }, [...ownCaps, ...shared]);
+  const plan = planRequest({ model, movedBy, isSubagent, inputTokensOn }, [...ownCaps, ...shared]);
   if (plan.kind === "send") return true;
 
   const filed = shared.find(({ name, account }) => name === waiter.budget && account === waiter.account);
@@ -102,6 +102,6 @@ function hasNews(waiter: Waiter, { now, budgets, models, lines }: Setting): bool
 }
 
 async function wakeOne(service: Service, { threadId, runId, person }: Waiter): Promise<void> {
-  const outcome = await postTo(service, threadId, (tx, post) => wake(tx, post, runId));
+  const outcome = await postTo(service, threadId, (tx, post) => wake(tx, post, runId, ["hold", "budget"]));
   if (outcome === "woken") await admitRuns(service, person.id);
 }

@@ -11,3 +11,7 @@ export const defaultOrganisation: Organisation = { timeZone: "UTC", workingDays:
 export async function currentOrganisation(db: Db): Promise<Organisation> {
   return (await db.organisation.findFirst({ select: { timeZone: true, workingDays: true } })) ?? defaultOrganisation;
 }
+
+export async function organisationInstructions(db: Db): Promise<string> {
+  return (await db.organisation.findFirst({ select: { instructions: true } }))?.instructions ?? "";
+}

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { singleOrList } from "../config/fields";
+import { prose, singleOrList } from "../config/fields";
 import { withSuggestion } from "../config/suggest";
 import { limits } from "../limits";
 import { defaultOrganisation } from "./lookup";
@@ -40,7 +40,10 @@ const Weekday = z
   })
   .refine((day) => day > 0, dayAdvice);
 
+export const StandingText = prose("Instructions", limits.standingInstructionsCharsMax).trim();
+
 export const OrganisationEntry = z.object({
+  instructions: StandingText.optional().describe("For every run of every agent. If left out, they stay as they are."),
   timeZone: TimeZone.default(defaultOrganisation.timeZone),
   workingDays: singleOrList(
     z.array(Weekday).min(1, "Name at least one working day.").max(weekdays.length, "A week has seven days."),

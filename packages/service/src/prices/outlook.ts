@@ -1,11 +1,12 @@
 import { harnessLimits } from "@roundtrip/harness";
 import type { Outlook } from "@roundtrip/harness/views";
-import { agentDefinition } from "../agents/lookup";
+import { threadDefinition } from "../agents/lookup";
 import { allBudgets } from "../budgets/lookup";
 import { metersOf } from "../ledger/accounts";
 import { readStandings } from "../ledger/standings";
 import { currentOrganisation } from "../organisation/lookup";
 import { type Caller, operation } from "../platform/operation";
+import { describeDemoModel, isDemoModel } from "../providers/demo";
 import { availableModels, splitModelRef } from "../providers/models";
 import { ThreadRef, visibleThread } from "../threads/lookup";
 
@@ -15,16 +16,17 @@ export const getOutlook = operation({
   input: ThreadRef,
   async run(caller, { threadId }): Promise<Outlook> {
     const { db } = caller.service;
-    const { agent } = await visibleThread(caller, threadId, "read");
+    const thread = await visibleThread(caller, threadId, "read");
     const [{ model: own }, models, cheaper] = await Promise.all([
-      agentDefinition(db, agent.id, agent.version),
+      threadDefinition(db, thread),
       availableModels(db),
       cheaperModelsNear(caller),
     ]);
+    if (isDemoModel(own)) models.set(own, describeDemoModel(own));
     const { provider } = splitModelRef(own);
     const others = cheaper.filter((ref) => splitModelRef(ref).provider === provider && models.get(ref)?.price);
     return {
-      agentVersion: agent.version,
+      agentVersion: thread.agent.version,
       models: [...new Set([own, ...others])].map((model) => ({ model, price: models.get(model)?.price ?? null })),
     };
   },

@@ -2,7 +2,7 @@ import { describeAnthropicModel, type ModelInfo } from "@roundtrip/harness";
 import type { Provider } from "../platform/generated/client";
 import type { Db } from "../platform/service";
 import { completePrice } from "../prices/complete";
-import { demoModelInfo, demoModelRef } from "./demo";
+import { demoModelInfo, demoModelRef, describeDemoModel, isDemoModel } from "./demo";
 import { ModelEntries, type ModelEntry } from "./schema";
 
 export function describeModel({ usdPerMillionTokens: override, ...sizes }: ModelEntry): ModelInfo {
@@ -27,4 +27,9 @@ export async function availableModels(db: Db): Promise<Map<string, ModelInfo>> {
     modelsOf(provider).map((model) => [`${provider.name}/${model.id}`, model] as const),
   );
   return new Map([...connected, [demoModelRef, demoModelInfo]]);
+}
+
+/** Also finds the demo's model with the small window, which no agent can be given. */
+export async function findModel(db: Db, ref: string): Promise<ModelInfo | undefined> {
+  return isDemoModel(ref) ? describeDemoModel(ref) : (await availableModels(db)).get(ref);
 }

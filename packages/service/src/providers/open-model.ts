@@ -8,7 +8,7 @@ import { modelsOf, splitModelRef } from "./models";
 
 /** Read afresh each time, so that a new key or address needs no restart. */
 export async function openModel(service: Service, ref: string): Promise<Model> {
-  if (isDemoModel(ref)) return openDemoModel();
+  if (isDemoModel(ref)) return openDemoModel(ref);
   const { provider: name, id } = splitModelRef(ref);
   const provider = await service.db.provider.findUnique({ where: { name } });
   const info = provider && modelsOf(provider).find((model) => model.id === id);

@@ -35,12 +35,12 @@ export function storeBody(precedent: Precedent, body: Body): StoredBody {
 }
 
 /** A request on record, with the hashes of its pieces. */
-export type ListedRequest = Pick<Request, "runId" | "n" | "seq" | "sha256"> & { hashes: string[] };
+export type ListedRequest = Pick<Request, "runId" | "n" | "seq" | "sha256" | "isSummary"> & { hashes: string[] };
 
 /** The thread's requests up to event `seq`, oldest first. Each list is made as it is asked for: all together are quadratic. */
 export async function listRequests(db: Db, threadId: string, seq?: number): Promise<Iterable<ListedRequest>> {
   const chain = await db.$queryRaw<(Omit<ListedRequest, "hashes"> & { recipe: Uint8Array })[]>`
-    SELECT run_id AS "runId", n, seq, sha256, recipe FROM requests JOIN runs ON runs.id = run_id
+    SELECT run_id AS "runId", n, seq, sha256, recipe, is_summary AS "isSummary" FROM requests JOIN runs ON runs.id = run_id
     WHERE thread_id = ${threadId}::uuid AND seq <= coalesce(${seq ?? null}::int, seq) ORDER BY seq`;
   return (function* () {
     let hashes: string[] = [];

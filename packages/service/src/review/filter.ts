@@ -55,6 +55,7 @@ export async function matching({ service: { db }, person: caller }: Caller, filt
     agent && (await db.agent.findMany({ where: { OR: [{ nameKey: nameKeyOf(agent) }, { name: agent }] } }));
   const conditions = [
     visibleTo(caller),
+    sql`NOT run.is_inherited`,
     search && sql`run.id IN (SELECT run_id FROM run_words WHERE words @@ ${queryOf(search)}::tsquery)`,
     people && sql`run.person_id = ANY (${people.map(({ id }) => id)}::uuid[])`,
     agents &&

@@ -41,13 +41,19 @@ export async function readCatalog(db: Db): Promise<Catalog> {
       ...fileSubjects.map((tool) => ({ tool, source: "Workspace", signature: fileSignature })),
       ...ofConnectors.map((tool) => known(tool, "Connector")),
       ...ofDemo.map((tool) => ({ ...known(tool, "Demo"), onlyAgent: demoAgent.name })),
-      ...builtInTools(["*"], { workspace: memoryWorkspace() }).map((tool) => known(tool, "Built in")),
+      ...builtInTools(["*"], { workspace: memoryWorkspace(), subagents: { start: neverRun, collect: neverRun } }).map(
+        (tool) => known(tool, "Built in"),
+      ),
     ],
   };
 }
 
+function neverRun(): Promise<never> {
+  return Promise.reject(new Error("The catalog's tools are never run."));
+}
+
 function known(described: Omit<Tool, "run">, source: string): KnownSubject {
-  const inert: Tool = { ...described, run: () => Promise.reject(new Error("The catalog's tools are never run.")) };
+  const inert: Tool = { ...described, run: neverRun };
   return {
     tool: ruleNameOf(inert),
     fileKinds: inert.fileKinds,

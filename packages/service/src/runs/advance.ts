@@ -1,9 +1,10 @@
-import { endRun } from "@roundtrip/harness";
+import { endRun, type Outcome } from "@roundtrip/harness";
 import { dropLease, type Lease, takeLease } from "../journal/lease";
 import { leasedJournal } from "../journal/leased-journal";
 import { postTo } from "../journal/post";
 import type { Run } from "../platform/generated/client";
 import type { Service } from "../platform/service";
+import { stopOrphans, wakeParents } from "../subagents/tending";
 import { admitRuns } from "./admission";
 import { firstUnfinishedRun } from "./lookup";
 import { wakeRun } from "./wake";
@@ -15,7 +16,7 @@ import { wakeRun } from "./wake";
 export async function advance(
   service: Service,
   threadId: string,
-  drive?: (lease: Lease, run: Run) => Promise<unknown>,
+  drive?: (lease: Lease, run: Run) => Promise<Outcome>,
 ): Promise<void> {
   for (;;) {
     const lease = await takeLease(service, threadId);
@@ -23,6 +24,7 @@ export async function advance(
     const run = await firstUnfinishedRun(service.db, threadId);
     if (run?.stopping) {
       await endRun(leasedJournal(service, lease), { status: "stopped" });
+      await tendSubagents(service, run.parentRunId ?? run.id);
       await admitRuns(service, run.personId);
       continue;
     }
@@ -30,10 +32,17 @@ export async function advance(
       await giveBack(service, lease);
       return passOn(service, threadId);
     }
-    await drive(lease, run);
+    const outcome = await drive(lease, run);
+    if (run.parentRunId || outcome !== "done") await tendSubagents(service, run.parentRunId ?? run.id);
     await passOn(service, threadId);
     return admitRuns(service, run.personId);
   }
+}
+
+/** Brings one run and its subagents into step, or all that are out of it. */
+export async function tendSubagents(service: Service, parentRunId: string | null = null): Promise<void> {
+  for (const threadId of await stopOrphans(service, parentRunId)) await advance(service, threadId);
+  await wakeParents(service, parentRunId);
 }
 
 /** Whatever became due under a lease was left to its holder, or had its job turned away. */

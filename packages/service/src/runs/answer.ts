@@ -1,19 +1,25 @@
-import { type JournalEvent, textOf } from "@roundtrip/harness";
+import { type EventOf, type JournalEvent, textOf } from "@roundtrip/harness";
 import { readEvents } from "../journal/read";
 import { limits } from "../limits";
 import type { Run } from "../platform/generated/client";
 import type { Db } from "../platform/service";
 
 /** The text of a finished run's final reply. One that was cut off and continued is put back together. */
-export async function answerOf(db: Db, { threadId, status, replySeq }: Run): Promise<string | null> {
+export async function answerOf(db: Db, { id, threadId, status, replySeq }: Run): Promise<string | null> {
   if (status !== "done" || replySeq === null) return null;
-  let answer = "";
+  let answer: string | null = null;
+  let reply: EventOf<"request.replied"> | undefined;
+  // Only a request's start says whether its reply is a summary, and so no part of the answer.
   for await (const event of backwardsFrom(db, threadId, replySeq)) {
-    if (event.type === "message.added" || event.type === "run.queued") break;
-    if (event.type !== "request.replied") continue;
-    const goesOn = event.stop !== "end" && !event.blocks.some(({ type }) => type === "call");
-    if (event.seq < replySeq && !goesOn) break;
-    answer = textOf(event.blocks) + answer;
+    if (event.type === "run.queued" ? event.runId === id : event.type === "message.added" && !reply) break;
+    if (event.type === "request.replied") reply = event;
+    if (event.type !== "request.started" || !reply) continue;
+    const { stop, blocks } = reply;
+    reply = undefined;
+    if (event.purpose) continue;
+    const goesOn = stop !== "end" && !blocks.some(({ type }) => type === "call");
+    if (answer !== null && !goesOn) break;
+    answer = textOf(blocks) + (answer ?? "");
   }
   return answer;
 }

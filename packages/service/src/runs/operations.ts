@@ -1,11 +1,12 @@
 import { z } from "zod";
 import { audit } from "../audit/record";
 import { postTo } from "../journal/post";
+import { readEvents } from "../journal/read";
 import { limits } from "../limits";
 import { ServiceError } from "../platform/errors";
 import { type Caller, operation } from "../platform/operation";
 import { storable } from "../platform/packing";
-import { requireStillIn, requireUsableAgent, subjectOf } from "../threads/lookup";
+import { requireStillIn, requireUsableAgent, subjectOf, visibleThread } from "../threads/lookup";
 import { admitRuns, Capacity, capacityFor } from "./admission";
 import { advance } from "./advance";
 import { answersFor, mayStop, RunRef, type VisibleRun, visibleRun } from "./lookup";
@@ -64,8 +65,10 @@ export const retryRun = operation({
   output: z.object({ runId: z.string() }),
   async run(caller, input) {
     const { service, person } = caller;
-    const { threadId, thread, ordinal, status } = await ownRun(caller, input.runId);
+    const { threadId, thread, ordinal, status, firstSeq } = await ownRun(caller, input.runId);
     if (status !== "failed") throw new ServiceError("conflict", "Only a failed run can be retried.");
+    const [queued] = await readEvents(service.db, threadId, firstSeq - 1, firstSeq);
+    const purpose = queued?.type === "run.queued" && queued.purpose === "compaction" ? queued.purpose : undefined;
     requireUsableAgent(person, thread.agent);
     await service.queue.requireReachable();
 
@@ -74,7 +77,7 @@ export const retryRun = operation({
       const later = await tx.run.count({ where: { threadId, ordinal: { gt: ordinal } } });
       if (later > 0) throw new ServiceError("conflict", "The thread has already gone on since this run failed.");
       await tx.thread.updateMany({ where: { id: threadId }, data: { activeAt: new Date() } });
-      return queueRun(tx, post, threadId, person);
+      return queueRun(tx, post, threadId, person, { purpose });
     });
     await admitRuns(service, person.id);
     return { runId };
@@ -89,7 +92,9 @@ export const settleCall = operation({
   }),
   output: RunReport,
   async run(caller, { runId, callId, happened }) {
-    const run = await visibleRun(caller, runId, "join");
+    const seen = await visibleRun(caller, runId, "read");
+    // Nothing else can be done in a subagent's thread, so it is its parent's that must be open.
+    const run = { ...seen, thread: await visibleThread(caller, seen.thread.parentId ?? seen.threadId, "join") };
     if (!answersFor(caller.person, run)) {
       throw new ServiceError("forbidden", "Only the run's own person or the thread's owner can settle its calls.");
     }

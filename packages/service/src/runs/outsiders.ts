@@ -10,7 +10,7 @@ const outsidersSql = `
     JOIN agents agent ON agent.id = thread.agent_id
   WHERE run.status IN ('queued', 'running', 'waiting', 'paused') AND NOT run.stopping AND person.id <> thread.owner_id
     AND NOT EXISTS (
-      SELECT FROM shares share WHERE share.thread_id = thread.id AND share.level = 'join'
+      SELECT FROM shares share WHERE share.thread_id = coalesce(thread.parent_id, thread.id) AND share.level = 'join'
         AND (agent.groups = '{}' OR agent.groups && person.groups)
         AND (share.person_id = person.id OR share.group_name = ANY (person.groups)))`;
 

@@ -11,7 +11,7 @@ import { untilAborted } from "../platform/waiting";
 import { startIndexing } from "../review/indexer";
 import { startWatchingBudgets } from "../top-ups/watch";
 import { admitEveryone } from "./admission";
-import { advance } from "./advance";
+import { advance, tendSubagents } from "./advance";
 import { isFirstUnfinishedSql } from "./lookup";
 import { sweepOutsiders } from "./outsiders";
 import { tendWaitingJobs, wakeRunsOfDeadWorkers } from "./wake";
@@ -34,6 +34,7 @@ export function startSweeper(service: Service): Repeating {
       stopRunsOfDeactivated,
       sweepOutsiders,
       endStoppedRuns,
+      tendSubagents,
       wakeRunsOfDeadWorkers,
       tendWaitingJobs,
       expireApprovals,

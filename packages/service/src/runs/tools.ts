@@ -3,20 +3,24 @@ import { builtInTools } from "@roundtrip/tools";
 import type { AgentDefinition } from "../agents/lookup";
 import { connectorTools } from "../connectors/tools";
 import { demoToolsFor } from "../demo/tools";
+import type { Run } from "../platform/generated/client";
 import type { Service } from "../platform/service";
-import { type Acting, threadWorkspace } from "../workspace/store";
+import { subagentsOf } from "../subagents/port";
+import { threadWorkspace } from "../workspace/store";
 
 /** The tools that an agent's patterns stand for, made afresh for one run. */
 export async function toolsFor(
   service: Service,
-  acting: Acting,
-  { model, tools: patterns }: AgentDefinition,
+  run: Pick<Run, "id" | "threadId" | "personId" | "parentRunId">,
+  definition: AgentDefinition,
 ): Promise<Tool[]> {
+  const { tools: patterns } = definition;
   const builtIn = builtInTools(patterns, {
-    workspace: threadWorkspace(service, acting),
+    workspace: threadWorkspace(service, run),
+    subagents: run.parentRunId ? undefined : subagentsOf(service, run, definition),
     documents: service.documents,
     shell: await service.shell(),
   });
-  const bundled = await demoToolsFor(service.db, acting.threadId, { model, patterns });
+  const bundled = await demoToolsFor(service.db, run.threadId, patterns);
   return [...builtIn, ...bundled, ...(await connectorTools(service, patterns))];
 }

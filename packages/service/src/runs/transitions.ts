@@ -7,11 +7,17 @@ import { firstUnfinishedRun, unfinished } from "./lookup";
 
 // Each of these runs with the journal locked. It changes the run's row at once, because its event may wait in the inbox.
 
-export async function queueRun(tx: Db, post: Post, threadId: string, person: Person): Promise<string> {
+export async function queueRun(
+  tx: Db,
+  post: Post,
+  threadId: string,
+  person: Pick<Person, "id">,
+  errand: Pick<DraftOf<"run.queued">, "purpose" | "prompt"> = {},
+): Promise<string> {
   await requireActive(tx, person.id);
   const { _max } = await tx.run.aggregate({ where: { threadId }, _max: { ordinal: true } });
   const { id } = await tx.run.create({ data: { threadId, personId: person.id, ordinal: (_max.ordinal ?? 0) + 1 } });
-  post({ type: "run.queued", runId: id, person: person.id });
+  post({ type: "run.queued", runId: id, person: person.id, ...errand });
   return id;
 }
 
@@ -25,7 +31,12 @@ export async function joinOrQueueRun(tx: Db, post: Post, threadId: string, perso
   return own.id;
 }
 
-export async function resume(tx: Db, post: Post, runId: string, person: Person): Promise<"resumed" | "notPaused"> {
+export async function resume(
+  tx: Db,
+  post: Post,
+  runId: string,
+  person: Pick<Person, "id">,
+): Promise<"resumed" | "notPaused"> {
   const run = await tx.run.findFirst({ where: { id: runId, status: "paused", stopping: false } });
   if (!run) return "notPaused";
   await tx.run.update({ where: { id: runId }, data: { status: "queued", reason: null, message: null } });
@@ -34,10 +45,10 @@ export async function resume(tx: Db, post: Post, runId: string, person: Person):
   return "resumed";
 }
 
-/** Sets going a run that a budget held up. */
-export async function wake(tx: Db, post: Post, runId: string): Promise<"woken" | "tooLate"> {
+/** Sets going a run that is held up for one of these reasons. */
+export async function wake(tx: Db, post: Post, runId: string, reasons: string[]): Promise<"woken" | "tooLate"> {
   const { count } = await tx.run.updateMany({
-    where: { id: runId, stopping: false, status: { in: ["waiting", "paused"] }, reason: { in: ["hold", "budget"] } },
+    where: { id: runId, stopping: false, status: { in: ["waiting", "paused"] }, reason: { in: reasons } },
     data: { status: "queued", reason: null, message: null },
   });
   if (count === 0) return "tooLate";

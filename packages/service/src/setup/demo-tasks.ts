@@ -4,7 +4,7 @@ import { findAgent, mayUse } from "../agents/lookup";
 import { hasDemo } from "../demo/catalog";
 import { operation } from "../platform/operation";
 
-export type DemoTaskSummary = Omit<DemoTask, "files">;
+export type DemoTaskSummary = Omit<DemoTask, "files" | "followUps">;
 
 export const listDemoTasks = operation({
   access: "member",
@@ -13,6 +13,6 @@ export const listDemoTasks = operation({
     const agent = await findAgent(service.db, demoAgent.name);
     // The tasks are offered as free, which they are not once an admin gives this agent a real model.
     if (!agent || !mayUse(person, agent) || !(await hasDemo(service.db))) return [];
-    return demoTasks.map(({ files: _, ...summary }) => summary);
+    return demoTasks.map(({ files: _files, followUps: _followUps, ...summary }) => summary);
   },
 });

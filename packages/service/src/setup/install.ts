@@ -25,7 +25,7 @@ export async function installWithin(service: Service, tx: Db): Promise<void> {
     AgentEntry.parse({ ...demoAgent, model: demoModelRef }),
   );
   await storeDemoRules(tx);
-  for (const tool of [...fileSubjects, "shell"]) {
+  for (const tool of [...fileSubjects, "shell", "delegate"]) {
     await storeRule(
       tx,
       "system",

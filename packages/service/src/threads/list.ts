@@ -8,6 +8,7 @@ import { operation, type Person } from "../platform/operation";
 import { likeLiteral } from "../platform/packing";
 import { PageInput, pageOf, readCursor, toPage } from "../platform/paging";
 import { unfinished } from "../runs/lookup";
+import { ownKinds } from "./lookup";
 import { readsEveryThread, sharesWith } from "./standing";
 
 const Scope = z.enum(["mine", "shared", "all"], "The scope must be mine, shared or all.");
@@ -38,6 +39,7 @@ export const listThreads = operation({
     const after = readCursor(cursor, Position);
     const where = [
       inScope(person, scope),
+      { kind: { in: ownKinds } },
       search ? matching(person, search) : {},
       after ? { OR: [{ activeAt: { lt: after[0] } }, { activeAt: after[0], id: { lt: after[1] } }] } : {},
     ];

@@ -3,7 +3,7 @@ import { mayUse } from "../agents/lookup";
 import { auditRead } from "../audit/reads";
 import { noSuchThread } from "../journal/post";
 import { ServiceError } from "../platform/errors";
-import type { Agent, ShareLevel, Thread } from "../platform/generated/client";
+import type { Agent, ShareLevel, Thread, ThreadKind } from "../platform/generated/client";
 import type { Caller, Person } from "../platform/operation";
 import type { Db } from "../platform/service";
 import { type Level, reaches, type Standing, sharesWith, standingOf } from "./standing";
@@ -33,14 +33,18 @@ export async function visibleThread(caller: Caller, id: string, need: Level): Pr
 /** Null if the thread is absent or hidden. It audits nothing, so `enter` a thread before disclosing any of it. */
 export async function findThread(db: Db, person: Person, id: string): Promise<VisibleThread | null> {
   if (!isId(id)) return null;
-  const thread = await db.thread.findUnique({
+  const shares = { where: sharesWith(person), select: { level: true } };
+  const found = await db.thread.findUnique({
     where: { id },
     include: {
       agent: true,
       owner: { select: { email: true } },
-      shares: { where: sharesWith(person), select: { level: true } },
+      shares,
     },
   });
+  const thread = found?.parentId
+    ? { ...found, shares: await db.share.findMany({ ...shares, where: { ...shares.where, threadId: found.parentId } }) }
+    : found;
   const standing = thread && standingOf(person, thread);
   return standing && { ...thread, standing };
 }
@@ -48,8 +52,19 @@ export async function findThread(db: Db, person: Person, id: string): Promise<Vi
 export function requireLevel(thread: VisibleThread | null, need: Level): VisibleThread {
   if (!thread) throw noSuchThread();
   if (need === "join" && thread.imported) throw new ServiceError("forbidden", "An imported thread can only be read.");
+  if (need !== "read" && !isOpenToPeople(thread)) {
+    const what = thread.kind === "subagent" ? "A subagent's thread" : "The thread of a test";
+    throw new ServiceError("forbidden", `${what} can only be read. Fork it to go on from there.`);
+  }
   if (reaches(thread.standing, need)) return thread;
   throw new ServiceError("forbidden", whyNot(thread, need));
+}
+
+/** The others belong to a parent run or to a test. No list of threads shows them. */
+export const ownKinds: ThreadKind[] = ["chat", "fork"];
+
+function isOpenToPeople({ kind }: Thread): boolean {
+  return ownKinds.includes(kind);
 }
 
 function whyNot({ owner, agent, shares }: VisibleThread, need: Level): string {

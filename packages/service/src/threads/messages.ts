@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
-import { agentDefinition } from "../agents/lookup";
+import { threadDefinition } from "../agents/lookup";
+import { requireFit } from "../context/fit";
 import { postTo } from "../journal/post";
 import { limits } from "../limits";
 import { ServiceError } from "../platform/errors";
@@ -39,8 +40,9 @@ export const sendMessage = operation({
     await service.queue.requireReachable();
     const [credentials, definition] = await Promise.all([
       heldCredentials(service),
-      agentDefinition(service.db, agent.id, agent.version),
+      threadDefinition(service.db, thread),
     ]);
+    await requireFit(caller, thread, definition, input.text);
     const { text, masked } = agentMask(credentials, definition)(input.text);
     const key = input.idempotencyKey && { threadId, personId: person.id, key: input.idempotencyKey };
     const textSha256 = createHash("sha256").update(text).digest();

@@ -1,15 +1,15 @@
 import { z } from "zod";
-import { agentDefinition, mayUse, usableAgent } from "../agents/lookup";
+import { mayUse, threadDefinition, usableAgent } from "../agents/lookup";
 import { audit } from "../audit/record";
 import { ImportSource, sourceOf } from "../exchange/source";
-import { lockJournal } from "../journal/post";
-import { framesTopic, inboxTopic, journalGrew } from "../journal/topics";
+import { readEventsOfType } from "../journal/read";
 import { limits } from "../limits";
+import { ThreadKind } from "../platform/generated/enums";
 import { operation } from "../platform/operation";
 import { storable } from "../platform/packing";
 import { isDemoModel } from "../providers/demo";
 import { currentMask } from "../providers/mask";
-import { collectBlobs } from "../workspace/blobs";
+import { eraseThreads } from "./erase";
 import { subjectOf, ThreadRef, visibleThread } from "./lookup";
 import { Shares, sharesOf } from "./shares";
 import { Standing } from "./standing";
@@ -42,24 +42,32 @@ export const getThread = operation({
       isRestricted: z.boolean().describe("Whether it is open only to some groups."),
     }),
     owner: z.string(),
+    kind: z.enum(ThreadKind).describe("Only a chat and a fork can be written in."),
+    parentId: z.string().nullable().describe("For a subagent, the thread that it works for."),
     imported: ImportSource.nullable().describe("Where it came from, if it was imported and so can only be read."),
     standing: Standing.describe("What you may do here, and what lets you in."),
     shares: Shares,
     authors: z
       .array(z.object({ id: z.string(), email: z.string() }))
-      .describe("The owner, and everyone with a run here."),
+      .describe("The owner, and everyone with a run or an edit here."),
   }),
   async run(caller, { threadId }) {
     const { db } = caller.service;
     const thread = await visibleThread(caller, threadId, "read");
     const { id, title, agent, ownerId, owner, standing } = thread;
-    const [{ model }, shares, runners] = await Promise.all([
-      agentDefinition(db, agent.id, agent.version),
+    const [{ model }, shares, runners, editors] = await Promise.all([
+      threadDefinition(db, thread),
       sharesOf(db, id),
       db.run.groupBy({ by: ["personId"], where: { threadId: id } }),
+      // The people that an imported file names are not those of this installation.
+      thread.imported ? [] : readEventsOfType(db, id, ["context.edited"]),
     ]);
     const authors = await db.user.findMany({
-      where: { id: { in: [ownerId, ...runners.map(({ personId }) => personId)] } },
+      where: {
+        id: {
+          in: [ownerId, ...runners.map(({ personId }) => personId), ...editors.map(({ person }) => person)],
+        },
+      },
       select: { id: true, email: true },
     });
     const isRestricted = agent.groups.length > 0;
@@ -69,6 +77,8 @@ export const getThread = operation({
       title,
       agent: { name: agent.name, version: agent.version, model, isDemo: isDemoModel(model), usable, isRestricted },
       owner: owner.email,
+      kind: thread.kind,
+      parentId: thread.parentId,
       imported: sourceOf(thread),
       standing,
       shares,
@@ -95,29 +105,17 @@ export const renameThread = operation({
   },
 });
 
-/** A worker that is driving the thread finds its next commit refused, and drops the work. */
 export const deleteThread = operation({
   access: "member",
   input: ThreadRef,
   output: Created,
   async run(caller, { threadId }) {
-    const { db, bus } = caller.service;
     const thread = await visibleThread(caller, threadId, "own");
     const { id } = thread;
-    await db.$transaction(async (tx) => {
-      await lockJournal(tx, id);
-      // Waits for an upload that is saving its content, so that its reference is among those read next.
-      await tx.$executeRaw`SELECT FROM threads WHERE id = ${id}::uuid FOR UPDATE`;
-      const blobs = await tx.threadBlob.findMany({ where: { threadId: id }, select: { sha256: true } });
+    await eraseThreads(caller.service, [id], async (tx) => {
       const before = { agent: thread.agent.name, runs: await tx.run.count({ where: { threadId: id } }) };
       await audit(tx, caller.person, { action: "thread.deleted", subject: subjectOf(thread), before });
-      await tx.thread.delete({ where: { id } });
-      await collectBlobs(
-        tx,
-        blobs.map(({ sha256 }) => sha256),
-      );
     });
-    await Promise.all([inboxTopic(id), framesTopic(id)].map((topic) => bus.publish(topic, journalGrew)));
     return { id };
   },
 });

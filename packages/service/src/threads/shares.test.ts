@@ -60,22 +60,24 @@ test("watchers, reviewers and admins read everything in a thread and write nothi
 
   const { id: commentId } = await service.addComment.call(world.owner, { runId, n: 1, text: "Mine" });
   const fields = {
-    ...{ index: 0, phrase: "Go", thumb: "up", commentId },
+    ...{ index: 0, phrase: "Go", thumb: "up", commentId, request: 1, edit: { kind: "clear" } },
     ...{ threadId: world.threadId, runId, n: 1, callId: "c", happened: true, path, sha256, content: Buffer.from("y") },
     ...{ text: "Hi", title: "Mine", level: "join", groups: ["support"], group: "support" },
   };
   const operations = Object.entries(service).filter(([, { input }]) => input?.shape?.threadId || input?.shape?.runId);
-  // Thumbs and comments are kept beside the journal, and are for any reader to give.
-  const reads = /^(get|list|preview|watch|find|inspect|export|download|rateRun$|addComment$)/;
+  // Thumbs, comments and forks are kept beside the journal, and are for any reader to make.
+  world.mock.respond(() => says("Forked."));
+  const reads = /^(get|list|preview|watch|find|inspect|export|download|rateRun$|addComment$|forkRun$)/;
   for (const reader of [watcher, await world.newcomer("reviewer", { role: "reviewer" }), world.other]) {
     for (const [name, operation] of operations) {
       const isAllowed =
         reads.test(name) ||
-        (name === "markReviewed" && reader !== watcher) ||
+        (/^(markReviewed|saveTest)$/.test(name) && reader !== watcher) ||
         (/^(stopRun|unshareThread|deleteComment)$/.test(name) && reader === world.other);
-      expect(await outcomeOf(operation.call(reader, inputFor(operation, fields))), name).toBe(
-        isAllowed ? "ok" : "forbidden",
-      );
+      expect(
+        await outcomeOf(operation.call(reader, inputFor(operation, { ...fields, name: reader.person.role }))),
+        name,
+      ).toBe(isAllowed ? "ok" : "forbidden");
     }
   }
   expect(await world.events()).toEqual(events);

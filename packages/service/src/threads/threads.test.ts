@@ -18,7 +18,7 @@ test("every operation on a thread or a run is closed to other members", async ()
   const fields = {
     threadId: world.threadId,
     runId,
-    n: 1,
+    ...{ n: 1, request: 1, name: "A test", edit: { kind: "clear" } },
     callId: "c",
     happened: true,
     path: "a.txt",

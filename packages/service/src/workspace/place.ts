@@ -1,5 +1,6 @@
 import type { FileChange } from "@roundtrip/harness";
 import {
+  folderOf,
   isInside,
   isMountPath,
   isSavedResult,
@@ -90,7 +91,7 @@ export async function threadPlace(caller: Caller, thread: VisibleThread): Promis
       const mount = mounts.find(({ path }) => isInside(write.path, path));
       requireWritable(write, mount);
       if (mount && !isReadable(write.path)) throw unreadable(write.path);
-      return { ...write, folder: mount?.folder };
+      return { ...write, folder: folderOf(mount) };
     });
     const own = placed.filter(({ folder }) => !folder);
     // The contents are saved before the journal is locked, as that can take seconds. So look first, and again under the lock.

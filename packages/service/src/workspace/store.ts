@@ -32,7 +32,11 @@ export async function workspaceFiles(db: Db, acting: Acting, paths?: string[]): 
     db.file.findMany({ where: { threadId: acting.threadId, path: paths && { in: paths } }, omit: { threadId: true } }),
     !paths || paths.some(isMountPath) ? mountsOf(db, acting) : [],
   ]);
-  return [...own, ...(await Promise.all(mounts.map((mount) => mountedFiles(db, mount, paths)))).flat()];
+  // A copy of a folder is open to the same people as the folder.
+  const isOpen = ({ path }: DatedFile): boolean =>
+    !isMountPath(path) || mounts.some((mount) => mount.isCopy && isInside(path, mount.path));
+  const live = await Promise.all(mounts.filter(({ isCopy }) => !isCopy).map((mount) => mountedFiles(db, mount, paths)));
+  return [...own.filter(isOpen), ...live.flat()];
 }
 
 async function mountedFiles(db: Db, mount: PlacedMount, paths?: string[]): Promise<DatedFile[]> {
