@@ -11,6 +11,10 @@ export function agentPath(agent: string, version?: number): string {
   return `/agents?${new URLSearchParams({ agent, ...(version !== undefined && { version: String(version) }) })}`;
 }
 
+export function agentTestsPath(agent: string): string {
+  return `${agentPath(agent)}&tab=tests`;
+}
+
 export function folderPath(folder: string): string {
   return `/folders?${new URLSearchParams({ folder })}`;
 }

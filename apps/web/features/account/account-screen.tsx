@@ -2,6 +2,7 @@
 
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { InstructionsForm } from "@/features/instructions/instructions-form";
 import { Part } from "@/features/people/parts";
 import { roles } from "@/features/people/roles";
 import { Badge } from "@/ui/badge";
@@ -44,6 +45,12 @@ function Parts({ account }: { account: Outputs["account"]["get"] }): ReactNode {
           {groups.length > 0 ? groups.map((group) => <Badge key={group}>{group}</Badge>) : "None"}
         </dd>
       </dl>
+      <Part
+        title="Instructions"
+        hint="Every agent gets them when it works for you. Whoever can read a thread sees them in its requests."
+      >
+        <InstructionsForm whose="mine" />
+      </Part>
       <Part title="Who can read your threads">
         <p className="-mt-2.5 text-text-2">
           Reviewers and admins can read all of your threads, private ones too, with their files. The audit log records

@@ -2,6 +2,7 @@
 
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { Fact } from "@/ui/facts";
 import { Section } from "@/ui/form-parts";
 import { formatBytes, formatCount } from "@/ui/format";
 import { Notice } from "@/ui/notice";
@@ -69,14 +70,5 @@ function Worker({ worker }: { worker: Outputs["health"]["workers"][number] }): R
         )}
       </Fact>
     </dl>
-  );
-}
-
-function Fact({ term, children }: { term: string; children: ReactNode }): ReactNode {
-  return (
-    <div className="flex gap-3 px-4 py-2.5">
-      <dt className="w-20 shrink-0 text-text-3">{term}</dt>
-      <dd className="min-w-0 wrap-anywhere">{children}</dd>
-    </div>
   );
 }

@@ -3,6 +3,7 @@ export const adminSections = [
   { label: "Permissions", href: "/admin/permissions" },
   { label: "Budgets", href: "/admin/budgets" },
   { label: "Prices", href: "/admin/prices" },
+  { label: "Instructions", href: "/admin/instructions" },
   { label: "Connectors", href: "/admin/connectors" },
   { label: "Sign-in", href: "/admin/sign-in" },
   { label: "Notifications", href: "/admin/notifications" },

@@ -3,7 +3,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { Bot, History, MessageSquare } from "lucide-react";
 import Link from "next/link";
+import { useSearchParams } from "next/navigation";
 import { type ReactNode, useState } from "react";
+import { TestsPane } from "@/features/agent-tests/tests-pane";
 import { usePerson } from "@/features/shell/person";
 import { Badge } from "@/ui/badge";
 import { Button, IconButton } from "@/ui/button";
@@ -12,7 +14,9 @@ import { statusOf } from "@/ui/errors";
 import { Notice } from "@/ui/notice";
 import { PaneHeader } from "@/ui/pane-header";
 import { newThreadPath } from "@/ui/paths";
+import { setSearchParams } from "@/ui/search-params";
 import { EmptyState, ErrorState, ListSkeleton } from "@/ui/states";
+import { Tabs, TabsContent, TabsList, TabsTrigger } from "@/ui/tabs";
 import { useTRPC } from "@/ui/trpc";
 import { AgentEditor } from "./agent-editor";
 import type { Agent } from "./agent-values";
@@ -76,13 +80,7 @@ function LoadedAgent({ agent, version }: { agent: Agent; version: number }): Rea
             <Notice>You cannot chat with this agent, because you are in none of its groups.</Notice>
           </div>
         )}
-        {old ? (
-          <OldVersion agent={agent} version={old} />
-        ) : isAdmin ? (
-          <AgentEditor agent={agent} />
-        ) : (
-          <DefinitionView definition={agent} />
-        )}
+        {old ? <OldVersion agent={agent} version={old} /> : <Current agent={agent} />}
       </div>
       <aside className="flex w-72 shrink-0 flex-col border-l max-xl:hidden">
         <h2 className="box-content flex h-12 shrink-0 items-center border-b px-4 font-medium">Versions</h2>
@@ -92,5 +90,28 @@ function LoadedAgent({ agent, version }: { agent: Agent; version: number }): Rea
         <VersionList agent={agent} shown={shown} onPick={() => setSheetOpen(false)} />
       </Sheet>
     </>
+  );
+}
+
+function Current({ agent }: { agent: Agent }): ReactNode {
+  const { role } = usePerson();
+  const tab = useSearchParams().get("tab") === "tests" ? "tests" : "definition";
+  if (role === "member") return <DefinitionView definition={agent} />;
+  return (
+    <Tabs
+      value={tab}
+      onValueChange={(to) => setSearchParams({ agent: agent.name, tab: to === "tests" ? to : null })}
+      className="flex-1"
+    >
+      <TabsList aria-label="Views of the agent" className="h-9 px-[max(1rem,(100%-var(--container-reading))/2+1rem)]">
+        <TabsTrigger value="definition">Definition</TabsTrigger>
+        <TabsTrigger value="tests">Tests</TabsTrigger>
+      </TabsList>
+      <TabsContent value={tab} tabIndex={-1} className="flex flex-col">
+        {tab === "tests" && <TestsPane agent={agent} />}
+        {tab === "definition" &&
+          (role === "admin" ? <AgentEditor agent={agent} /> : <DefinitionView definition={agent} />)}
+      </TabsContent>
+    </Tabs>
   );
 }

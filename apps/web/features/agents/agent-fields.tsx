@@ -1,7 +1,7 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { useController, useFormContext, useFormState } from "react-hook-form";
+import { useController, useFormContext, useFormState, useWatch } from "react-hook-form";
 import { Field, Input, Select, Textarea } from "@/ui/field";
 import { Checkbox } from "@/ui/form-parts";
 import { NamesInput } from "@/ui/names-input";
@@ -38,6 +38,7 @@ export function AgentFields({ agent, options }: { agent: Agent | undefined; opti
         <Textarea rows={8} className="field-sizing-content max-h-[60dvh] min-h-36" {...register("instructions")} />
       </Field>
       <ToolsField toolSets={options.toolSets} />
+      <CheaperField models={options.models} />
       <FoldersField known={options.folders} />
       <fieldset className="min-w-0">
         <legend className="font-medium">Limits for each run</legend>
@@ -82,6 +83,22 @@ function ModelField({ models }: Pick<AgentOptions, "models">): ReactNode {
           <option key={ref} value={ref}>
             {label}
           </option>
+        ))}
+      </Select>
+    </Field>
+  );
+}
+
+function CheaperField({ models }: Pick<AgentOptions, "models">): ReactNode {
+  const { field } = useController<AgentValues, "cheaperModel">({ name: "cheaperModel" });
+  const own = useWatch<AgentValues, "model">({ name: "model" });
+  const siblings = models.map(({ ref }) => ref).filter((ref) => ref !== own && ref.split("/")[0] === own.split("/")[0]);
+  return (
+    <Field label="Subagents and summaries" hint="They can use a cheaper model of the same provider.">
+      <Select {...field}>
+        <option value="">The agent's own model</option>
+        {[...new Set([field.value, ...siblings])].filter(Boolean).map((ref) => (
+          <option key={ref}>{ref}</option>
         ))}
       </Select>
     </Field>

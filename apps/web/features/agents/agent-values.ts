@@ -12,6 +12,7 @@ export const AgentValues = z.object({
   name: z.string(),
   description: z.string(),
   model: z.string(),
+  cheaperModel: z.string(),
   instructions: z.string(),
   tools: z.array(z.string()),
   requests: z.string(),
@@ -57,6 +58,7 @@ export function toValues(
   {
     description,
     model,
+    cheaperModel = "",
     instructions,
     tools,
     limits,
@@ -69,6 +71,7 @@ export function toValues(
     name,
     description,
     model,
+    cheaperModel,
     // A textarea reports every line break as \n, which must not count as an edit.
     instructions: instructions.replace(/\r\n?/g, "\n"),
     tools,
@@ -93,10 +96,12 @@ export function toSaveInput({
   usd,
   tokens,
   groups,
+  cheaperModel,
   ...rest
 }: AgentValues): Inputs["agents"]["save"] {
   return {
     ...rest,
+    cheaperModel: cheaperModel || undefined,
     limits: {
       requests: Number(requests),
       minutes: Number(minutes),
@@ -111,6 +116,7 @@ const parts: Record<keyof AgentValues, string> = {
   name: "name",
   description: "description",
   model: "model",
+  cheaperModel: "cheaper model",
   instructions: "instructions",
   tools: "tools",
   requests: "limits",

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { Badge } from "@/ui/badge";
+import { Fact } from "@/ui/facts";
 import { formatCount, formatMicroUsd } from "@/ui/format";
 import type { Definition } from "./agent-values";
 import { DemoBadge } from "./demo-badge";
@@ -24,6 +25,11 @@ export function DefinitionView({ definition, children }: DefinitionViewProps): R
         {description && <p className="text-reading">{description}</p>}
         <dl className="divide-y rounded-lg border">
           <Fact term="Model">{isDemoModel(model) ? <DemoBadge /> : <span className="font-mono">{model}</span>}</Fact>
+          {definition.cheaperModel && (
+            <Fact term="Cheaper model">
+              <span className="font-mono">{definition.cheaperModel}</span>
+            </Fact>
+          )}
           <Fact term="Tools">{tools.length > 0 ? <Names names={tools} /> : "None"}</Fact>
           {definition.folders && (
             <Fact term="Folders">
@@ -49,15 +55,12 @@ export function DefinitionView({ definition, children }: DefinitionViewProps): R
   );
 }
 
-function Fact({ term, children }: { term: string; children: ReactNode }): ReactNode {
+function Names({ names }: { names: string[] }): ReactNode {
   return (
-    <div className="flex gap-3 px-4 py-2.5">
-      <dt className="w-28 shrink-0 text-text-3">{term}</dt>
-      <dd className="flex min-w-0 flex-wrap gap-1.5">{children}</dd>
+    <div className="flex flex-wrap gap-1.5">
+      {[...new Set(names)].map((name) => (
+        <Badge key={name}>{name}</Badge>
+      ))}
     </div>
   );
-}
-
-function Names({ names }: { names: string[] }): ReactNode {
-  return [...new Set(names)].map((name) => <Badge key={name}>{name}</Badge>);
 }

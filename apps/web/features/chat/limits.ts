@@ -19,6 +19,10 @@ export const limits = {
   countdownTickMs: 250,
   /** A burst of uploads refreshes the file list once. */
   filesSettleMs: 150,
+  contextRefreshMs: 1_500,
+  contextPartsShown: 200,
+  subagentPollMs: 1_500,
+  testsPollMs: 1_000,
 
   messageCharsMax: 200_000,
   approvalNoteCharsMax: 2_000,

@@ -1,7 +1,8 @@
 import { useSearchParams } from "next/navigation";
 import { setSearchParams } from "@/ui/search-params";
 
-export type PanelTab = "requests" | "files";
+export const panelTabs = ["requests", "files", "context"] as const;
+export type PanelTab = (typeof panelTabs)[number];
 
 export interface PanelState {
   /** Null leaves it to the width of the screen. */
@@ -24,7 +25,7 @@ export function usePanelState(): PanelState {
   const search = useSearchParams();
   const panel = search.get("panel");
   return {
-    panel: panel === "requests" || panel === "files" || panel === "closed" ? panel : null,
+    panel: panel === "closed" ? panel : (panelTabs.find((tab) => tab === panel) ?? null),
     request: search.get("request"),
     file: search.get("file"),
     changes: search.get("changes"),

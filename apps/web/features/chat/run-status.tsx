@@ -1,5 +1,5 @@
 import type { RunStatus } from "@roundtrip/harness/journal";
-import { Check, CircleAlert, CircleStop, Hand, Hourglass, Pause } from "lucide-react";
+import { Check, CircleAlert, CircleStop, GitFork, Hand, Hourglass, Pause } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Tone } from "@/ui/badge";
 import { cn } from "@/ui/cn";
@@ -30,6 +30,8 @@ const looks: Record<RunStatus, Look> = {
 const holdLook: Look = { word: "Waiting for budget", tone: "neutral", icon: <Hourglass aria-hidden /> };
 
 export function lookOf({ status, reason }: RunState): Look {
+  if (reason === "subagents") return { word: "Waiting for subagents", tone: "neutral", icon: <Spinner /> };
+  if (reason === "forked") return { word: "Forked here", tone: "neutral", icon: <GitFork aria-hidden /> };
   return status === "waiting" && reason === "hold" ? holdLook : looks[status];
 }
 

@@ -1,6 +1,7 @@
-import type { RunView } from "@roundtrip/harness/views";
+import { isUnfinished, type RunView } from "@roundtrip/harness/views";
 import { X } from "lucide-react";
 import { memo, type ReactNode, useSyncExternalStore } from "react";
+import { ContextPanel } from "@/features/context/context-panel";
 import { FilePreview } from "@/features/files/file-preview";
 import { FilesPanel, useMayChange } from "@/features/files/files-panel";
 import { RunChanges } from "@/features/files/run-changes";
@@ -11,7 +12,7 @@ import { Button } from "@/ui/button";
 import { Sheet } from "@/ui/dialog";
 import { ListSkeleton } from "@/ui/states";
 import { Tabs, TabsContent, TabsList, TabsTrigger } from "@/ui/tabs";
-import { type PanelTab, setPanelState, usePanelState } from "./panel-state";
+import { type PanelTab, panelTabs, setPanelState, usePanelState } from "./panel-state";
 
 /** Room for the thread list, a readable conversation and the panel, side by side. */
 const wideScreen = "(min-width: 72rem)";
@@ -39,9 +40,18 @@ interface SidePanelProps {
   /** Undefined until the journal has loaded. */
   runs: readonly RunView[] | undefined;
   filesSeq: number;
+  seq: number;
+  /** An imported thread has no next request. */
+  hasContext: boolean;
 }
 
-export const SidePanel = memo(function SidePanel({ threadId, runs, filesSeq }: SidePanelProps): ReactNode {
+export const SidePanel = memo(function SidePanel({
+  threadId,
+  runs,
+  filesSeq,
+  seq,
+  hasContext,
+}: SidePanelProps): ReactNode {
   const { tab, isDocked } = useSidePanel();
   const { file, changes } = usePanelState();
   const files = useFiles({ threadId }, filesSeq);
@@ -51,7 +61,7 @@ export const SidePanel = memo(function SidePanel({ threadId, runs, filesSeq }: S
   const tabs = tab && (
     <Tabs
       value={tab}
-      onValueChange={(to) => setPanelState({ panel: to === "files" ? to : "requests" })}
+      onValueChange={(to) => setPanelState({ panel: panelTabs.find((known) => known === to) })}
       className="h-full"
     >
       <div className="flex items-center justify-between border-b pr-2.5">
@@ -62,6 +72,7 @@ export const SidePanel = memo(function SidePanel({ threadId, runs, filesSeq }: S
           <TabsTrigger value="files">
             Files <Count count={files.data?.items.length} />
           </TabsTrigger>
+          {hasContext && <TabsTrigger value="context">Context</TabsTrigger>}
         </TabsList>
         <Button variant="ghost" aria-label="Close panel" className="w-7 px-0" onClick={close}>
           <X />
@@ -72,6 +83,9 @@ export const SidePanel = memo(function SidePanel({ threadId, runs, filesSeq }: S
       </TabsContent>
       <TabsContent value="files">
         <FilesPanel threadId={threadId} listing={files} />
+      </TabsContent>
+      <TabsContent value="context">
+        <ContextPanel threadId={threadId} seq={seq} isBusy={runs?.some(isUnfinished) ?? true} />
       </TabsContent>
     </Tabs>
   );

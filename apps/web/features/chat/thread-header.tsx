@@ -11,7 +11,7 @@ import { ThreadsButton } from "./chat-shell";
 import { setPanelState } from "./panel-state";
 import { lookOf } from "./run-status";
 import { useSidePanel } from "./side-panel";
-import type { Thread } from "./thread-context";
+import { isAttached, type Thread } from "./thread-context";
 
 interface ThreadHeaderProps {
   thread: Thread | undefined;
@@ -43,7 +43,7 @@ export function ThreadHeader({ thread, run }: ThreadHeaderProps): ReactNode {
         </p>
       )}
       <div className="ml-auto flex gap-1">
-        {thread && <ShareButton thread={thread} />}
+        {thread && !isAttached(thread) && <ShareButton thread={thread} />}
         {!(isDocked && tab) && (
           <Button
             aria-label="Show requests and files"
@@ -54,7 +54,9 @@ export function ThreadHeader({ thread, run }: ThreadHeaderProps): ReactNode {
             <span className="max-sm:hidden">Requests and files</span>
           </Button>
         )}
-        {thread?.standing.level === "own" && <ThreadMenu thread={thread} label="Thread actions" />}
+        {thread?.standing.level === "own" && !isAttached(thread) && (
+          <ThreadMenu thread={thread} label="Thread actions" />
+        )}
       </div>
     </header>
   );

@@ -1,6 +1,13 @@
 "use client";
 
-import { contextUseOf, currentRunOf, isWorking, type RunView, type ThreadView } from "@roundtrip/harness/views";
+import {
+  contextUseOf,
+  currentRunOf,
+  isWorking,
+  latestContextRequest,
+  type RunView,
+  type ThreadView,
+} from "@roundtrip/harness/views";
 import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { ArrowDown } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent } from "react";
@@ -15,6 +22,7 @@ import { Notice } from "@/ui/notice";
 import { Spinner } from "@/ui/spinner";
 import { EmptyState, ErrorState, ListSkeleton } from "@/ui/states";
 import { useTRPC } from "@/ui/trpc";
+import { AttachedNotice } from "./attached-notice";
 import { useRefreshBudgets } from "./budget/use-my-budgets";
 import { Composer } from "./composer/composer";
 import { CostLine } from "./composer/cost-line";
@@ -23,7 +31,7 @@ import { type Sender, useSend } from "./composer/use-send";
 import { Conversation } from "./conversation/conversation";
 import { LostThread } from "./lost-thread";
 import { SidePanel } from "./side-panel";
-import { type Thread, ThreadProvider, useThread } from "./thread-context";
+import { isAttached, type Thread, ThreadProvider, useThread } from "./thread-context";
 import { ThreadHeader } from "./thread-header";
 import { useStickToBottom } from "./use-stick-to-bottom";
 import { useThreadView } from "./use-thread-view";
@@ -33,14 +41,14 @@ export function ThreadScreen({ threadId }: { threadId: string }): ReactNode {
   const { view, connection } = useThreadView(threadId);
   const isLive = connection === "live";
   const run = view ? leadingRunOf(view) : undefined;
-  useRefreshThreads(isLive ? `${view?.runs.length} ${run?.id} ${run?.status}` : null);
+  useRefreshThreads(isLive ? `${view?.runs.length} ${view?.editSeq} ${run?.id} ${run?.status}` : null);
   useRefreshBudgets(isLive ? run : undefined);
 
   if (connection === "closed" || connection === "signedOut") return <LostThread why={connection} />;
   if (connection === "gone" || statusOf(thread.error) === 404) return <LostThread why="gone" />;
   if (thread.isLoadingError) return <ErrorState error={thread.error} onRetry={thread.refetch} className="flex-1" />;
   return (
-    <ThreadProvider thread={thread.data} runs={view?.runs}>
+    <ThreadProvider thread={thread.data} view={view}>
       <div className="@container flex min-w-0 flex-1 flex-col">
         <ThreadHeader thread={thread.data} run={run} />
         {connection === "reconnecting" && (
@@ -54,7 +62,13 @@ export function ThreadScreen({ threadId }: { threadId: string }): ReactNode {
         )}
         <Chat threadId={threadId} thread={thread.data} view={view} isLive={isLive} />
       </div>
-      <SidePanel threadId={threadId} runs={view?.runs} filesSeq={view?.filesSeq ?? 0} />
+      <SidePanel
+        threadId={threadId}
+        runs={view?.runs}
+        filesSeq={view?.filesSeq ?? 0}
+        seq={view?.seq ?? 0}
+        hasContext={thread.data?.imported === null}
+      />
     </ThreadProvider>
   );
 }
@@ -105,6 +119,8 @@ function Chat({ threadId, thread, view, isLive }: ChatProps): ReactNode {
   const { canWrite, isMe } = useThread();
   const current = view ? currentRunOf(view.runs) : undefined;
   const movedModel = useMovedModel(threadId, view?.runs ?? []);
+  // What the latest request held then says nothing about the next.
+  const isEdited = view !== null && view.editSeq > (latestContextRequest(view.runs)?.started.seq ?? 0);
   const isOthersTurn = current !== undefined && !isMe(current.person);
 
   return (
@@ -130,7 +146,8 @@ function Chat({ threadId, thread, view, isLive }: ChatProps): ReactNode {
             </Button>
           )}
           {thread?.imported && <ImportedNotice source={thread.imported} />}
-          {thread && !thread.imported && !canWrite && <ReadOnlyNotice thread={thread} />}
+          {thread && isAttached(thread) && <AttachedNotice thread={thread} />}
+          {thread && !thread.imported && !isAttached(thread) && !canWrite && <ReadOnlyNotice thread={thread} />}
           {canWrite && thread?.agent.usable === false && (
             <Notice>This agent was removed or is no longer open to you. You can still read the thread.</Notice>
           )}
@@ -143,10 +160,10 @@ function Chat({ threadId, thread, view, isLive }: ChatProps): ReactNode {
               workingRun={current && !isOthersTurn && isWorking(current.status) ? current : undefined}
               isOthersTurn={isOthersTurn}
               isPausedByBudget={!isOthersTurn && current?.reason === "budget"}
-              contextUse={view && contextUseOf(view.runs)}
+              contextUse={view && !isEdited ? contextUseOf(view.runs) : null}
             />
           )}
-          {thread && canWrite && <CostLine threadId={threadId} runs={view?.runs ?? []} />}
+          {thread && canWrite && <CostLine threadId={threadId} runs={view?.runs ?? []} isEdited={isEdited} />}
         </div>
       </div>
       {canWrite && <DropZone to="this thread" onFiles={addFiles} />}

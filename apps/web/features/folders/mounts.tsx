@@ -21,7 +21,7 @@ export function Mounts({ threadId, canWrite }: { threadId: string; canWrite: boo
 
   return (
     <ul aria-label="Mounted folders" className="max-h-48 shrink-0 overflow-y-auto border-b p-2">
-      {mounts.map(({ folderId, address, writable, isAgents }) => (
+      {mounts.map(({ folderId, address, writable, isAgents, isCopy }) => (
         <li key={folderId} className="flex h-8 items-center gap-2 pl-2">
           <Folder aria-hidden className="size-3.5 shrink-0 text-text-3" />
           <span title={address} className="mr-auto truncate">
@@ -31,6 +31,7 @@ export function Mounts({ threadId, canWrite }: { threadId: string; canWrite: boo
             <MenuTrigger>
               <Button variant="ghost" size="sm" aria-label={`${address}: ${writable ? "writable" : "read-only"}`}>
                 {writable ? "Writable" : "Read-only"}
+                {isCopy && " copy"}
                 <ChevronDown />
               </Button>
             </MenuTrigger>

@@ -51,7 +51,7 @@ export function keyOf({ kind, request, calls }: Finding): string {
 }
 
 export function placeOf({ kind, request, calls: [call] }: Finding): RunPlace {
-  return { request, call, tab: kind === "cache-miss" ? "changes" : "reply" };
+  return { request, call, tab: kind === "cache-miss" || kind === "dropped-instruction" ? "changes" : "reply" };
 }
 
 export function Blame({ blame }: Pick<Finding, "blame">): ReactNode {

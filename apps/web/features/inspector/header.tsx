@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { ChevronLeft, ChevronRight, CircleStop, Columns2, Download, MessageSquare } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { SaveTestButton } from "@/features/agent-tests/save-test";
 import { DemoBadge } from "@/features/agents/demo-badge";
 import { lookOf } from "@/features/chat/run-status";
 import { useRunAction } from "@/features/chat/use-run-action";
@@ -54,6 +55,7 @@ export function Header({ run }: { run: Inspection }): ReactNode {
             Stop
           </Button>
         )}
+        {!isLive && !thread.imported && <SaveTestButton trace={trace} agent={thread.agent} />}
         <CompareButton runId={runId} hasSiblings={thread.runIds.length > 1} />
         <Button asChild>
           <Link prefetch={false} href={threadPath(thread.id)}>

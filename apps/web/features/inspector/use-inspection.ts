@@ -33,8 +33,11 @@ export function useInspection(inspected: Inspected): Inspection {
   const { trace: start, thread } = inspected;
   const { view, connection } = useFolded<Trace>(thread.id, start, foldTrace, isUnfinished(start));
   const trace = view ?? start;
-  const { requests, calls, status } = trace;
-  const totals = useMemo(() => totalsOfTrace({ requests }), [requests]);
-  const findings = useMemo(() => findingsOf({ requests, calls, status }), [requests, calls, status]);
+  const { requests, calls, compactions, status } = trace;
+  const totals = useMemo(() => totalsOfTrace({ requests, calls }), [requests, calls]);
+  const findings = useMemo(
+    () => findingsOf({ requests, calls, compactions, status }),
+    [requests, calls, compactions, status],
+  );
   return { ...inspected, trace, totals, findings, isLive: isUnfinished(trace), connection };
 }

@@ -57,6 +57,10 @@ export function RequestCells({
             Repeat {repeat}
           </span>
         )}
+        {request.purpose && <span className="text-meta text-harness">Summary</span>}
+        {!request.purpose && request.boundary === "compacted" && (
+          <span className="text-meta text-harness">Compacted</span>
+        )}
         {trouble && <span className="text-meta text-wrong">{trouble}</span>}
         {(isAnswer || endedAt === null) && (
           <span className="text-meta text-text-3">{isAnswer ? "Answer" : "Streaming"}</span>
@@ -111,7 +115,9 @@ function shortArguments({ line, values }: TracedCall): string {
   return listed.every((value) => line.includes(value)) ? listed.join(" ") : line;
 }
 
-export function outcomeOf({ status, result, isAction }: TracedCall): string {
+export function outcomeOf({ status, result, isAction, subagents }: TracedCall): string {
+  if (status === "running" && subagents) return "waits for subagents";
+  if (result?.replayed) return "recorded result";
   if (status === "asking") return "waits for a person";
   if (status === "unknown") return "outcome unknown";
   if (status !== "ok" || !result) return status === "pending" ? "" : status;

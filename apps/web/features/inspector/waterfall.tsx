@@ -86,7 +86,9 @@ export function Waterfall({ run: { trace, totals, findings }, view, selected, he
             if (!row) return null;
             const { request, call } = row;
             const { startedAt, endedAt } = call ?? request;
-            const ms = call?.result?.durationMs ?? (endedAt ?? now) - (startedAt ?? now);
+            // A call that waits for subagents is made anew each time that they have news, and its own time is only the last.
+            const ms =
+              (call?.subagents ? undefined : call?.result?.durationMs) ?? (endedAt ?? now) - (startedAt ?? now);
             const time = startedAt === null ? null : { from: msAt(startedAt), ms, spanMs };
             return (
               // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the list takes the keys
@@ -111,9 +113,9 @@ export function Waterfall({ run: { trace, totals, findings }, view, selected, he
                   <RequestCells
                     {...{ request, time }}
                     size={totals.sizes[request.n - 1]}
-                    isAnswer={trace.status === "done" && request.n === requests.length}
+                    isAnswer={trace.status === "done" && request.n === requests.length && !request.purpose}
                     repeat={Math.max(0, ...repeats.map((finding) => finding.requests.indexOf(request.n) + 1))}
-                    held={heldBy?.includes(request.n)}
+                    held={request.purpose ? undefined : heldBy?.includes(request.n)}
                     hasComments={comments.some((comment) => comment.request === request.n)}
                   />
                 )}

@@ -25,7 +25,8 @@ export const boundaryCauses: Record<Boundary | "unknown", string> = {
   configured: "the instructions or tools changed",
   "reasoning-dropped": "earlier thinking was taken out",
   "images-dropped": "earlier pictures were taken out",
-  compacted: "the history was replaced by a summary",
+  compacted: "the history was compacted",
+  edited: "a person edited the context",
   rewound: "the conversation went back to an earlier message",
   unknown: "no cause is on record",
 };

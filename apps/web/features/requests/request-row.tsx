@@ -43,7 +43,7 @@ export const RequestRow = memo(function RequestRow(props: { request: RequestView
         <span className="flex justify-end">{outcome ? durationOf(outcome) : <Spinner />}</span>
         <Cost request={request} />
         <span className="truncate pl-4.5 text-left text-meta text-text-3">
-          <Gist outcome={outcome} />
+          <Gist {...request} />
         </span>
         <span className="col-span-3 pl-5">
           <MakeupBar size={size} />
@@ -76,7 +76,7 @@ function durationOf(outcome: NonNullable<RequestView["outcome"]>): string {
 }
 
 /** What came of the request, in a word or two. */
-function Gist({ outcome }: Pick<RequestView, "outcome">): ReactNode {
+function Gist({ started, outcome }: Pick<RequestView, "started" | "outcome">): ReactNode {
   if (!outcome) return "Under way";
   if (outcome.type === "request.failed") {
     if (outcome.failure.kind === "stopped") return "Stopped";
@@ -85,6 +85,7 @@ function Gist({ outcome }: Pick<RequestView, "outcome">): ReactNode {
     return <span className="text-wrong">Failed{(outcome.httpStatus ?? 0) >= 400 && ` · ${outcome.httpStatus}`}</span>;
   }
   if (outcome.stop === "cut") return "Cut off";
+  if (started.purpose) return "Summary";
   const names = outcome.blocks.flatMap((block) => (block.type === "call" ? [toolOf(block)] : []));
   if (names.length === 0) return textOf(outcome.blocks).trim() ? "Answer" : "Empty reply";
   const isOneTool = new Set(names).size === 1;

@@ -1,4 +1,4 @@
-import { type RunView, sizeOf, totalsOf } from "@roundtrip/harness/views";
+import { type RunView, sizeOf, totalsOf, totalsOfRuns } from "@roundtrip/harness/views";
 import { ArrowLeftRight } from "lucide-react";
 import { type CSSProperties, memo, type ReactNode } from "react";
 import { Chevron } from "@/features/chat/chevron";
@@ -7,7 +7,7 @@ import { requestKey, setPanelState, usePanelState, wholeThreadKey } from "@/feat
 import { RunStatusLabel } from "@/features/chat/run-status";
 import { useStickToBottom } from "@/features/chat/use-stick-to-bottom";
 import { cn } from "@/ui/cn";
-import { formatCount } from "@/ui/format";
+import { formatCount, formatMicroUsd } from "@/ui/format";
 import { EmptyState } from "@/ui/states";
 import { CostBreakdown } from "./cost-breakdown";
 import { columns, RequestRow } from "./request-row";
@@ -47,8 +47,8 @@ export const RequestsPanel = memo(function RequestsPanel({ runs }: { runs: reado
 });
 
 function ThreadTotal({ runs, isOpen }: { runs: readonly RunView[]; isOpen: boolean }): ReactNode {
-  const requests = runs.flatMap((run) => run.requests);
-  const totals = totalsOf(requests);
+  const requests = runs.flatMap((run) => (run.inherited ? [] : run.requests));
+  const totals = totalsOfRuns(runs);
   return (
     <footer className="shrink-0 border-t">
       <button
@@ -66,6 +66,7 @@ function ThreadTotal({ runs, isOpen }: { runs: readonly RunView[]; isOpen: boole
       {isOpen && (
         <div className="max-h-[50dvh] overflow-y-auto pr-4 pb-3 pl-8.5">
           <CostBreakdown requests={requests} />
+          <Delegated runs={runs} />
         </div>
       )}
     </footer>
@@ -73,13 +74,17 @@ function ThreadTotal({ runs, isOpen }: { runs: readonly RunView[]; isOpen: boole
 }
 
 function Run({ run, number, selected }: { run: RunView; number: number; selected: string | null }): ReactNode {
-  const totals = totalsOf(run.requests);
+  const totals = run.inherited ? totalsOf(run.requests) : totalsOfRuns([run]);
   const isOpen = selected === run.id;
   return (
     <section aria-label={`Run ${number}`}>
       <header className="sticky top-0 z-10 flex h-7.5 items-center gap-2 border-b bg-subtle px-4 text-meta">
         <h3 className="font-medium">Run {number}</h3>
-        <RunStatusLabel status={run.status} reason={run.reason} />
+        {run.inherited ? (
+          <span className="text-text-3">Copied</span>
+        ) : (
+          <RunStatusLabel status={run.status} reason={run.reason} />
+        )}
         <button
           type="button"
           aria-expanded={isOpen}
@@ -94,6 +99,7 @@ function Run({ run, number, selected }: { run: RunView; number: number; selected
       {isOpen && (
         <div className="border-b py-3 pr-4 pl-8.5">
           <CostBreakdown requests={run.requests} />
+          <Delegated runs={[run]} />
         </div>
       )}
       <ol>
@@ -103,5 +109,12 @@ function Run({ run, number, selected }: { run: RunView; number: number; selected
         })}
       </ol>
     </section>
+  );
+}
+
+function Delegated({ runs }: { runs: readonly RunView[] }): ReactNode {
+  const microUsd = runs.reduce((sum, { inherited, delegated }) => sum + (inherited ? 0 : delegated.microUsd), 0);
+  return (
+    microUsd > 0 && <p className="mt-1.5 text-meta text-text-3">Subagents cost {formatMicroUsd(microUsd)} on top.</p>
   );
 }

@@ -37,6 +37,20 @@ export const routes: Route[] = [
   { method: "post", path: `${thread}/messages`, id: "sendMessage", operation: op.sendMessage, body: "json", headers: { idempotencyKey: "Idempotency-Key" }, summary: "Send a message, which starts a run or joins your unfinished one" },
   { method: "get", path: `${thread}/events`, id: "watchThread", operation: op.watchThread, reply: "events", headers: { after: "Last-Event-ID" }, summary: "Follow a thread's events" },
 
+  { method: "get", path: `${thread}/context`, id: "getContext", operation: op.getContext, summary: "See what the next request will hold, by size" },
+  { method: "post", path: `${thread}/context/edits`, id: "editContext", operation: op.editContext, body: "json", summary: "Pin, drop, replace, add a note, clear or restore" },
+  { method: "post", path: `${thread}/context/compact`, id: "compactContext", operation: op.compactContext, summary: "Start a run that compacts the context now" },
+  { method: "post", path: `${thread}/instructions`, id: "acceptInstructions", operation: op.acceptInstructions, body: "json", summary: "Accept an AGENTS.md or CLAUDE.md that a tool wrote" },
+  { method: "get", path: "/instructions", id: "getInstructions", operation: op.getInstructions, summary: "Get the organisation's standing instructions, and your own" },
+  { method: "put", path: "/instructions/mine", id: "saveMyInstructions", operation: op.saveMyInstructions, body: "json", summary: "Set your own standing instructions" },
+  { method: "put", path: "/instructions/organisation", id: "saveOrganisationInstructions", operation: op.saveOrganisationInstructions, body: "json", summary: "Set the organisation's standing instructions" },
+
+  { method: "post", path: `${run}/fork`, id: "forkRun", operation: op.forkRun, body: "json", summary: "Start a new thread that sends one of a run's requests again, with changes" },
+  { method: "post", path: `${run}/tests`, id: "saveTest", operation: op.saveTest, body: "json", summary: "Save a run as a test for its agent" },
+  { method: "get", path: "/agents/{agent}/tests", id: "listTests", operation: op.listTests, summary: "List an agent's tests, with their latest rounds" },
+  { method: "post", path: "/agents/{agent}/rounds", id: "runTests", operation: op.runTests, body: "json", summary: "Run an agent's tests, as it is or with a draft or another model" },
+  { method: "delete", path: "/tests/{testId}", id: "deleteTest", operation: op.deleteTest, summary: "Delete a test, with its trials" },
+
   { method: "get", path: "/runs", id: "listRuns", operation: op.listRuns, summary: "List or search the runs that you may see, newest first" },
   { method: "get", path: "/runs/export", id: "exportRuns", operation: op.exportRuns, reply: "export", summary: "Export the runs that pass a filter, one complete request a line" },
   { method: "get", path: run, id: "getRun", operation: op.getRun, summary: "Get a run" },

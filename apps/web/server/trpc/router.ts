@@ -144,6 +144,27 @@ export const appRouter = router({
     settle: mutation(op.settleCall),
     capacity: query(op.getCapacity),
   },
+  context: {
+    get: query(op.getContext),
+    edit: mutation(op.editContext),
+    compact: mutation(op.compactContext),
+  },
+  instructions: {
+    get: query(op.getInstructions),
+    saveMine: mutation(op.saveMyInstructions),
+    saveOrganisation: mutation(op.saveOrganisationInstructions),
+    accept: mutation(op.acceptInstructions),
+  },
+  forks: {
+    options: query(op.getForkOptions),
+    create: mutation(op.forkRun),
+  },
+  tests: {
+    list: query(op.listTests),
+    save: mutation(op.saveTest),
+    run: mutation(op.runTests),
+    delete: mutation(op.deleteTest),
+  },
   approvals: {
     list: query(op.listApprovals),
     inbox: query(op.getInbox),

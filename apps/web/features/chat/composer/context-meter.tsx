@@ -4,13 +4,18 @@ import { cn } from "@/ui/cn";
 import { formatTokens } from "@/ui/format";
 import { Tooltip } from "@/ui/tooltip";
 import { limits } from "../limits";
+import { setPanelState } from "../panel-state";
 
 export function ContextMeter({ use: { tokens, tokensMax } }: { use: ContextUse }): ReactNode {
   const share = Math.min(1, tokens / tokensMax);
   const isNearlyFull = share >= limits.contextWarningShare;
   return (
     <Tooltip content={`The context holds ${formatTokens(tokens)} of ${formatTokens(tokensMax)} tokens.`}>
-      <p className="flex items-center gap-1 whitespace-nowrap @md:gap-2 text-meta text-text-3 tabular-nums">
+      <button
+        type="button"
+        onClick={() => setPanelState({ panel: "context" })}
+        className="flex items-center gap-1 whitespace-nowrap rounded-sm @md:gap-2 text-meta text-text-3 tabular-nums hover:text-text"
+      >
         Context
         <span aria-hidden className="h-1 w-12 overflow-hidden rounded-full bg-line @max-md:hidden">
           <span
@@ -21,7 +26,7 @@ export function ContextMeter({ use: { tokens, tokensMax } }: { use: ContextUse }
         <span className={isNearlyFull ? "text-waiting" : "text-text-2"}>
           {share < 0.01 ? "<1" : Math.round(share * 100)}%<span className="@max-md:hidden"> used</span>
         </span>
-      </p>
+      </button>
     </Tooltip>
   );
 }

@@ -1,4 +1,4 @@
-import { currentRunOf, type NextCost, nextCostOf, type RunView, totalsOf } from "@roundtrip/harness/views";
+import { currentRunOf, type NextCost, nextCostOf, type RunView, totalsOfRuns } from "@roundtrip/harness/views";
 import { memo, type ReactNode } from "react";
 import { formatMicroUsdBound, formatTokens } from "@/ui/format";
 import { Tooltip } from "@/ui/tooltip";
@@ -20,15 +20,19 @@ const reasons: Record<NextCost["cache"], string> = {
 };
 
 /** One quiet line under the composer. It keeps its height when empty, so that the box never jumps. */
-export const CostLine = memo(function CostLine({ threadId, runs }: CostLineProps): ReactNode {
+export const CostLine = memo(function CostLine({
+  threadId,
+  runs,
+  isEdited,
+}: CostLineProps & { isEdited: boolean }): ReactNode {
   const current = currentRunOf(runs);
-  const totals = totalsOf(runs.flatMap((run) => run.requests));
+  const totals = totalsOfRuns(runs);
   return (
     <section
       aria-label="Cost"
       className="-mt-1 -mb-2 flex h-5 items-center gap-3 px-1 text-meta text-text-3 tabular-nums sm:-mb-2.5"
     >
-      {current ? <SoFar run={current} /> : totals.requests > 0 && <Next threadId={threadId} runs={runs} />}
+      {current ? <SoFar run={current} /> : totals.requests > 0 && !isEdited && <Next threadId={threadId} runs={runs} />}
       {totals.requests > 0 && (
         <button
           type="button"
@@ -45,7 +49,7 @@ export const CostLine = memo(function CostLine({ threadId, runs }: CostLineProps
 });
 
 function SoFar({ run }: { run: RunView }): ReactNode {
-  const totals = totalsOf(run.requests);
+  const totals = totalsOfRuns([run]);
   if (totals.costMicroUsd + totals.heldMicroUsd === 0) return null;
   const held = formatMicroUsdBound(totals.heldMicroUsd, "up");
   return (

@@ -4,6 +4,7 @@ import { Ban, Check, CircleAlert, CircleCheck, CircleHelp, CircleStop, Clock, Ha
 import { memo, type ReactNode, useState } from "react";
 import { RememberedLink } from "@/features/approvals/outcome";
 import { UntrustedBadge } from "@/features/approvals/untrusted-badge";
+import { Badge } from "@/ui/badge";
 import { cn } from "@/ui/cn";
 import { CopyButton } from "@/ui/copy-button";
 import { formatCount, formatDuration } from "@/ui/format";
@@ -14,6 +15,7 @@ import { LongText } from "../long-text";
 import { Approval } from "./approval";
 import { Masked } from "./masked";
 import { Pictures } from "./pictures";
+import { Subagents } from "./subagents";
 import { UnknownOutcome } from "./unknown-outcome";
 
 const standings = {
@@ -72,6 +74,7 @@ const Call = memo(function Call({ call }: { call: CallView }): ReactNode {
           <RememberedLink>remembered answer</RememberedLink>, without asking.
         </p>
       )}
+      {call.subagents.length > 0 && <Subagents subagents={call.subagents} Calls={Calls} />}
       {ask && <Approval key={ask.asked.approvalId} call={call} ask={ask} />}
       {call.status === "unknown" && <UnknownOutcome call={call} />}
     </li>
@@ -98,6 +101,7 @@ function CallLine({ call }: { call: CallView }): ReactNode {
           {inlineArguments(call.editedInput ?? call.input, limits.argumentsLineCharsMax)}
         </span>
         {status === "ok" && <span className="hidden max-w-[25%] truncate @lg:block">{result?.summary}</span>}
+        {result?.replayed && <Badge tone="harness">Recorded</Badge>}
         {result?.untrusted && <UntrustedBadge />}
         <Standing call={call} />
         <span className="hidden w-30 shrink-0 gap-1 @xl:flex" title={verdict ? explain(verdict) : undefined}>
@@ -107,7 +111,7 @@ function CallLine({ call }: { call: CallView }): ReactNode {
         <span className="flex shrink-0 justify-end @lg:w-13">
           {status === "running" && <Spinner className="size-3" />}
           {!result && <span className="sr-only">{status}</span>}
-          {result?.durationMs !== undefined && formatDuration(result.durationMs)}
+          {result?.durationMs !== undefined && call.subagents.length === 0 && formatDuration(result.durationMs)}
         </span>
         {failure && <span className="-mt-1 basis-full truncate pb-1.5 pl-5.5 text-wrong">{failure}</span>}
       </button>
@@ -144,7 +148,8 @@ function CallDetail({ call: { runId, input, verdict, result } }: { call: CallVie
 }
 
 function explain({ effect, rule, remembered, reason = "" }: Verdict): string {
-  if (!rule) return `${effect === "ask" ? "Held for approval." : "Denied because no rule allows this call."} ${reason}`;
+  if (!rule)
+    return effect === "ask" ? `Held for approval. ${reason}` : reason || "Denied because no rule allows this call.";
   const named = `${remembered ? "a remembered answer to " : ""}the rule “${rule.name}”, version ${rule.version}`;
   return `${{ allow: "Allowed", ask: "Held for approval", deny: "Denied" }[effect]} by ${named}. ${reason}`;
 }

@@ -1,6 +1,7 @@
 import { type ChatItem, currentRunOf, type ItemOf, type RunView, type ThreadView } from "@roundtrip/harness/views";
 import { Info } from "lucide-react";
 import { memo, type ReactNode } from "react";
+import { CompactionMarker, EditMarker, ForkMarker } from "@/features/context/markers";
 import { DemoBench } from "@/features/demo/demo-bench";
 import { cn } from "@/ui/cn";
 import { formatCount } from "@/ui/format";
@@ -17,6 +18,7 @@ import { RunProgress } from "./run-progress";
 const notes = {
   cut: "The reply reached its length limit. The model was told so.",
   repeating: "The model keeps repeating a call that fails. It was told to try something else.",
+  "wrap-up": "The run is near one of its limits. The model was told to wrap up.",
 };
 
 export function Conversation({ view }: { view: ThreadView }): ReactNode {
@@ -63,6 +65,12 @@ const Item = memo(function Item({ item, ended, isLatest }: ItemProps): ReactNode
       );
     case "move":
       return <Move move={item} />;
+    case "compaction":
+      return <CompactionMarker item={item} />;
+    case "edit":
+      return <EditMarker item={item} />;
+    case "fork":
+      return <ForkMarker item={item} />;
     case "end":
       return ended && <RunEnd run={ended} isLatest={isLatest} />;
   }

@@ -1,16 +1,20 @@
-import { answerOf, makesDifference, type RunView, totalsOf } from "@roundtrip/harness/views";
-import { ScanSearch } from "lucide-react";
+import { answerOf, makesDifference, type RunView, totalsOf, totalsOfRuns } from "@roundtrip/harness/views";
+import { RefreshCw, ScanSearch } from "lucide-react";
 import Link from "next/link";
 import { useParams } from "next/navigation";
 import { Fragment, type ReactNode } from "react";
+import { toast } from "sonner";
+import { firstRequestAfter, useFork } from "@/features/forks/use-fork";
 import { Thumbs } from "@/features/runs/thumbs";
-import { Button } from "@/ui/button";
+import { Button, IconButton } from "@/ui/button";
 import { CopyButton } from "@/ui/copy-button";
+import { messageOf } from "@/ui/errors";
 import { formatCount, formatDuration } from "@/ui/format";
 import { runPath } from "@/ui/paths";
 import { formatCost, formatSaving, isNotional } from "../cost";
 import { requestKey, setPanelState } from "../panel-state";
 import { RunStatusLabel } from "../run-status";
+import { useThread } from "../thread-context";
 import { Actions } from "./actions";
 import { Failure } from "./failure";
 import { FileChips } from "./file-chips";
@@ -47,7 +51,8 @@ export function RunEnd({ run, isLatest }: { run: RunView; isLatest: boolean }): 
               <span className="max-sm:sr-only">Inspect</span>
             </Link>
           </Button>
-          <Thumbs threadId={threadId} runId={run.id} />
+          {!run.inherited && run.purpose !== "compaction" && <Thumbs threadId={threadId} runId={run.id} />}
+          <Regenerate run={run} />
           {answer.trim() && <CopyButton text={answer} label="Copy answer" />}
         </div>
       </div>
@@ -55,10 +60,26 @@ export function RunEnd({ run, isLatest }: { run: RunView; isLatest: boolean }): 
   );
 }
 
+function Regenerate({ run }: { run: RunView }): ReactNode {
+  const fork = useFork();
+  const from = useThread().canWrite && firstRequestAfter([run], run.id, run.messageSeq);
+  if (!from) return null;
+  return (
+    <IconButton
+      size="sm"
+      label="Regenerate in a fork"
+      loading={fork.isPending}
+      onClick={() => fork.start(from, (error) => toast.error(messageOf(error)))}
+    >
+      <RefreshCw />
+    </IconButton>
+  );
+}
+
 function Figures({ run }: { run: RunView }): ReactNode {
   const last = run.requests.at(-1);
   if (!last) return null;
-  const totals = totalsOf(run.requests);
+  const totals = run.inherited ? totalsOf(run.requests) : totalsOfRuns([run]);
   const figures = [
     formatCount(totals.requests, "request"),
     formatCount(totals.tokens, "token"),

@@ -70,7 +70,9 @@ function activityOf(run: RunView, capacity: Capacity | null): string {
   if (run.delay === "slots") return "Waiting for the provider, which is busy with other requests…";
   if (run.delay === "rate") return "Waiting for the provider, which asked Roundtrip to slow down…";
   const last = run.requests.at(-1);
-  return last && !last.outcome ? `Request ${last.started.request} is with the model…` : "Working…";
+  return last && !last.outcome && !last.started.purpose
+    ? `Request ${last.started.request} is with the model…`
+    : "Working…";
 }
 
 function NoWorker(): ReactNode {

@@ -5,6 +5,7 @@ import { ChevronRight } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { Pictures } from "@/features/chat/conversation/pictures";
 import { LongText } from "@/features/chat/long-text";
+import { Badge } from "@/ui/badge";
 import { cn } from "@/ui/cn";
 import { CopyButton } from "@/ui/copy-button";
 import { formatTokens } from "@/ui/format";
@@ -84,13 +85,16 @@ export function Block({
         <ChevronRight aria-hidden className={cn("size-3 shrink-0 text-text-3", isOpen && "rotate-90")} />
         <span className={cn("size-2 shrink-0 rounded-xs", fill)} />
         <span className={cn("w-19 shrink-0 font-medium", isError && "text-wrong")}>{isError ? "Error" : label}</span>{" "}
+        {block.isInvented && <Badge tone="waiting">Invented</Badge>}
         {badge}{" "}
         <span
           className={cn("min-w-0 flex-1 truncate text-text-3", /call|result|tools/.test(kind) && "font-mono text-meta")}
         >
           {kind === "tools" ? name : [name, !isOpen && start].filter(Boolean).join(" ")}
         </span>{" "}
-        <span className="w-19 shrink-0 text-meta text-text-3 @max-md:hidden">{originNames[originOf[kind]]}</span>{" "}
+        <span className="w-19 shrink-0 text-meta text-text-3 @max-md:hidden">
+          {originNames[block.isInvented ? "person" : originOf[kind]]}
+        </span>{" "}
         <span className="min-w-10 shrink-0 text-right text-meta text-text-2 tabular-nums">{formatTokens(chars)}</span>
       </button>
       {isOpen && (

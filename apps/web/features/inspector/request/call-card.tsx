@@ -2,7 +2,9 @@ import type { TracedCall } from "@roundtrip/harness/inspect";
 import type { JournalEvent } from "@roundtrip/harness/journal";
 import { indentJson } from "@roundtrip/harness/views";
 import { type ReactNode, useEffect, useRef } from "react";
+import { Calls } from "@/features/chat/conversation/calls";
 import { Masked } from "@/features/chat/conversation/masked";
+import { Subagents } from "@/features/chat/conversation/subagents";
 import { EffectLabel } from "@/features/permissions/effect-label";
 import { Badge } from "@/ui/badge";
 import { formatCount, formatDuration } from "@/ui/format";
@@ -35,7 +37,7 @@ export function CallCard({ run, call, input, events, isLinked }: CallCardProps):
   const facts = [
     outcomeOf(call),
     result && formatCount(result.chars, "character"),
-    result && call.startedAt !== null && formatDuration(result.durationMs),
+    result && call.startedAt !== null && !call.subagents && formatDuration(result.durationMs),
   ];
   return (
     <section
@@ -74,6 +76,11 @@ export function CallCard({ run, call, input, events, isLinked }: CallCardProps):
         </p>
       )}
       {decided?.input && <Framed text={indentJson(decided.input)} language="json" />}
+      {call.subagents && (
+        <div className="-mx-2.5 border-b">
+          <Subagents subagents={call.subagents} Calls={Calls} />
+        </div>
+      )}
       <p className="mt-1 text-meta text-text-3">
         <span className="font-medium text-text-2">What the model was told</span> ·{" "}
         {facts.filter(Boolean).join(" · ") || "nothing yet"}

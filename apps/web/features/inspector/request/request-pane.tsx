@@ -2,6 +2,7 @@ import { durationOf, type TracedRequest } from "@roundtrip/harness/inspect";
 import { useQuery } from "@tanstack/react-query";
 import { Cpu } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
+import { ForkButton } from "@/features/forks/fork-dialog";
 import { Badge } from "@/ui/badge";
 import { Button } from "@/ui/button";
 import { formatCount, formatDuration } from "@/ui/format";
@@ -58,15 +59,15 @@ export function RequestPane(props: PaneProps): ReactNode {
         <h2 className="font-semibold text-heading">Request {n}</h2>
         <p className="text-meta text-text-3 tabular-nums">{figures.filter(Boolean).join(" · ")}</p>
         {reconstructed && <Badge tone="waiting">Reconstructed</Badge>}
-        {run.isLive && view.request !== null && (
-          <Button
-            size="sm"
-            className="ml-auto"
-            onClick={() => setSearchParams({ request: null, block: null, call: null })}
-          >
-            Follow the latest
-          </Button>
-        )}
+        {request.purpose && <Badge tone="harness">Asks for a summary</Badge>}
+        <div className="ml-auto flex gap-1.5">
+          {run.isLive && view.request !== null && (
+            <Button size="sm" onClick={() => setSearchParams({ request: null, block: null, call: null })}>
+              Follow the latest
+            </Button>
+          )}
+          {!run.thread.imported && !request.purpose && <ForkButton runId={runId} request={n} />}
+        </div>
       </div>
       <Tabs value={tab} onValueChange={(tab) => setSearchParams({ tab })} className="flex-1">
         <TabsList aria-label="Views of the request" className="h-8 @max-md:gap-4">
