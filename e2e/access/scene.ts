@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { calls, fails, says, startMockAnthropic, startMockConnector } from "@roundtrip/testkit";
 import { pngOf, zipOf } from "@roundtrip/testkit/documents";
 import { startIdentityProvider } from "@roundtrip/testkit/oidc";
@@ -92,6 +93,17 @@ export async function openScene() {
       const { threadId } = await share(await owner.newThread());
       await owner.send("PUT", `/threads/${threadId}/files/a.txt`, { body: "a" });
       return { threadId, path: "a.txt" };
+    },
+
+    async instructionFile() {
+      const { threadId } = await share(await owner.newThread());
+      await owner.send("PUT", `/threads/${threadId}/files/AGENTS.md`, { body: "a" });
+      return { threadId, path: "AGENTS.md", sha256: createHash("sha256").update("a").digest("hex") };
+    },
+
+    async savedTest() {
+      const { runId } = await run("done", "Hello", "brief");
+      return { agent: "brief", ...(await act("admin", "tests.save", { runId, name: newName() })) };
     },
 
     /** Holds a picture and an archive, on which the model may have done something. */
