@@ -93,7 +93,7 @@ test("a thread is watched, then joined, then closed, and the audit log tells of 
     await page.getByLabel("Action").selectOption("thread");
     // The product is shared with other tests, whose threads are read too.
     await page.getByLabel("Subject").fill(threadId);
-    await expect(page).toHaveURL(new RegExp(`subject=${threadId}`));
+    await expect(log.getByRole("button", { name: "thread.read" })).toHaveCount(1);
     await expect(log.getByRole("button", { name: "thread.read" })).toContainText(/ben@example.com.*by: share/);
     await log.getByRole("button", { name: "watch → join" }).click();
     await page.reload();
