@@ -16,6 +16,16 @@ export default defineConfig({
       },
       {
         extends: true,
+        // Of the servers in OpenAI's format, this one checks the most: it signs reasoning, and wants it back whole.
+        test: {
+          name: "loop-openai",
+          include: ["packages/harness/src/{loop,context}/*.test.ts"],
+          exclude: ["**/curation.test.ts"],
+          provide: { preset: "openrouter" },
+        },
+      },
+      {
+        extends: true,
         test: {
           name: "service",
           include: ["{packages/service,apps/*,scripts}/**/*.test.{ts,tsx}"],

@@ -18,11 +18,14 @@ export { costMicroUsd, noUsage, promptTokens, ratesFor, totalTokens } from "./mo
 export { amountInWords, noPriceInWords } from "./money/words";
 export * from "./policy/index";
 export { anthropicModels, anthropicPricesDate, describeAnthropicModel } from "./providers/anthropic/catalog";
-export { decodePiece } from "./providers/anthropic/decode";
 export { listAnthropicModels } from "./providers/anthropic/discover";
 export { anthropicModel } from "./providers/anthropic/model";
-export type { Body, Model, ModelInfo } from "./providers/model";
+export { abilities, type CheckReport, checkModel } from "./providers/check";
+export { decodePiece } from "./providers/decode";
+export type { Body, ListedModel, Listing, Model, ModelInfo } from "./providers/model";
 export { NotSent } from "./providers/not-sent";
+export { listOpenAiModels } from "./providers/openai/discover";
+export { describeOpenAiModel, openAiModel } from "./providers/openai/model";
 export type { Delay, Pacer } from "./providers/pacer";
 export { checkArguments } from "./tools/arguments";
 export { prepareCall } from "./tools/prepare";

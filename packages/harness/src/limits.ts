@@ -68,8 +68,23 @@ export const limits = {
   cutRepliesForPause: 5,
 
   attemptsMax: 6,
+  /** An agent that has a fallback model waits less long for its own. */
+  attemptsBeforeFallback: 4,
   backoffFirstMs: 500,
   retryAfterMsMax: 300_000,
+  listTimeoutMs: 20_000,
+  /** Ollama has to be asked about each by itself. */
+  describedModelsMax: 50,
+  outputTokensDefault: 16_000,
+  /** The window that a model in OpenAI's format is taken to have, where nobody has said. */
+  hostedContextTokens: 128_000,
+  localContextTokens: 32_768,
+  /** No tokenizer gets more than this into a token, over a whole prompt. */
+  uncutCharsPerTokenMax: 8,
+  /** A prompt counts as cut only if at least this much is missing. */
+  promptCutTokensMin: 1_000,
+  /** A prompt that has grown by this much must have more tokens than before. */
+  promptCutGrowthChars: 2_000,
   headersTimeoutMs: 120_000,
   streamIdleTimeoutMs: 300_000,
   /** How long a response body may stay open after its reply is complete. */

@@ -3,7 +3,6 @@ import { expect, test } from "vitest";
 import { emptyTrace, findingsOf, foldTrace } from "../inspect";
 import { drive } from "../loop/drive";
 import { latch, loseLease } from "../loop/fixture";
-import { anthropicModel } from "../providers/anthropic/model";
 import { emptyThread, foldThread } from "../views";
 import { filler, isForSummary, looksAt, openSmallThread } from "./fixture";
 import { lostInstructions } from "./lost-instructions";
@@ -39,7 +38,7 @@ test("the oldest exchanges are summarised in a request that is on record and cha
   expect(thread.journal.bodies[started.request - 1]).toContain(`900 no. 1: ${filler(900)}`);
   const [{ summary }] = thread.events("context.compacted");
   expect(thread.files.get(summary.path)).toContain("900 no. 1:");
-  const next = JSON.parse(thread.journal.bodies[started.request]).messages;
+  const next = thread.mock.requests[started.request].body.messages;
   expect(JSON.stringify(next[0])).toMatch(/Check every invoice\..*<summary>\\nThe summary\./);
   expect(next.at(-1).content.at(-1).text).toMatch(/^<harness>A reminder.*\n.*\n- "Check every invoice."/);
   expect(JSON.stringify(next)).not.toContain("no. 1:");
@@ -141,8 +140,7 @@ test("the cheaper model writes the summary if its window holds what is summarise
     [2_000, "claude-sonnet-5-6"],
   ]) {
     const thread = await openSmallThread(8_000);
-    const { url: baseUrl, apiKey } = thread.mock;
-    thread.ports.cheaperModel = anthropicModel({ id: "claude-haiku-5-5", contextTokens, baseUrl, apiKey });
+    thread.ports.cheaperModel = thread.model({ id: "claude-haiku-5-5", contextTokens });
     looksAt(thread, small(25));
     await thread.ask("Go");
     expect(thread.mock.requests.filter(isForSummary).map(({ body }) => body.model)).toEqual([writer]);
@@ -277,8 +275,7 @@ test.each([
 
 test("instructions that fill the window by themselves end the run, which names them", async () => {
   const thread = await openSmallThread(200_000);
-  const { url: baseUrl, apiKey } = thread.mock;
-  thread.ports.model = anthropicModel({ id: "claude-sonnet-5-6", contextTokens: 16_000, baseUrl, apiKey });
+  thread.ports.model = thread.model({ id: "claude-sonnet-5-6", contextTokens: 16_000 });
   thread.ports.agent.instructions = filler(80_000);
   thread.mock.script(fails(400, { message: "prompt is too long" }));
   expect(await thread.ask("Hi")).toBe("failed");

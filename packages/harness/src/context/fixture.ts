@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
-import { calls, type MockAnthropic, says } from "@roundtrip/testkit";
+import { calls, says } from "@roundtrip/testkit";
 import { openThread, type TestThread, tool } from "../loop/fixture";
 import type { Ports } from "../loop/ports";
 import type { Overflow } from "../tools/tool";
 
-type Request = MockAnthropic["requests"][number];
+type Request = TestThread["mock"]["requests"][number];
 type Step = ReturnType<typeof says>;
 
 export const keepInFile: Overflow = (callId, text) => {

@@ -6,7 +6,7 @@ import { Draft, formatVersion } from "../journal";
 import { limits } from "../limits";
 import type { Mask } from "../masking/mask";
 import type { RequestRef } from "../money/budget";
-import { decodePiece } from "../providers/anthropic/decode";
+import { decodePiece } from "../providers/decode";
 import {
   countIn,
   ImportError,

@@ -1,5 +1,5 @@
 import type { TestThread } from "../loop/fixture";
-import { decodePiece } from "../providers/anthropic/decode";
+import { decodePiece } from "../providers/decode";
 import { joinPieces, type SentPiece, type SentRequest } from "./blocks";
 import { foldTrace } from "./fold-trace";
 import { emptyTrace, type Trace } from "./trace";

@@ -89,12 +89,12 @@ function unhindered(status: Trace["status"]): Pick<Trace, "status" | "reason" | 
 }
 
 function startRequest(trace: Open, event: EventOf<"request.started">): void {
-  const { request: n, provider, model, maxTokens, makeup, at, price, reconstructed, purpose } = event;
+  const { request: n, provider, model, maxTokens, makeup, at, price, reconstructed, purpose, format } = event;
   const contextTokens = event.contextTokens ?? trace.setup?.model.contextTokens ?? 0;
   trace.requests.push({
     ...{ n, model: `${provider}/${model}`, contextTokens, maxTokens, makeup, boundary: trace.boundary },
     ...{ startedAt: at, endedAt: null, usage: null, price, costMicroUsd: 0, estimated: false },
-    ...{ reply: null, failure: null, reconstructed, purpose },
+    ...{ reply: null, failure: null, reconstructed, purpose, format },
   });
   if (!purpose) trace.boundary = null;
 }
@@ -112,6 +112,7 @@ function endRequest(trace: Open, event: EventOf<"request.replied" | "request.fai
   const text = textOf(event.blocks);
   trace.requests.push({
     ...ended,
+    uncutTokens: event.promptCut?.expectedTokens,
     reply: { stop: event.stop, text: startOf(text), digest: digestOf(text), admitsTrouble: admitsTrouble(text) },
   });
   for (const block of event.blocks) if (block.type === "call") trace.calls.push(tracedCall(block, event.request));

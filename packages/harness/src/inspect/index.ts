@@ -1,4 +1,4 @@
-export { curlOf } from "../providers/anthropic/curl";
+export { curlOf } from "../providers/curl";
 export { joinPieces, type Origin, originOf, type SentBlock, type SentPiece, type SentRequest } from "./blocks";
 export { type BlockChange, type Changes, changesBetween } from "./changes";
 export { type AlignedSteps, alignRuns, type TracedStep } from "./compare";

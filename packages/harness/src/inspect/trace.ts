@@ -10,10 +10,11 @@ import type {
   Summary,
   Usage,
   Verdict,
+  WireFormat,
 } from "../journal";
 
 /** Raise it when the same events would fold to another trace, so that saved ones are no longer used. */
-export const traceVersion = 2;
+export const traceVersion = 3;
 
 /** What happened in one run, without its long texts. It is plain data, so a server can begin one and a browser go on. */
 export interface Trace {
@@ -68,6 +69,10 @@ export interface TracedRequest {
   boundary: Boundary | null;
   purpose?: "summary";
   reconstructed?: true;
+  /** Absent for Anthropic's. */
+  format?: WireFormat;
+  /** About how many tokens the prompt had, if its server seems to have cut it. */
+  uncutTokens?: number;
   startedAt: number;
   /** Null while it is under way. */
   endedAt: number | null;

@@ -4,6 +4,7 @@ import { Compaction, Edit } from "./edits";
 import {
   CallResult,
   Count,
+  Effort,
   Facts,
   Failure,
   FileChange,
@@ -15,6 +16,7 @@ import {
   Subagent,
   Usage,
   Verdict,
+  WireFormat,
 } from "./values";
 
 export const formatVersion = 1;
@@ -86,8 +88,11 @@ export const Draft = z.discriminatedUnion("type", [
       "goal",
       "wrap-up",
       "renewed",
+      "schedule",
     ]),
     text: z.string(),
+    /** It quotes a thread that held text from an untrusted source. */
+    untrusted: z.literal(true).optional(),
   }),
   z.object({
     type: z.literal("files.changed"),
@@ -112,7 +117,7 @@ export const Draft = z.discriminatedUnion("type", [
   InRun.extend({
     type: z.literal("run.started"),
     agent: z.object({ name: z.string(), version: Count }),
-    model: z.object({ provider: z.string(), id: z.string(), contextTokens: Count }),
+    model: z.object({ provider: z.string(), id: z.string(), contextTokens: Count, effort: Effort.optional() }),
     limits: RunLimits,
   }),
   InRun.extend({
@@ -157,6 +162,10 @@ export const Draft = z.discriminatedUnion("type", [
     request: Count,
     provider: z.string(),
     model: z.string(),
+    /** Absent for Anthropic's. */
+    format: WireFormat.exclude(["anthropic"]).optional(),
+    /** The `provider/id` of the model that stayed down, and that this one stands in for. */
+    fallbackFor: z.string().optional(),
     /** It asks for a summary of the history, and is no part of it. */
     purpose: z.literal("summary").optional(),
     /** The budget that put this model in the place of the agent's, because it is nearly spent. */
@@ -184,6 +193,8 @@ export const Draft = z.discriminatedUnion("type", [
     stop: z.enum(["end", "cut", "unfinished"]),
     /** The provider's own word for it. */
     stopReason: z.string(),
+    /** The server counted far fewer tokens than the prompt must have had, which is about `expectedTokens`. */
+    promptCut: z.object({ expectedTokens: Count }).optional(),
   }),
   Outcome.extend({
     type: z.literal("request.failed"),
@@ -194,6 +205,8 @@ export const Draft = z.discriminatedUnion("type", [
     partialThinking: z.string().optional(),
     /** Present when the harness will try again. */
     retryInMs: Count.optional(),
+    /** The model has stayed down, so the rest of the run goes to the agent's fallback. */
+    fallsBack: z.literal(true).optional(),
   }),
 
   OfCall.extend({ type: z.literal("call.judged"), verdict: Verdict, facts: Facts }),

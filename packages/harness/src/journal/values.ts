@@ -18,6 +18,16 @@ export const Price = Rates.extend({
 });
 export type Price = z.infer<typeof Price>;
 
+export const WireFormat = z.enum(["anthropic", "openai"]);
+export type WireFormat = z.infer<typeof WireFormat>;
+
+/** How hard a model is asked to think. */
+export const Effort = z.enum(
+  ["low", "medium", "high", "xhigh", "max"],
+  "The effort must be low, medium, high, xhigh or max.",
+);
+export type Effort = z.infer<typeof Effort>;
+
 /** What a cap counts. Amounts of `usd` are whole micro-dollars. */
 export const Unit = z.enum(["usd", "tokens"]);
 export type Unit = z.infer<typeof Unit>;

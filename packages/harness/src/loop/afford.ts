@@ -5,7 +5,7 @@ import type { Blocked } from "../money/budget";
 import { inputTokensAtMost, type Need } from "../money/need";
 import { type Cap, type Intent, type Obstacle, planRequest } from "../money/plan";
 import { amountInWords, noPriceInWords } from "../money/words";
-import type { Model } from "../providers/model";
+import { type Model, refOf } from "../providers/model";
 import type { NextRequest } from "./body";
 import type { RunState } from "./state";
 import type { Step } from "./step";
@@ -26,7 +26,7 @@ export async function afford(step: Step, next: NextRequest): Promise<Afforded> {
     inputTokensOn: (model) =>
       inputTokensAtMost(
         weightOf(next.on(model)),
-        !next.purpose && thread.measured?.model === `${model.provider}/${model.id}` ? thread.measured : null,
+        !next.purpose && thread.measured?.model === refOf(model) ? thread.measured : null,
       ),
   };
   const own = ownCaps(run);

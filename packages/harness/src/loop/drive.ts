@@ -11,7 +11,7 @@ import { abandonRequest, commitEnding, interruptedFailure } from "./ending";
 import { judgeCalls } from "./gate";
 import { type Ending, type Move, nextMove, unsummarised } from "./next-move";
 import { type Note, uploadsNote } from "./notes";
-import { type Ports, type Shutdown, systemClock, withDefaults } from "./ports";
+import { fallenBack, type Ports, type Shutdown, systemClock, withDefaults } from "./ports";
 import { makeRequest } from "./request";
 import { planRetry } from "./retry";
 import { openCalls, type RunState } from "./state";
@@ -27,7 +27,7 @@ export function drive(ports: Ports, shutdown: Shutdown = noShutdown()): Promise<
   return whileLeased(async () => {
     const writer = await Writer.open(filled.journal, filled.clock);
     const run = await firstRun(writer);
-    const step: Step = {
+    let step: Step = {
       ...filled,
       thread: writer.thread,
       run,
@@ -38,6 +38,7 @@ export function drive(ports: Ports, shutdown: Shutdown = noShutdown()): Promise<
     const unsubscribe = await filled.journal.onInbox(step.attendant.nudge);
     try {
       for (;;) {
+        if (run.fallbackFor && step.fallback) step = { ...step, ...fallenBack(step.fallback) };
         const move = nextMove(step.thread, run, step.clock.now());
         const outcome =
           shutdown.begun.aborted && move.kind !== "end" ? await letGo(step, "yielded") : await perform(step, move);
@@ -45,7 +46,7 @@ export function drive(ports: Ports, shutdown: Shutdown = noShutdown()): Promise<
       }
     } finally {
       unsubscribe();
-      await filled.pacer.leave();
+      await step.pacer.leave();
     }
   });
 }
@@ -120,7 +121,7 @@ async function start({ thread, run, writer, agent, model, tools, rules, mask }: 
     type: "run.started",
     runId: run.id,
     agent: { name: agent.name, version: agent.version },
-    model: { provider: model.provider, id: model.id, contextTokens: model.contextTokens },
+    model: { provider: model.provider, id: model.id, contextTokens: model.contextTokens, effort: model.effort },
     limits: agent.limits,
   });
 }

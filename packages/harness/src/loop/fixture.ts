@@ -1,16 +1,57 @@
 import assert from "node:assert/strict";
-import { type MockAnthropic, startMockAnthropic } from "@roundtrip/testkit";
-import { expect, onTestFinished } from "vitest";
+import { type MockAnthropic, type MockOpenAi, startMockAnthropic, startMockOpenAi } from "@roundtrip/testkit";
+import { expect, inject, onTestFinished } from "vitest";
 import type { Edit } from "../journal/edits";
 import type { DraftOf, EventOf, JournalEvent } from "../journal/events";
 import { type MemoryJournal, memoryJournal } from "../journal/memory";
+import { anthropicModels, describeAnthropicModel } from "../providers/anthropic/catalog";
 import { anthropicModel } from "../providers/anthropic/model";
+import type { Model, ModelOptions } from "../providers/model";
+import { openAiModel } from "../providers/openai/model";
+import type { PresetName } from "../providers/openai/presets";
 import type { Tool } from "../tools/tool";
 import { drive, type Outcome } from "./drive";
 import type { Ports, Shutdown } from "./ports";
 
-export interface TestThread {
-  mock: MockAnthropic;
+declare module "vitest" {
+  interface ProvidedContext {
+    /** Set by the project that runs the loop's tests on OpenAI's format. */
+    preset?: PresetName;
+  }
+}
+
+export const isAnthropic = inject("preset") === undefined;
+
+export interface TestProvider {
+  mock: MockAnthropic | MockOpenAi;
+  /** Both mocks serve Anthropic's models, at Anthropic's prices. */
+  model(options: ModelOptions): Model;
+}
+
+const id = "claude-sonnet-5-6";
+
+/** The test fails if the mock refuses a request. */
+export async function startProvider(preset: PresetName | undefined, contextTokens?: number): Promise<TestProvider> {
+  const models = Object.fromEntries(contextTokens ? [[id, { contextTokens }]] : []);
+  const claudes = Object.fromEntries(anthropicModels.map((model) => [model.id, {}]));
+  const mock = await (preset
+    ? startMockOpenAi({ server: preset, models: { ...claudes, ...models } })
+    : startMockAnthropic({ models }));
+  onTestFinished(async () => {
+    await mock.close();
+    expect(mock.refused).toEqual([]);
+  });
+  const connection = { baseUrl: mock.url, apiKey: mock.apiKey };
+  return {
+    mock,
+    model: (options) =>
+      preset
+        ? openAiModel({ ...options, ...describeAnthropicModel(options), ...connection, preset })
+        : anthropicModel({ ...options, ...connection }),
+  };
+}
+
+export interface TestThread extends TestProvider {
   journal: MemoryJournal;
   /** May be changed between runs. */
   ports: Ports;
@@ -32,10 +73,13 @@ export interface TestThread {
   events<Type extends JournalEvent["type"]>(type: Type): EventOf<Type>[];
 }
 
-/** A thread on the real SDK and the strict mock. The test fails if the mock refuses a request or one is not on record. */
-export async function openThread(overrides: Partial<Ports> = {}, contextTokens?: number): Promise<TestThread> {
-  const id = "claude-sonnet-5-6";
-  const mock = await startMockAnthropic({ models: contextTokens ? { [id]: { contextTokens } } : {} });
+/** A thread on a real adapter and a strict mock. The test fails if a request is not on record. */
+export async function openThread(
+  overrides: Partial<Ports> = {},
+  contextTokens?: number,
+  preset = inject("preset"),
+): Promise<TestThread> {
+  const { mock, model } = await startProvider(preset, contextTokens);
   const files = new Map<string, string>();
   const journal = memoryJournal((saved) => {
     for (const { path, content } of saved.kind === "files" ? saved.writes : [])
@@ -44,7 +88,7 @@ export async function openThread(overrides: Partial<Ports> = {}, contextTokens?:
   const waits: number[] = [];
   const ports: Ports = {
     journal,
-    model: anthropicModel({ id, contextTokens, baseUrl: mock.url, apiKey: mock.apiKey }),
+    model: model({ id, contextTokens }),
     agent: { name: "helper", version: 1, instructions: "Help.", limits: { requests: 50, minutes: 30 } },
     tools: [tool("look", async ({ path }) => ({ text: `contents of ${path}` }))],
     rules: async () => [{ name: "all", version: 1, tool: "*", effect: "allow" }],
@@ -54,9 +98,7 @@ export async function openThread(overrides: Partial<Ports> = {}, contextTokens?:
     },
     ...overrides,
   };
-  onTestFinished(async () => {
-    await mock.close();
-    expect(mock.refused).toEqual([]);
+  onTestFinished(() => {
     expect(journal.bodies).toEqual(expect.arrayContaining(mock.requests.map(({ bytes }) => bytes.toString())));
   });
 
@@ -67,6 +109,7 @@ export async function openThread(overrides: Partial<Ports> = {}, contextTokens?:
     journal.events.filter((event): event is EventOf<Type> => event.type === type);
   return {
     mock,
+    model,
     journal,
     ports,
     waits,

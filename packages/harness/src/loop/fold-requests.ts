@@ -38,7 +38,8 @@ export function takeReply(thread: ThreadState, run: RunState, event: EventOf<"re
     return;
   }
 
-  if (open && event.usage && !event.estimated) {
+  // The count of a prompt that was cut says nothing about its size.
+  if (open && event.usage && !event.estimated && !event.promptCut) {
     thread.gauge = { weight: open.weight, tokens: promptTokens(event.usage) };
     if (!thread.isAtBoundary)
       thread.measured = { model: open.model, weight: open.weight, tokens: totalTokens(event.usage) };
@@ -57,9 +58,11 @@ export function takeFailure(thread: ThreadState, run: RunState, event: EventOf<"
   if (failure.kind === "stopped" && partialText.trim())
     addReply(thread, event.seq, [{ type: "text", text: partialText }]);
   countSpending(run, event);
+  if (event.fallsBack && run.latest?.status === "open") run.fallbackFor = run.latest.model;
   run.latest = { status: "failed", failure, retryAt: retryInMs === undefined ? null : event.at + retryInMs };
   // However many restarts a long reply meets, they must not fail its run.
   if (failure.kind !== "handover") run.failedAttempts += 1;
+  if (event.fallsBack) run.failedAttempts = 0;
   run.used.workedMs += event.durationMs + (retryInMs ?? 0);
   if (failure.kind === "context") run.refusals += 1;
   if (failure.kind === "context" && !isSummary) run.mustCompact = "refused";

@@ -157,7 +157,8 @@ function startRun(thread: ThreadState, run: RunState, { limits }: EventOf<"run.s
   run.limits = limits;
 }
 
-function addNote(thread: ThreadState, run: RunState, { seq, kind, text }: EventOf<"note.added">): void {
+function addNote(thread: ThreadState, run: RunState, { seq, kind, text, untrusted }: EventOf<"note.added">): void {
+  if (untrusted) thread.untrusted = true;
   // A run that is stopped before it starts still leaves its message, ahead of the note that says so.
   if (kind === "stopped") releaseHeld(thread, run);
   if (kind === "person") thread.speaker = run.person;

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { noBudget } from "../money/budget";
 import { totalTokens } from "../money/price";
 import { drive } from "./drive";
-import { openThread, tool } from "./fixture";
+import { isAnthropic, openThread, tool } from "./fixture";
 
 const agent = (limits) => ({
   name: "a",
@@ -82,7 +82,10 @@ test("a limit in tokens does the same, and needs no price", async () => {
   const thread = await openThread({ agent: agent({ tokens: 30_000 }) });
   thread.ports.model = { ...thread.ports.model, price: null };
   thread.mock.respond(({ body }) =>
-    says("and on", { usage: { output_tokens: body.max_tokens }, stopReason: "pause_turn" }),
+    says("and on", {
+      usage: { output_tokens: body.max_tokens },
+      stopReason: isAnthropic ? "pause_turn" : "max_tokens",
+    }),
   );
   thread.mock.script(calls("look", { path: "a" }, { usage: { output_tokens: 9_000 } }));
   expect(await thread.ask("Go")).toBe("paused");

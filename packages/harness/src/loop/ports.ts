@@ -16,6 +16,8 @@ export interface Ports {
   model: Model;
   /** Writes the summaries, if it has room for what they stand for. It must have the same provider as `model`. */
   cheaperModel?: Model | null;
+  /** Takes over for the rest of a run once `model` has stayed down. It may have another provider. */
+  fallback?: Pick<Ports, "model" | "budget" | "pacer"> | null;
   agent: { name: string; version: number; instructions: string; limits: RunLimits; isSubagent?: boolean };
   /** All of the agent's tools, also those that the person may not use. */
   tools: readonly Tool[];
@@ -53,6 +55,7 @@ export function withDefaults(ports: Ports): Required<Ports> {
   return {
     ...ports,
     cheaperModel: ports.cheaperModel ?? null,
+    fallback: ports.fallback ?? null,
     precedent: ports.precedent ?? {},
     budget: ports.budget ?? noBudget,
     pacer: ports.pacer ?? noPacer,
@@ -61,4 +64,10 @@ export function withDefaults(ports: Ports): Required<Ports> {
     overflow: ports.overflow ?? null,
     onDelta: ports.onDelta ?? (() => {}),
   };
+}
+
+/** The ports that differ once a run has fallen back. */
+export function fallenBack(fallback: NonNullable<Ports["fallback"]>): Partial<Required<Ports>> {
+  const { model, budget = noBudget, pacer = noPacer } = fallback;
+  return { model, budget, pacer, cheaperModel: null, fallback: null };
 }

@@ -1,25 +1,28 @@
 import { call, calls, fails, redacted, replies, says, text, thinking } from "@roundtrip/testkit";
 import { expect, test } from "vitest";
-import { latch, openThread } from "./fixture";
+import { isAnthropic, latch, openThread } from "./fixture";
 
 const typesOf = (request) => request.body.messages.map(({ content }) => content.map(({ type }) => type).join());
 const lastText = (request) => request.body.messages.at(-1).content.at(-1).text;
 
-test("thinking without text, a redacted block and a call go back unchanged and in order", async () => {
-  const thread = await openThread();
-  thread.mock.script(replies([thinking(""), redacted(), call("look", { path: "a" })]), says("Done."), says("Again."));
-  await thread.ask("Go");
-  await thread.ask("More");
-  const natives = thread
-    .events("request.replied")[0]
-    .blocks.slice(0, 2)
-    .map(({ native }) => native.block);
-  expect(natives).toEqual([
-    { type: "thinking", thinking: "", signature: expect.stringMatching(/.{20}/) },
-    { type: "redacted_thinking", data: expect.stringMatching(/.{20}/) },
-  ]);
-  expect(thread.mock.requests[2].body.messages[1].content).toMatchObject([...natives, { type: "tool_use" }]);
-});
+test.runIf(isAnthropic)(
+  "thinking without text, a redacted block and a call go back unchanged and in order",
+  async () => {
+    const thread = await openThread();
+    thread.mock.script(replies([thinking(""), redacted(), call("look", { path: "a" })]), says("Done."), says("Again."));
+    await thread.ask("Go");
+    await thread.ask("More");
+    const natives = thread
+      .events("request.replied")[0]
+      .blocks.slice(0, 2)
+      .map(({ native }) => native.block);
+    expect(natives).toEqual([
+      { type: "thinking", thinking: "", signature: expect.stringMatching(/.{20}/) },
+      { type: "redacted_thinking", data: expect.stringMatching(/.{20}/) },
+    ]);
+    expect(thread.mock.requests[2].body.messages[1].content).toMatchObject([...natives, { type: "tool_use" }]);
+  },
+);
 
 test.each([[[]], [[text("")]], [[text("\n")]], [[thinking("Hm."), text(" ")]]])(
   "after the empty reply %j the person can write again",
@@ -39,7 +42,7 @@ test("text that is cut off at max_tokens is continued", async () => {
   expect(lastText(thread.mock.requests[1])).toContain("cut off");
 });
 
-test("a paused turn is sent back as it came", async () => {
+test.runIf(isAnthropic)("a paused turn is sent back as it came", async () => {
   const thread = await openThread();
   thread.mock.script(says("Working", { stopReason: "pause_turn" }), says("Done."));
   expect(await thread.ask("Go")).toBe("done");
@@ -51,7 +54,8 @@ test("a paused turn is sent back as it came", async () => {
 
 test.each([
   ["refusal", "refusal"],
-  ["a_reason_from_the_future", "provider"],
+  // In OpenAI's format, servers end sound replies with words of their own.
+  isAnthropic ? ["a_reason_from_the_future", "provider"] : ["PROHIBITED_CONTENT", "refusal"],
 ])("after the stop reason %s no call runs, and the thread goes on without that reply", async (stopReason, reason) => {
   const thread = await openThread();
   thread.mock.script(replies([text("Well"), call("look")], { stopReason }), says("Fine."));

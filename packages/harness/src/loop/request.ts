@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
-import { makeupOf } from "../context/context";
+import { type Context, makeupOf } from "../context/context";
+import { expectedTokensIfCut } from "../context/prompt-cut";
 import type { ReplyBlock } from "../journal/blocks";
-import type { Delta, PartialReply } from "../journal/events";
+import type { Delta, DraftOf, PartialReply } from "../journal/events";
 import { limits } from "../limits";
 import { type Charge, chargeFor } from "../money/charge";
 import { atMost, type Need } from "../money/need";
-import type { Body, Exchange, Model, Replied } from "../providers/model";
+import { type Body, type Exchange, type Model, type Replied, refOf } from "../providers/model";
 import type { Tool } from "../tools/tool";
 import { type Afforded, afford } from "./afford";
 import type { NextRequest } from "./body";
@@ -26,6 +27,7 @@ export async function makeRequest(step: Step, next: NextRequest): Promise<Made> 
 
   const { model, need, movedBy } = afforded;
   const { body, ...size } = on(model, need.maxTokens);
+  const fallbackFor = run.fallbackFor ?? undefined;
   const ref = { runId: run.id, request: run.requestCount + 1 };
   const partial: PartialReply = { ...ref, text: "", thinking: "" };
   // Commit first: nothing goes to a provider that is not on record.
@@ -36,9 +38,11 @@ export async function makeRequest(step: Step, next: NextRequest): Promise<Made> 
         ...ref,
         provider: model.provider,
         model: model.id,
+        format: model.format === "anthropic" ? undefined : model.format,
+        fallbackFor: fallbackFor === refOf(model) ? undefined : fallbackFor,
         purpose,
         movedBy,
-        contextTokens: model === step.model ? undefined : model.contextTokens,
+        contextTokens: model === step.model && !fallbackFor ? undefined : model.contextTokens,
         ...need,
         ...size,
         messages: context.turns.length,
@@ -52,15 +56,19 @@ export async function makeRequest(step: Step, next: NextRequest): Promise<Made> 
     await step.budget.release(ref);
     return { kind: "over" };
   }
-  const exchange = await send(step, { model, need, body, purpose }, partial);
+  const exchange = await send(step, { model, need, body, context, purpose }, partial);
   return exchange.ok ? { kind: "replied", reply: exchange } : { kind: "over" };
 }
 
-async function send(
-  step: Step,
-  request: { model: Model; need: Need; body: Body; purpose: NextRequest["purpose"] },
-  partial: PartialReply,
-): Promise<Exchange> {
+interface Sent {
+  model: Model;
+  need: Need;
+  body: Body;
+  context: Context;
+  purpose: NextRequest["purpose"];
+}
+
+async function send(step: Step, request: Sent, partial: PartialReply): Promise<Exchange> {
   const { run, attendant, pacer, clock } = step;
   let textAt: number | undefined;
   let streamingMs = 0;
@@ -86,16 +94,18 @@ async function send(
   if (!exchange.ok && exchange.httpStatus === 429) await pacer.slowDown(exchange.retryAfterMs);
   await pacer.leave();
   const charge = chargeFor(request.need, exchange, Math.max(0, durationMs - streamingMs));
-  recordExchange(step, exchange, partial, { durationMs, ...charge });
+  recordExchange(step, { ...request, exchange }, partial, { durationMs, ...charge });
   return exchange;
 }
 
 function recordExchange(
-  { thread, run, writer, tools, mask }: Step,
-  exchange: Exchange,
+  step: Step,
+  request: Sent & { exchange: Exchange },
   partial: PartialReply,
   spent: Charge & { durationMs: number },
 ): void {
+  const { thread, run, writer, tools, mask } = step;
+  const { exchange, purpose } = request;
   const { received, httpStatus, providerRequestId, firstByteMs, usage } = exchange;
   const outcome = {
     runId: run.id,
@@ -110,20 +120,35 @@ function recordExchange(
 
   if (exchange.ok) {
     const { stop, stopReason } = exchange;
-    const isSummary = run.latest?.status === "open" && run.latest.isSummary;
-    const given = isSummary ? exchange.blocks.filter(({ type }) => type !== "call") : exchange.blocks;
+    const given = purpose ? exchange.blocks.filter(({ type }) => type !== "call") : exchange.blocks;
     const blocks = withUsableCallIds(given, thread.callIds).map((block) => labelled(block, tools));
-    writer.record({ type: "request.replied", ...outcome, blocks, stop, stopReason }, attachment);
+    writer.record(
+      { type: "request.replied", ...outcome, blocks, stop, stopReason, promptCut: cutOf(step, request) },
+      attachment,
+    );
     return;
   }
   // The model only knows that it was aborted. Whether a person did that, or a shutdown, is known here.
   const aborted = run.stopping ? stoppedFailure : handoverFailure;
   const { kind, message } = exchange.failure.kind === "stopped" || run.stopping ? aborted : exchange.failure;
-  const plan = planRetry(thread, run, { ...exchange, failure: { kind, message: mask(message).text } });
+  const failure = { kind, message: mask(message).text };
+  const plan = planRetry(thread, run, { ...exchange, failure }, step.fallback !== null && !purpose);
   writer.record({ type: "request.failed", ...outcome, ...keptOf(partial), ...plan }, attachment);
   if (kind === "signature" && plan.retryInMs !== undefined) {
     writer.record({ type: "context.trimmed", runId: run.id, edit: "reasoning-dropped" });
   }
+}
+
+/** Anthropic refuses a prompt that is too long, so only the other format is watched. */
+function cutOf(
+  { thread: { measured, gauge } }: Step,
+  request: Sent & { exchange: Exchange },
+): DraftOf<"request.replied">["promptCut"] {
+  const { model, context, purpose, exchange } = request;
+  if (model.format === "anthropic" || !exchange.usage || exchange.estimated) return undefined;
+  const tokensBefore = !purpose && measured?.model === refOf(model) ? (gauge?.tokens ?? null) : null;
+  const expectedTokens = expectedTokensIfCut(context, exchange.usage, tokensBefore);
+  return expectedTokens === null ? undefined : { expectedTokens };
 }
 
 /** An id that is malformed or was used before would make the provider refuse every later request of the thread. */

@@ -3,10 +3,15 @@ import { limits } from "../limits";
 import type { Failed } from "../providers/model";
 import type { RunState, ThreadState } from "./state";
 
-export type RetryPlan = Pick<DraftOf<"request.failed">, "failure" | "retryInMs">;
+export type RetryPlan = Pick<DraftOf<"request.failed">, "failure" | "retryInMs" | "fallsBack">;
 
 /** Decides whether, and when, a failed request is tried again. The SDK and the queue never retry by themselves. */
-export function planRetry(thread: ThreadState, run: RunState, failed: Omit<Failed, "ok">): RetryPlan {
+export function planRetry(
+  thread: ThreadState,
+  run: RunState,
+  failed: Omit<Failed, "ok">,
+  canFallBack = false,
+): RetryPlan {
   const { failure, retryAfterMs } = failed;
   // Sending the same thinking again cannot succeed, but sending none can.
   if (failure.kind === "signature") return holdsReasoning(thread) ? { failure, retryInMs: 0 } : { failure };
@@ -15,6 +20,10 @@ export function planRetry(thread: ThreadState, run: RunState, failed: Omit<Faile
     return run.refusals + 1 < limits.refusalsMax ? { failure, retryInMs: 0 } : { failure };
   if (failure.kind === "handover") return { failure, retryInMs: 0 };
   if (failure.kind !== "transient" && failure.kind !== "interrupted") return { failure };
+
+  const staysDown =
+    run.failedAttempts + 1 >= limits.attemptsBeforeFallback || (retryAfterMs ?? 0) > limits.retryAfterMsMax;
+  if (canFallBack && failure.kind === "transient" && staysDown) return { failure, retryInMs: 0, fallsBack: true };
 
   const giveUp = (why: string): RetryPlan => ({ failure: { ...failure, message: `${failure.message} ${why}` } });
   if (run.failedAttempts + 1 >= limits.attemptsMax) {

@@ -78,6 +78,8 @@ export interface RunState {
   latest: LatestRequest | null;
   /** The budget that moved the latest request to a cheaper model. */
   movedBy: string | null;
+  /** The `provider/id` of its own model, once that has stayed down. */
+  fallbackFor: string | null;
   /** Counted against the limits. Resuming starts them again. */
   used: { requests: number; workedMs: number; microUsd: number; tokens: number };
   /** What the latest request was held to be able to use. */
@@ -195,6 +197,7 @@ export function queuedRun({ runId: id, person, purpose }: DraftOf<"run.queued">)
     requestCount: 0,
     latest: null,
     movedBy: null,
+    fallbackFor: null,
     used: nothingUsed(),
     need: null,
     workingSince: 0,

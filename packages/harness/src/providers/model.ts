@@ -1,7 +1,7 @@
 import type { Context } from "../context/context";
 import type { ReplyBlock } from "../journal/blocks";
 import type { Delta, DraftOf } from "../journal/events";
-import type { Failure, Price, Usage } from "../journal/values";
+import type { Effort, Failure, Price, Usage, WireFormat } from "../journal/values";
 
 export interface ModelInfo {
   id: string;
@@ -11,7 +11,36 @@ export interface ModelInfo {
   price: Price | null;
   /** False for a model that takes no pictures. */
   vision?: boolean;
+  /** The levels of effort that it takes. */
+  efforts?: readonly Effort[];
 }
+
+/** Where a provider is. */
+export interface Connection {
+  baseUrl: string;
+  apiKey: string;
+  fetch?: typeof fetch;
+}
+
+export type ModelOptions = Pick<ModelInfo, "id"> &
+  Partial<ModelInfo> & {
+    /** Its name in the journal. Reasoning goes back only to the provider that it came from. */
+    provider?: string;
+    /** Ignored unless the model takes it. */
+    effort?: Effort;
+  };
+
+/** What a provider says of one of its models. */
+export interface ListedModel extends Pick<ModelInfo, "id" | "vision" | "efforts"> {
+  label: string;
+  contextTokens: number | null;
+  maxOutputTokens?: number;
+  price?: Price;
+  /** False for a model that cannot call tools. */
+  tools?: boolean;
+}
+
+export type Listing = { ok: true; models: ListedModel[] } | (Failed & { keyRefused?: true });
 
 /**
  * A request body, cut at message boundaries: joined, the pieces are the bytes that go out. Preparing and sending are
@@ -25,9 +54,20 @@ export function byteLength(body: Body): number {
 
 export interface Model extends ModelInfo {
   provider: string;
+  format: WireFormat;
+  /** Undefined leaves it to the provider. */
+  effort?: Effort;
   prepare(context: Context, maxTokens: number): Body;
   /** Sends exactly `body`, once. It never throws for what a provider or a network can do. */
   send(body: Body, options: SendOptions): Promise<Exchange>;
+}
+
+export function refOf({ provider, id }: Pick<Model, "provider" | "id">): string {
+  return `${provider}/${id}`;
+}
+
+export function effortOn({ efforts }: ModelInfo, wanted: Effort | undefined): Effort | undefined {
+  return efforts?.find((effort) => effort === wanted);
 }
 
 export interface SendOptions {

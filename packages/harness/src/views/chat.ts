@@ -1,10 +1,11 @@
 import type { EventOf, JournalEvent } from "../journal";
+import { promptTokens } from "../money/price";
 import { foldCalls } from "./calls";
 import { addCompaction, addEdit, endSummary, startSummary } from "./context-changes";
 import { mergeChanges } from "./files";
 import type { ChatItem, ItemOf, Items } from "./items";
 import { updateEach, updateLast } from "./lists";
-import { movesAt } from "./moves";
+import { movesAt, switchesAt } from "./moves";
 import { breakReply, finishReply, startReply } from "./replies";
 import { actionOf, latestRequest, type RunView } from "./runs";
 
@@ -28,9 +29,9 @@ export function foldChat(items: Items, event: JournalEvent, runs: readonly RunVi
       return event.runId === null ? addFiles(items, event) : items;
     case "request.started":
       if (event.purpose) return startSummary(items, event);
-      return startReply([...withNoneWaiting(items), ...movesAt(event, runs)], event);
+      return startReply([...withNoneWaiting(items), ...movesAt(event, runs), ...switchesAt(event, runs)], event);
     case "request.replied":
-      return isSummarising(runs) ? endSummary(items) : finishReply(items, event);
+      return isSummarising(runs) ? endSummary(items) : withPromptCut(finishReply(items, event), event);
     case "request.failed":
       return isSummarising(runs) ? endSummary(items) : breakReply(items, event);
     case "context.compacted":
@@ -71,6 +72,11 @@ export function messageOf({ seq, runId, person, text, masked = 0 }: EventOf<"mes
     pinned: false,
     reworded: false,
   };
+}
+
+function withPromptCut(items: Items, { seq, runId, promptCut, usage }: EventOf<"request.replied">): Items {
+  if (!promptCut || !usage || items.some((item) => item.kind === "promptCut" && item.runId === runId)) return items;
+  return [...items, { kind: "promptCut", key: `${seq}.cut`, runId, tokens: promptTokens(usage), ...promptCut }];
 }
 
 function isSummarising(runs: readonly RunView[]): boolean {

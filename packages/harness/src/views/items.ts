@@ -32,6 +32,10 @@ export type ChatItem = { key: string } & (
   | { kind: "note"; note: "cut" | "repeating" | "wrap-up" }
   /** A budget that is nearly spent has changed the model, or with `isOver` does so no longer. */
   | { kind: "move"; budget: string; from: string; to: string; isOver: boolean }
+  /** The thread goes on with another model, because someone chose it or because its own stayed down. */
+  | { kind: "switch"; from: string; to: string; isFallback: boolean }
+  /** The server counted only `tokens` of a prompt of about `expectedTokens`. One a run says it all. */
+  | { kind: "promptCut"; runId: string; tokens: number; expectedTokens: number }
   /** `compacted` is null while the summary is being written, and if it failed. */
   | {
       kind: "compaction";

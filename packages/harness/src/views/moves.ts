@@ -18,6 +18,16 @@ export function movesAt(started: EventOf<"request.started">, runs: readonly RunV
   return from === undefined ? [] : [{ ...move, budget: movedBy, from, isOver: false }];
 }
 
+/** Any other change of model. */
+export function switchesAt(started: EventOf<"request.started">, runs: readonly RunView[]): ItemOf<"switch">[] {
+  const previous = latestContextRequest(runs)?.started;
+  if (!previous || previous.movedBy !== undefined || started.movedBy !== undefined) return [];
+  const [from, to] = [modelRefOf(previous), modelRefOf(started)];
+  return from === to
+    ? []
+    : [{ kind: "switch", key: `${started.seq}.switch`, from, to, isFallback: started.fallbackFor === from }];
+}
+
 /** The `provider/id` that a budget has moved the thread to, until a request goes to the agent's model again. */
 export function movedModelOf(runs: readonly RunView[]): string | null {
   const started = latestContextRequest(runs)?.started;

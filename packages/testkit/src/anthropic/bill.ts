@@ -1,4 +1,4 @@
-import type { Usage } from "./steps";
+import type { Usage } from "../model/steps";
 
 // Shares nothing with the product's prices or arithmetic, so that each is a check on the other.
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { refuse } from "../model/refusal";
 import { limits } from "./limits";
 import { efforts } from "./models";
-import { refuse } from "./refusal";
 
 const matching = (pattern: RegExp): z.ZodString =>
   z.string().regex(pattern, `String should match pattern '${pattern.source}'`);

@@ -1,9 +1,10 @@
 import type { IncomingHttpHeaders } from "node:http";
+import { refuse } from "../model/refusal";
+import type { ReplyStep } from "../model/steps";
 import { type Block, type Body, isThinking, parseBody } from "./body";
 import { canonical, fingerprint } from "./fingerprint";
 import type { Meter } from "./meters";
 import type { Catalogue, Traits } from "./models";
-import { refuse } from "./refusal";
 import { buildReply, type Reply } from "./reply";
 import { checkCalls } from "./rules/calls";
 import { checkMedia } from "./rules/media";
@@ -11,7 +12,6 @@ import { checkMessages, checkPrefill } from "./rules/messages";
 import { checkParameters, type Protocol } from "./rules/parameters";
 import { checkTools } from "./rules/tools";
 import { checkSignatures, type SignatureChain } from "./signatures";
-import type { ReplyStep } from "./steps";
 import { type Prefix, prefixesOf } from "./usage";
 
 export type Accepted = { body: Body; traits: Traits; chain: SignatureChain; prefixes: Prefix[] };

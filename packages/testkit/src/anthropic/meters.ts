@@ -1,6 +1,6 @@
+import type { Usage } from "../model/steps";
 import type { Block, Body } from "./body";
 import type { Traits } from "./models";
-import type { Usage } from "./steps";
 import { type Prefix, PromptCache, type Tokenizer } from "./usage";
 
 const charsPerToken = 4;

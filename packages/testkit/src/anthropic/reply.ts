@@ -1,12 +1,11 @@
-import { randomUUID } from "node:crypto";
+import { newId } from "../model/server";
+import type { ReplyStep, ScriptedBlock, Usage } from "../model/steps";
+import { chunks } from "../model/stream";
 import type { Block, Body } from "./body";
 import type { Meter, PromptUsage } from "./meters";
 import type { Traits } from "./models";
 import type { SignatureChain } from "./signatures";
-import type { ReplyStep, ScriptedBlock, Usage } from "./steps";
 import type { Prefix } from "./usage";
-
-const defaultChunkChars = 24;
 
 export type StreamEvent = { type: string; [field: string]: unknown };
 
@@ -22,17 +21,13 @@ export type Prompt = { body: Body; traits: Traits; chain: SignatureChain; prefix
 
 /** `pieces` holds, for each delta, what the model wrote for it, shown or not. */
 type Rendered = { whole: Block; start: object; deltas: object[]; pieces: string[] };
-type Rendering = { replyId: string; chain: SignatureChain; showsThinking: boolean; chunkChars: number };
-
-export function newId(prefix: string): string {
-  return `${prefix}_${randomUUID().replaceAll("-", "").slice(0, 24)}`;
-}
+type Rendering = { replyId: string; chain: SignatureChain; showsThinking: boolean; chunkChars: number | undefined };
 
 export function buildReply({ blocks, options }: ReplyStep, prompt: Prompt, meter: Meter): Reply {
   const { body, traits, chain, prefixes } = prompt;
   const display = body.thinking?.type === "disabled" ? "omitted" : (body.thinking?.display ?? traits.displayByDefault);
   const replyId = newId("msg");
-  const chunkChars = options.chunkChars ?? defaultChunkChars;
+  const { chunkChars } = options;
   const rendered = blocks.map((block) => {
     const result = render(block, { replyId, chain, showsThinking: display === "summarized", chunkChars });
     chain.add("assistant", result.whole);
@@ -118,11 +113,6 @@ function render(block: ScriptedBlock, { replyId, chain, showsThinking, chunkChar
       };
     }
   }
-}
-
-/** Cuts between code points, as the API does. */
-function chunks(content: string, chars: number): string[] {
-  return content.match(new RegExp(`.{1,${chars}}`, "gsu")) ?? [];
 }
 
 function objectIn(json: string): Record<string, unknown> {

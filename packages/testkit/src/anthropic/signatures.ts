@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { refuse } from "../model/refusal";
 import { type Block, type Body, isThinking, type Message, placedBlocks, type ThinkingBlock } from "./body";
 import { canonical, fingerprint } from "./fingerprint";
 import type { Traits } from "./models";
-import { refuse } from "./refusal";
 
 /** A signature carries everything needed to check it, so it stays valid with any mock, as real ones never expire. */
 const Seal = z.object({

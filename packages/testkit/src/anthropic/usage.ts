@@ -1,8 +1,8 @@
+import type { Usage } from "../model/steps";
 import { type Block, type Body, type CacheControl, isThinking, placedBlocks, type Tool } from "./body";
 import { canonical, fingerprint } from "./fingerprint";
 import { limits } from "./limits";
 import type { Traits } from "./models";
-import type { Usage } from "./steps";
 
 const tokensPerMedium = 1500;
 

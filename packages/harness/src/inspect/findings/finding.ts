@@ -17,6 +17,7 @@ export const FindingKind = z.enum([
   "reply-cut-off",
   "unknown-outcome",
   "dropped-instruction",
+  "prompt-cut",
 ]);
 export type FindingKind = z.infer<typeof FindingKind>;
 

@@ -3,7 +3,7 @@ import { droppedInstructions } from "./dropped-instructions";
 import { type Finding, Scene } from "./finding";
 import { ignoredErrors } from "./ignored-errors";
 import { repeatedCalls } from "./repeats";
-import { cacheMisses, cutReplies, providerRetries } from "./requests";
+import { cacheMisses, cutPrompts, cutReplies, providerRetries } from "./requests";
 
 const checks = [
   repeatedCalls,
@@ -12,6 +12,7 @@ const checks = [
   cacheMisses,
   providerRetries,
   cutReplies,
+  cutPrompts,
   droppedInstructions,
 ];
 

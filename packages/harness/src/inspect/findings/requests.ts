@@ -33,6 +33,20 @@ export function cutReplies({ trace }: Scene): Finding[] {
   });
 }
 
+export function cutPrompts({ trace }: Scene): Finding[] {
+  const cut = trace.requests.filter(({ uncutTokens }) => uncutTokens);
+  return groupsOf(cut, ({ model }) => model).map((requests) => {
+    const [{ usage, uncutTokens = 0 }] = requests;
+    return {
+      ...{ kind: "prompt-cut", blame: "environment", ...aboutRequests(requests), costMicroUsd: 0, costMs: 0 },
+      message: `The server seems to have cut ${counted(requests, "prompt").toLowerCase()}`,
+      evidence:
+        `It counted ${figure(usage ? promptTokens(usage) : 0)} tokens of about ${figure(uncutTokens)}, so the model did ` +
+        "not see the rest. Give the server a larger window, or lower the model's context size to match it.",
+    };
+  });
+}
+
 const causes = {
   model: { blame: "harness", words: "The model changed, and each has a cache of its own." },
   configured: { blame: "harness", words: "The instructions or the tools changed, and they come first in a request." },

@@ -1,4 +1,5 @@
-import type { Price } from "../../journal/values";
+import { Effort, type Price } from "../../journal/values";
+import { limits } from "../../limits";
 import type { ModelInfo } from "../model";
 
 /** The day on which the prices below were current. */
@@ -9,8 +10,6 @@ export interface KnownModel extends ModelInfo {
   thinking: "adaptive" | "budgeted";
 }
 
-const defaultOutputTokens = 16_000;
-
 /** Cache writes are priced for the five-minute lifetime, the only one that the harness asks for. */
 function usd(input: number, output: number, cacheWrite: number, cacheRead: number): Price {
   return { input, output, cacheWrite, cacheRead };
@@ -20,8 +19,9 @@ function line(names: string[], price: Price, traits: Partial<KnownModel> = {}): 
   return names.map((name) => ({
     id: `claude-${name}`,
     contextTokens: 1_000_000,
-    maxOutputTokens: defaultOutputTokens,
+    maxOutputTokens: limits.outputTokensDefault,
     thinking: "adaptive",
+    efforts: Effort.options,
     price,
     ...traits,
   }));
@@ -40,10 +40,11 @@ export const anthropicModels: readonly KnownModel[] = [
   ...line(["fable-5", "mythos-5"], usd(10, 50, 12.5, 1)),
   ...line(["opus-5"], usd(5, 25, 6.25, 0.5)),
   ...line(["sonnet-5"], usd(2, 10, 2.5, 0.2)),
-  ...line(["opus-4-8", "opus-4-7", "opus-4-6"], usd(5, 25, 6.25, 0.5), { contextTokens: 200_000 }),
-  ...line(["sonnet-4-6"], usd(3, 15, 3.75, 0.3)),
-  ...line(["opus-4-5"], usd(5, 25, 6.25, 0.5), { contextTokens: 200_000, thinking: "budgeted" }),
-  ...line(["haiku-4-5"], usd(1, 5, 1.25, 0.1), { contextTokens: 200_000, thinking: "budgeted" }),
+  ...line(["opus-4-8", "opus-4-7"], usd(5, 25, 6.25, 0.5), { contextTokens: 200_000 }),
+  ...line(["opus-4-6"], usd(5, 25, 6.25, 0.5), { contextTokens: 200_000, efforts: ["low", "medium", "high", "max"] }),
+  ...line(["sonnet-4-6"], usd(3, 15, 3.75, 0.3), { efforts: ["low", "medium", "high"] }),
+  ...line(["opus-4-5"], usd(5, 25, 6.25, 0.5), { contextTokens: 200_000, thinking: "budgeted", efforts: undefined }),
+  ...line(["haiku-4-5"], usd(1, 5, 1.25, 0.1), { contextTokens: 200_000, thinking: "budgeted", efforts: undefined }),
 ];
 
 /** Also finds dated ids, such as `claude-haiku-4-5-20251001`. */
@@ -58,8 +59,9 @@ export function describeAnthropicModel(given: Pick<ModelInfo, "id"> & Partial<Mo
   return {
     id: given.id,
     contextTokens: given.contextTokens ?? known?.contextTokens ?? 200_000,
-    maxOutputTokens: given.maxOutputTokens ?? defaultOutputTokens,
+    maxOutputTokens: given.maxOutputTokens ?? limits.outputTokensDefault,
     price: given.price ?? known?.price ?? null,
     vision: given.vision,
+    efforts: given.efforts ?? known?.efforts,
   };
 }

@@ -1,11 +1,6 @@
 import Anthropic from "@anthropic-ai/sdk";
 import { limits } from "../../limits";
-
-export interface Connection {
-  baseUrl: string;
-  apiKey: string;
-  fetch?: typeof fetch;
-}
+import type { Connection } from "../model";
 
 const apiVersion = "2026-10-21";
 

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import type { Context } from "../../context/context";
 import type { Image, InputBlock, ReplyBlock, Turn } from "../../journal/blocks";
-import { parseObject } from "../../tools/arguments";
+import type { Effort } from "../../journal/values";
+import { encodeArguments, json } from "../json";
 import type { Body } from "../model";
 import { knownAnthropicModel } from "./catalog";
 
@@ -15,13 +16,14 @@ const thinkingBudgetTokens = 2_048;
 const encodedTurns = new WeakMap<Turn, string>();
 
 /** The body is written here, not by the SDK, so that a call's arguments go back as the very text that the model wrote. */
-export function encodeRequest(model: string, context: Context, maxTokens: number): Body {
+export function encodeRequest(model: string, context: Context, maxTokens: number, effort?: Effort): Body {
   const { instructions, tools, turns, pictures } = context;
   const head = {
     model,
     max_tokens: maxTokens,
     stream: true,
     thinking: thinkingFor(model, maxTokens),
+    output_config: effort && { effort },
     cache_control: cacheMark,
   };
   const body = [json(head).slice(0, -1)];
@@ -97,20 +99,4 @@ function encodeReply(block: ReplyBlock): string {
   if (block.type === "text") return json({ type: "text", text: block.text });
   if (block.type !== "call") return json(block.native.block);
   return `{"type":"tool_use","id":${json(block.id)},"name":${json(block.name)},"input":${encodeArguments(block.input)}}`;
-}
-
-/** The raw text wherever the API takes it. It takes only an object, and no half of a surrogate pair. */
-function encodeArguments(raw: string): string {
-  return parseObject(raw).ok ? withWholeCharacters(raw.toWellFormed()) : "{}";
-}
-
-function json(value: unknown): string {
-  return withWholeCharacters(JSON.stringify(value));
-}
-
-/** Escaped backslashes and whole pairs are matched only to be passed over. */
-function withWholeCharacters(jsonText: string): string {
-  return jsonText.replace(/\\(?:\\|ud[89ab]..\\ud[c-f]..|(ud[89a-f]..))/gi, (escaped, half?: string) =>
-    half ? "\ufffd" : escaped,
-  );
 }

@@ -1,47 +1,40 @@
 import { Stream } from "@anthropic-ai/sdk/core/streaming";
-import { limits } from "../../limits";
-import { secretPlaceholder } from "../../masking/mask";
 import { promptTokens } from "../../money/price";
-import { parseObject } from "../../tools/arguments";
-import type { Body, Exchange, Failed, Model, ModelInfo, Replied, SendOptions } from "../model";
-import { countsOf, WireUsage } from "../usage";
-import { describeAnthropicModel } from "./catalog";
-import { type Connection, openClient } from "./client";
-import { encodeRequest } from "./encode";
+import { bytesPerToken, type Counted, endExchange } from "../exchange";
+import { brokeOff, declined, endedEarly, failed, failureOfConnection, neverConnected } from "../failures";
 import {
-  failed,
-  failureOfConnection,
-  failureOfError,
-  failureOfStreamError,
-  neverConnected,
-  notTheApi,
-  rootCause,
-} from "./failures";
+  type Body,
+  type Connection,
+  type Exchange,
+  effortOn,
+  type Failed,
+  type Model,
+  type ModelOptions,
+  type Replied,
+  type SendOptions,
+} from "../model";
+import { Tap } from "../tap";
+import { describeAnthropicModel } from "./catalog";
+import { openClient } from "./client";
+import { encodeRequest } from "./encode";
+import { checkAddress, failureOfError, failureOfStreamError, notTheApi } from "./failures";
 import { ReplyReader } from "./reply";
-import { Tap } from "./tap";
 
-export type AnthropicModelOptions = Connection & Pick<ModelInfo, "id"> & Partial<ModelInfo> & { provider?: string };
-
-/** For the usage that is shown when none was reported. The charge goes by a bound instead. */
-const bytesPerToken = 3;
-
-const cutOffs = {
-  idle: failed("transient", "The provider went silent in the middle of its reply."),
-  overdue: failed("transient", `The reply was still not complete after ${limits.replyMsMax / 60_000} minutes.`),
-  tooLong: failed("rejected", `The reply was over ${limits.replyBytesMax / 2 ** 20} MB.`),
-};
+export type AnthropicModelOptions = Connection & ModelOptions;
 
 export function anthropicModel(options: AnthropicModelOptions): Model {
+  const info = describeAnthropicModel(options);
+  const effort = effortOn(info, options.effort);
   return {
-    ...describeAnthropicModel(options),
-    provider: options.provider ?? "anthropic",
-    prepare: (context, maxTokens) => encodeRequest(options.id, context, maxTokens),
+    ...info,
+    ...{ provider: options.provider ?? "anthropic", format: "anthropic", effort },
+    prepare: (context, maxTokens) => encodeRequest(options.id, context, maxTokens, effort),
     send: (body, sendOptions) => exchange(options, body, sendOptions),
   };
 }
 
 async function exchange(connection: Connection, pieces: Body, { signal, onDelta }: SendOptions): Promise<Exchange> {
-  const unusable = failureOfConnection(connection);
+  const unusable = failureOfConnection(connection, checkAddress);
   if (unusable) return { ...unusable, received: new Uint8Array() };
   const body = pieces.join("");
   const tap = new Tap(body, connection.fetch ?? fetch, signal);
@@ -59,15 +52,8 @@ async function exchange(connection: Connection, pieces: Body, { signal, onDelta 
     outcome = failureOfError(error, connection.baseUrl);
     unanswered = tap.httpStatus === undefined && !neverConnected(error);
   }
-  const received = tap.close();
-
-  if (!outcome.ok && signal.aborted) outcome = failed("stopped", "The request was aborted.");
-  else if (tap.cutOff) outcome = cutOffs[tap.cutOff];
-
-  const { httpStatus, providerRequestId, firstByteMs } = tap;
-  const usage = outcome === notTheApi ? usageInBody(received) : usageOf(reader, unanswered);
-  const result = { ...outcome, ...usage, received, httpStatus, providerRequestId, firstByteMs };
-  return result.ok ? result : withoutKey(result, connection.apiKey);
+  const counted = outcome === notTheApi && !tap.cutOff && !signal.aborted ? null : usageOf(reader, unanswered);
+  return endExchange(tap, { outcome, counted, signal, apiKey: connection.apiKey });
 }
 
 /** Reads raw frames, because the SDK's own stream drops unnamed ones and ends quietly when the body is cut short. */
@@ -80,11 +66,11 @@ async function readStream(response: Response, reader: ReplyReader, tap: Tap): Pr
       if (reader.error) return failureOfStreamError(reader.error);
     }
   } catch (error) {
-    if (!reader.complete) return failed("transient", `The provider's reply broke off (${rootCause(error)}).`);
+    if (!reader.complete) return brokeOff(error);
   }
   if (reader.complete) return outcomeOfStop(reader);
   const streamed = response.headers.get("content-type")?.includes("event-stream") || reader.begun;
-  return streamed ? failed("transient", "The provider's reply ended before it was complete.") : notTheApi;
+  return streamed ? endedEarly : notTheApi;
 }
 
 function outcomeOfStop(reader: ReplyReader): Replied | Failed {
@@ -101,12 +87,8 @@ function outcomeOfStop(reader: ReplyReader): Replied | Failed {
     case "pause_turn":
     case "compaction":
       return replied("unfinished");
-    case "refusal": {
-      const category = reader.refusalCategory ? ` (category: ${reader.refusalCategory})` : "";
-      const advice =
-        "Reword the request. If it declines again, start a new thread: this one still holds the first wording.";
-      return failed("refusal", `The model declined to answer${category}. ${advice}`);
-    }
+    case "refusal":
+      return declined(reader.refusalCategory);
     case "schema_enforcement_failed":
     case "server_timeout":
       return failed("transient", `The provider could not finish its reply (${stopReason}).`);
@@ -119,7 +101,7 @@ function outcomeOfStop(reader: ReplyReader): Replied | Failed {
 }
 
 /** Counts that are missing or all zero are a gateway's silence, and never make a reply free. */
-function usageOf(reader: ReplyReader, unanswered: boolean): Pick<Exchange, "usage" | "estimated" | "outputSeen"> {
+function usageOf(reader: ReplyReader, unanswered: boolean): Counted {
   const { usage, stopReason, streamedBytes } = reader;
   const hasOutput = reader.hasOutput && (usage.output > 0 || streamedBytes === 0);
   if (stopReason && reader.hasInput && hasOutput) return { usage };
@@ -127,20 +109,4 @@ function usageOf(reader: ReplyReader, unanswered: boolean): Pick<Exchange, "usag
   const outputSeen = Math.max(usage.output, streamedBytes);
   if (promptTokens(usage) > 0) return { usage: { ...usage, output }, estimated: true, outputSeen };
   return unanswered ? { usage: undefined, estimated: true, outputSeen } : { usage: undefined };
-}
-
-/** A gateway that ignores `stream` sends a whole reply. That cannot be used, but it is billed. */
-function usageInBody(received: Uint8Array): Pick<Exchange, "usage"> {
-  const body = parseObject(Buffer.from(received).toString());
-  const wire = WireUsage.safeParse(body.ok && body.input.usage).data;
-  const { input = 0, cacheRead = 0, cacheWrite = 0, output = 0 } = countsOf(wire ?? {});
-  return { usage: wire && { input, cacheRead, cacheWrite, output } };
-}
-
-/** A gateway may quote the key in its error, and errors are stored and shown. */
-function withoutKey(result: Exchange & Failed, apiKey: string): Exchange {
-  if (apiKey.length < limits.secretCharsMin) return result;
-  const received = Buffer.from(result.received).toString("latin1").replaceAll(apiKey, secretPlaceholder);
-  const message = result.failure.message.replaceAll(apiKey, secretPlaceholder);
-  return { ...result, received: Buffer.from(received, "latin1"), failure: { ...result.failure, message } };
 }

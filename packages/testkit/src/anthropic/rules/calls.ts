@@ -1,5 +1,5 @@
+import { refuse } from "../../model/refusal";
 import { type Message, type PlacedBlock, placedBlocks } from "../body";
-import { refuse } from "../refusal";
 
 type Turn = { role: Message["role"]; blocks: PlacedBlock[] };
 

@@ -1,8 +1,8 @@
 import { imageSize } from "image-size";
+import { refuse } from "../../model/refusal";
 import { type Message, nestedBlocks } from "../body";
 import { limits } from "../limits";
 import type { Traits } from "../models";
-import { refuse } from "../refusal";
 
 const formats = new Map([
   ["image/jpeg", "jpg"],

@@ -1,6 +1,6 @@
+import { refuse } from "../../model/refusal";
 import { type Block, type Body, type Message, nestedBlocks, placedBlocks } from "../body";
 import type { Traits } from "../models";
-import { refuse } from "../refusal";
 
 const blocksByRole: Record<Message["role"], Block["type"][]> = {
   user: ["text", "image", "document", "tool_result"],

@@ -1,7 +1,7 @@
+import { refuse } from "../../model/refusal";
 import { type Body, isThinking, nestedBlocks } from "../body";
 import { limits } from "../limits";
 import type { Traits } from "../models";
-import { refuse } from "../refusal";
 
 /** What the request's headers switch on. */
 export type Protocol = { version: string; betas: string[] };

@@ -1,6 +1,6 @@
+import { refuse } from "../../model/refusal";
 import type { Body, Tool } from "../body";
 import type { Traits } from "../models";
-import { refuse } from "../refusal";
 
 const propertyKey = /^[a-zA-Z0-9_.-]{1,64}$/;
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { limits } from "../../limits";
+import { limits } from "../limits";
 
-type CutOff = "idle" | "overdue" | "tooLong";
+export type CutOff = "idle" | "overdue" | "tooLong";
 
 /** Sits at the client's `fetch` for one request. It lets only the recorded body out, and keeps what comes back. */
 export class Tap {
@@ -30,7 +30,7 @@ export class Tap {
     const response = await this.send(url, { ...init, signal: AbortSignal.any(signals) });
 
     this.httpStatus = response.status;
-    this.providerRequestId = response.headers.get("request-id") ?? undefined;
+    this.providerRequestId = response.headers.get("request-id") ?? response.headers.get("x-request-id") ?? undefined;
     this.firstByteMs = Math.round(performance.now() - startedAt);
     this.idleTimer = setTimeout(() => this.cut("idle"), limits.streamIdleTimeoutMs);
     const keep = new TransformStream<Uint8Array, Uint8Array>({

@@ -1,0 +1,37 @@
+import { parseObject } from "../../tools/arguments";
+import type { CallDelta } from "./chunk";
+
+export interface OpenCall {
+  index: number | undefined;
+  id: string;
+  name: string;
+  input: string;
+  extra: unknown;
+}
+
+/** Adds a fragment to its call. No field can be trusted alone: servers repeat, blank and leave out every one. */
+export function extendCalls(calls: OpenCall[], delta: CallDelta): void {
+  const call = callOf(calls, delta) ?? startCall(calls);
+  call.index ??= delta.index ?? undefined;
+  call.id ||= delta.id ?? "";
+  call.name ||= delta.function?.name ?? "";
+  call.input += delta.function?.arguments ?? "";
+  call.extra = delta.extra_content ?? call.extra;
+}
+
+function callOf(calls: OpenCall[], { id, index, function: fragment }: CallDelta): OpenCall | undefined {
+  const latest = calls.at(-1);
+  // Gemini may send a call's signature ahead of the call.
+  if (latest && !latest.id && !latest.name) return latest;
+  const isAtIndex = (call: OpenCall): boolean => index == null || call.index === undefined || call.index === index;
+  const call = calls.findLast((other) => isAtIndex(other) && (!id || other.id === id));
+  // With no id or index of its own, a call shows only by its name, and by the one before it being whole.
+  const isAnother = call?.name && fragment?.name && fragment.arguments && call.input && parseObject(call.input).ok;
+  return isAnother ? undefined : call;
+}
+
+function startCall(calls: OpenCall[]): OpenCall {
+  const call = { index: undefined, id: "", name: "", input: "", extra: undefined };
+  calls.push(call);
+  return call;
+}
