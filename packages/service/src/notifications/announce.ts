@@ -59,6 +59,7 @@ async function announce({ db, pool }: Service, found: Unannounced, channels: Cha
     ...(channels.includes("webhook") ? [{ channel: "webhook", recipient: null, delay_ms: 0 } as const] : []),
   ];
   // One statement, so that of all the processes that found this approval, only the one that marks it queues anything.
+  // The column would round the time up, and a notice that is due a moment after its siblings would miss their mail.
   await pool.query(
     `WITH marked AS (
        UPDATE approvals SET announced = $2, reminded_at = CASE WHEN $3 THEN now() ELSE reminded_at END
@@ -66,7 +67,7 @@ async function announce({ db, pool }: Service, found: Unannounced, channels: Cha
        RETURNING id
      )
      INSERT INTO deliveries (channel, recipient, event, notice, due_at)
-     SELECT channel, recipient, $6, $7, now() + delay_ms * interval '1 ms'
+     SELECT channel, recipient, $6, $7, date_trunc('milliseconds', now()) + delay_ms * interval '1 ms'
      FROM marked, json_to_recordset($8) AS addressed(channel channel_kind, recipient text, delay_ms int)`,
     [approval.id, status, isOverdue, announced, remindedAt === null, event, notice, JSON.stringify(addressed)],
   );
