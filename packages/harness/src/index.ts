@@ -1,6 +1,6 @@
 export type { Context } from "./context/context";
 export { ContextDesk, type OutlinePart } from "./context/outline";
-export { enclose } from "./context/words";
+export { enclose, fromHarness, quote, shorten } from "./context/words";
 export * from "./journal/index";
 export { type MemoryJournal, memoryJournal } from "./journal/memory";
 export type { Attachment, Commit, CommitResult, Content, Entry, Journal } from "./journal/store";

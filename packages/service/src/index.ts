@@ -72,12 +72,15 @@ export { migrate } from "./platform/migrate";
 export type { Access, Caller, Operation, Person } from "./platform/operation";
 export { isOutage } from "./platform/outage";
 export { readOutboundSettings } from "./platform/outbound-settings";
+export { paged } from "./platform/paging";
 export { openService, type Service } from "./platform/service";
 export { readSettings, type Settings, settingNames } from "./platform/settings";
 export { checkRedis } from "./platform/transport/redis-link";
 export { listPrices, setPrice } from "./prices/operations";
 export { getOutlook } from "./prices/outlook";
-export { discoverModels, listProviders } from "./providers/operations";
+export { checkModel, getCheckBody } from "./providers/check";
+export { discoverModels } from "./providers/discovery";
+export { listProviders, removeModel, removeProvider, saveModel, updateProvider } from "./providers/operations";
 export { getRequest, getRequestBody, getRequestReply } from "./requests/operations";
 export { addComment, deleteComment, listComments } from "./review/comments";
 export { listRunChoices, listRuns } from "./review/list";
@@ -90,6 +93,17 @@ export { tryCall } from "./rules/trial";
 export { getCapacity, getRun, resumeRun, retryRun, settleCall, stopRun } from "./runs/operations";
 export { startSweeper } from "./runs/sweeper";
 export { startWorker, type Worker } from "./runs/worker";
+export {
+  createSchedule,
+  deleteSchedule,
+  getSchedule,
+  listFirings,
+  listSchedules,
+  previewTimetable,
+  runSchedule,
+  switchSchedule,
+  updateSchedule,
+} from "./schedules/operations";
 export { connectModel } from "./setup/connect-model";
 export { listDemoTasks } from "./setup/demo-tasks";
 export { createFirstAdmin, setupState, setupToken } from "./setup/first-admin";
@@ -107,7 +121,7 @@ export {
 export { startDemoTask } from "./threads/demo";
 export { listThreads } from "./threads/list";
 export { sendMessage } from "./threads/messages";
-export { createThread, deleteThread, getThread, renameThread } from "./threads/operations";
+export { createThread, deleteThread, getThread, pickModel, renameThread } from "./threads/operations";
 export { shareThread, unshareThread } from "./threads/shares";
 export { watchThread } from "./threads/watch";
 export { declineAppeal, makeAppeal, myAppeals } from "./top-ups/appeals";

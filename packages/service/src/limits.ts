@@ -19,6 +19,17 @@ export const limits = {
   folderBytesMax: 10 * 1024 ** 3,
   foldersPerOwnerMax: 200,
   mountsMax: 20,
+  schedulesPerPersonMax: 100,
+  cronCharsMax: 200,
+  scheduleNotifyMax: 50,
+  /** A longer answer is given to the next run with its middle left out. */
+  previousAnswerCharsMax: 20_000,
+  /** Of a schedule's firings that started no run. The others last as long as their threads. */
+  idleFiringsKept: 50,
+  upcomingTimesShown: 3,
+  /** For all the requests of one check. A local server may have to load the model first. */
+  modelCheckMs: 180_000,
+  agentModelsMax: 50,
   /** Small enough for its text to be young garbage, which is freed soon. */
   blobSliceBytes: 64 * 1024,
   blobCacheBytesMax: 64 * 1024 * 1024,

@@ -110,6 +110,8 @@ CREATE TABLE "api_tokens" (
 CREATE TABLE "providers" (
     "name" TEXT NOT NULL,
     "kind" TEXT NOT NULL,
+    "preset" TEXT,
+    "dialect" JSONB NOT NULL DEFAULT '{}',
     "base_url" TEXT NOT NULL,
     "sealed_api_key" BYTEA,
     "models" JSONB NOT NULL,
@@ -118,6 +120,18 @@ CREATE TABLE "providers" (
     "updated_at" TIMESTAMPTZ(3) NOT NULL,
 
     CONSTRAINT "providers_pkey" PRIMARY KEY ("name")
+);
+
+-- CreateTable
+CREATE TABLE "model_checks" (
+    "id" UUID NOT NULL,
+    "provider_name" TEXT NOT NULL,
+    "model" TEXT NOT NULL,
+    "bodies" BYTEA[],
+    "report" JSONB,
+    "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "model_checks_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateTable
@@ -238,6 +252,8 @@ CREATE TABLE "threads" (
     "parent_id" UUID,
     "lineage_id" UUID,
     "overrides" JSONB,
+    "model" TEXT,
+    "effort" TEXT,
     "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "active_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
@@ -799,6 +815,39 @@ CREATE TABLE "usage_offsets" (
     CONSTRAINT "usage_offsets_pkey" PRIMARY KEY ("starts_at")
 );
 
+-- CreateTable
+CREATE TABLE "schedules" (
+    "id" UUID NOT NULL,
+    "owner_id" UUID NOT NULL,
+    "agent_id" UUID NOT NULL,
+    "name" TEXT NOT NULL,
+    "prompt" TEXT NOT NULL,
+    "cron" TEXT NOT NULL,
+    "time_zone" TEXT NOT NULL,
+    "folders" JSONB NOT NULL,
+    "notify" TEXT[],
+    "next_at" TIMESTAMPTZ(3),
+    "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "schedules_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "firings" (
+    "id" UUID NOT NULL,
+    "schedule_id" UUID NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+    "is_manual" BOOLEAN NOT NULL,
+    "thread_id" UUID,
+    "run_id" UUID,
+    "is_skipped" BOOLEAN NOT NULL DEFAULT false,
+    "problem" TEXT,
+    "announced" TEXT,
+    "is_over" BOOLEAN NOT NULL DEFAULT false,
+
+    CONSTRAINT "firings_pkey" PRIMARY KEY ("id")
+);
+
 -- CreateIndex
 CREATE UNIQUE INDEX "users_email_key" ON "users"("email");
 
@@ -816,6 +865,9 @@ CREATE UNIQUE INDEX "api_tokens_sha256_key" ON "api_tokens"("sha256");
 
 -- CreateIndex
 CREATE INDEX "api_tokens_user_id_idx" ON "api_tokens"("user_id");
+
+-- CreateIndex
+CREATE INDEX "model_checks_provider_name_model_idx" ON "model_checks"("provider_name", "model");
 
 -- CreateIndex
 CREATE INDEX "provider_slots_provider_idx" ON "provider_slots"("provider");
@@ -982,6 +1034,21 @@ CREATE INDEX "budget_waits_budget_account_idx" ON "budget_waits"("budget", "acco
 -- CreateIndex
 CREATE INDEX "usage_runs_last_at_idx" ON "usage_runs"("last_at");
 
+-- CreateIndex
+CREATE INDEX "schedules_next_at_idx" ON "schedules"("next_at");
+
+-- CreateIndex
+CREATE INDEX "schedules_owner_id_idx" ON "schedules"("owner_id");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "firings_thread_id_key" ON "firings"("thread_id");
+
+-- CreateIndex
+CREATE INDEX "firings_schedule_id_id_idx" ON "firings"("schedule_id", "id" DESC);
+
+-- CreateIndex
+CREATE INDEX "firings_is_over_idx" ON "firings"("is_over");
+
 -- AddForeignKey
 ALTER TABLE "sign_ins" ADD CONSTRAINT "sign_ins_user_id_fkey" FOREIGN KEY ("user_id") REFERENCES "users"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
@@ -993,6 +1060,9 @@ ALTER TABLE "password_links" ADD CONSTRAINT "password_links_issuer_id_fkey" FORE
 
 -- AddForeignKey
 ALTER TABLE "api_tokens" ADD CONSTRAINT "api_tokens_user_id_fkey" FOREIGN KEY ("user_id") REFERENCES "users"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "model_checks" ADD CONSTRAINT "model_checks_provider_name_fkey" FOREIGN KEY ("provider_name") REFERENCES "providers"("name") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "agent_versions" ADD CONSTRAINT "agent_versions_agent_id_fkey" FOREIGN KEY ("agent_id") REFERENCES "agents"("id") ON DELETE CASCADE ON UPDATE CASCADE;
@@ -1140,3 +1210,15 @@ ALTER TABLE "budget_warnings" ADD CONSTRAINT "budget_warnings_budget_name_fkey" 
 
 -- AddForeignKey
 ALTER TABLE "budget_waits" ADD CONSTRAINT "budget_waits_run_id_fkey" FOREIGN KEY ("run_id") REFERENCES "runs"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "schedules" ADD CONSTRAINT "schedules_owner_id_fkey" FOREIGN KEY ("owner_id") REFERENCES "users"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "schedules" ADD CONSTRAINT "schedules_agent_id_fkey" FOREIGN KEY ("agent_id") REFERENCES "agents"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "firings" ADD CONSTRAINT "firings_schedule_id_fkey" FOREIGN KEY ("schedule_id") REFERENCES "schedules"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "firings" ADD CONSTRAINT "firings_thread_id_fkey" FOREIGN KEY ("thread_id") REFERENCES "threads"("id") ON DELETE CASCADE ON UPDATE CASCADE;

@@ -11,7 +11,8 @@ export function quote(text: string): string {
 
 /** The same for a long text, which keeps its lines and all else but the tags that could pass for ours. */
 export function enclose(tag: string, text: string): string {
-  const ours = /<(?=\s*\/?\s*(?:harness|summary|transcript|instructions|person|note|reply|call|result|pinned)\b)/gi;
+  const ours =
+    /<(?=\s*\/?\s*(?:harness|summary|transcript|instructions|person|note|reply|call|result|pinned|answer)\b)/gi;
   return `<${tag}>\n${text.replace(ours, "&lt;")}\n</${tag}>`;
 }
 

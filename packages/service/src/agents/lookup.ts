@@ -1,7 +1,9 @@
+import { Effort } from "@roundtrip/harness";
 import { ServiceError } from "../platform/errors";
 import type { Agent, Thread } from "../platform/generated/client";
 import type { Person } from "../platform/operation";
 import type { Db } from "../platform/service";
+import { allowedBy } from "./models";
 import { AgentDefinition, AgentName, nameKeyOf } from "./schema";
 
 export type { AgentDefinition };
@@ -55,13 +57,19 @@ export function overridesOf({ overrides }: Pick<Thread, "overrides">): Partial<A
   return AgentDefinition.partial().parse(overrides ?? {});
 }
 
-/** The agent as this thread has it: a fork, a subagent or a trial may have another model or other instructions. */
+/** The agent as this thread has it: with the model that was picked, and with what a fork, a subagent or a trial changes. */
 export async function threadDefinition(
   db: Db,
-  thread: Pick<Thread, "overrides"> & { agent: Pick<Agent, "id" | "version"> },
+  thread: Pick<Thread, "overrides" | "model" | "effort"> & { agent: Pick<Agent, "id" | "version"> },
   version: number = thread.agent.version,
 ): Promise<AgentDefinition> {
   const [own, overrides] = [await agentDefinition(db, thread.agent.id, version), overridesOf(thread)];
   // A whole draft replaces also what it leaves out.
-  return AgentDefinition.safeParse(overrides).data ?? { ...own, ...overrides };
+  const definition = AgentDefinition.safeParse(overrides).data ?? { ...own, ...overrides };
+  const allowed = allowedBy(definition);
+  return {
+    ...definition,
+    ...(thread.model !== null && allowed.includes(thread.model) && { model: thread.model, models: allowed }),
+    ...(thread.effort !== null && { effort: Effort.parse(thread.effort) }),
+  };
 }

@@ -1,5 +1,5 @@
 import { demoAgent, demoModel } from "@roundtrip/demo";
-import type { RunLimits } from "@roundtrip/harness";
+import type { Effort, RunLimits } from "@roundtrip/harness";
 import type { ToolSet } from "@roundtrip/tools";
 import { z } from "zod";
 import { audit } from "../audit/record";
@@ -10,27 +10,36 @@ import { ServiceError } from "../platform/errors";
 import type { Agent } from "../platform/generated/client";
 import { operation, type Person } from "../platform/operation";
 import { isDemoModel } from "../providers/demo";
-import { availableModels } from "../providers/models";
+import { availableModels, type Models } from "../providers/models";
 import { agentDefinition, currentAgents, type DefinedAgent, findAgent, mayUse, noSuchAgent } from "./lookup";
+import { Choices, choicesFor } from "./models";
 import { AgentDefinition, AgentEntry, defaultInstructions, defaultRunLimits } from "./schema";
 import { auditedAgent, readProviders, storeAgent } from "./store";
 
-export interface AgentSummary extends Omit<AgentDefinition, "instructions"> {
-  name: string;
-  version: number;
-  isDemo: boolean;
-  /** Whether the caller may start a thread with it. Admins also see agents that they may not. */
-  usable: boolean;
-  groups: string[];
-}
+const AgentSummary = AgentDefinition.pick({
+  description: true,
+  model: true,
+  effort: true,
+  tools: true,
+  limits: true,
+}).extend({
+  name: z.string(),
+  version: z.int(),
+  isDemo: z.boolean(),
+  usable: z.boolean().describe("Whether you may start a thread with it. Admins also see agents that they may not."),
+  groups: z.array(z.string()),
+  choices: Choices,
+});
+type AgentSummary = z.output<typeof AgentSummary>;
 
-export interface AgentDetail extends AgentSummary, AgentDefinition {
-  /** Newest first. */
-  versions: { version: number; createdAt: string; definition: AgentDefinition }[];
-}
+const AgentDetail = AgentSummary.extend(AgentDefinition.shape).extend({
+  versions: z
+    .array(z.object({ version: z.int(), createdAt: z.iso.datetime(), definition: AgentDefinition }))
+    .describe("Newest first."),
+});
 
 export interface AgentOptions {
-  models: { ref: string; label: string }[];
+  models: { ref: string; label: string; efforts: readonly Effort[] }[];
   toolSets: ToolSet[];
   /** The addresses of every group's folders, and of the admin's own. */
   folders: string[];
@@ -43,26 +52,41 @@ function maySee(person: Person, agent: Agent): boolean {
   return person.role === "admin" ? !agent.removedAt : mayUse(person, agent);
 }
 
-function summarize(person: Person, agent: DefinedAgent): AgentSummary {
+function summarize(person: Person, agent: DefinedAgent, models: Models): AgentSummary {
   const { name, version, groups } = agent;
-  const { description, model, tools, limits } = agent.definition;
+  const { description, model, effort, tools, limits } = agent.definition;
   const usable = mayUse(person, agent);
-  return { name, version, description, model, isDemo: isDemoModel(model), usable, tools, limits, groups };
+  const choices = choicesFor(person, agent.definition, models);
+  return {
+    name,
+    version,
+    description,
+    model,
+    effort,
+    choices,
+    isDemo: isDemoModel(model),
+    usable,
+    tools,
+    limits,
+    groups,
+  };
 }
 
 export const listAgents = operation({
   access: "member",
   input: z.void(),
-  async run({ service, person }): Promise<AgentSummary[]> {
-    const agents = await currentAgents(service.db);
-    return agents.filter((agent) => maySee(person, agent)).map((agent) => summarize(person, agent));
+  output: z.array(AgentSummary),
+  async run({ service, person }) {
+    const [agents, models] = await Promise.all([currentAgents(service.db), availableModels(service.db)]);
+    return agents.filter((agent) => maySee(person, agent)).map((agent) => summarize(person, agent, models));
   },
 });
 
 export const getAgent = operation({
   access: "member",
   input: AgentRef,
-  async run({ service, person }, { name }): Promise<AgentDetail> {
+  output: AgentDetail,
+  async run({ service, person }, { name }) {
     const agent = await findAgent(service.db, name);
     if (!agent || !maySee(person, agent)) throw noSuchAgent();
     const rows = await service.db.agentVersion.findMany({
@@ -75,7 +99,11 @@ export const getAgent = operation({
       definition: AgentDefinition.parse(definition),
     }));
     const definition = AgentDefinition.parse(rows[0]?.definition);
-    return { ...definition, ...summarize(person, { ...agent, definition }), versions };
+    return {
+      ...definition,
+      ...summarize(person, { ...agent, definition }, await availableModels(service.db)),
+      versions,
+    };
   },
 });
 
@@ -121,9 +149,13 @@ export const agentOptions = operation({
       where: { OR: [{ group: { not: null } }, { ownerId: person.id }] },
       orderBy: { addressKey: "asc" },
     });
-    const refs = [...(await availableModels(service.db)).keys()];
+    const models = [...(await availableModels(service.db))];
     return {
-      models: refs.map((ref) => ({ ref, label: isDemoModel(ref) ? demoModel.label : ref })),
+      models: models.map(([ref, { efforts = [] }]) => ({
+        ref,
+        label: isDemoModel(ref) ? demoModel.label : ref,
+        efforts,
+      })),
       toolSets: await allToolSets(service.db),
       folders: folders.map(({ address }) => address),
       defaults: { instructions: defaultInstructions, limits: defaultRunLimits },

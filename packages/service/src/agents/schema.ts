@@ -1,4 +1,4 @@
-import { RunLimits } from "@roundtrip/harness";
+import { Effort, RunLimits } from "@roundtrip/harness";
 import { z } from "zod";
 import {
   dollars,
@@ -30,6 +30,11 @@ export const defaultRunLimits: RunLimits = { requests: limits.runRequestsDefault
 export const AgentDefinition = z.object({
   description: z.string(),
   model: z.string(),
+  /** The others that people may pick. Absent where there are none. */
+  models: z.array(z.string()).optional(),
+  effort: Effort.optional(),
+  /** For the rest of a run in which the model stays down. */
+  fallbackModel: z.string().optional(),
   /** For its subagents and its summaries. */
   cheaperModel: z.string().optional(),
   instructions: z.string(),
@@ -60,6 +65,12 @@ export const AgentEntry = z.object({
   name: AgentName,
   description: prose("A description", limits.descriptionCharsMax).trim().default(""),
   model: ModelRef,
+  models: z
+    .array(ModelRef)
+    .max(limits.agentModelsMax, `An agent can allow ${limits.agentModelsMax} other models.`)
+    .default([]),
+  effort: Effort.optional(),
+  fallbackModel: ModelRef.optional(),
   cheaperModel: ModelRef.optional(),
   instructions: prose("Instructions", limits.instructionsCharsMax).default(defaultInstructions),
   tools: list(ToolPattern),

@@ -1,5 +1,4 @@
 import { isDeepStrictEqual } from "node:util";
-import type { ModelInfo } from "@roundtrip/harness";
 import { type Actor, audit } from "../audit/record";
 import { asSet, FieldError } from "../config/fields";
 import { withSuggestion } from "../config/suggest";
@@ -7,14 +6,16 @@ import type { Outcome } from "../config/transaction";
 import { settleMounts } from "../folders/store";
 import type { Agent } from "../platform/generated/client";
 import type { Db, Service } from "../platform/service";
+import { isDemoModel } from "../providers/demo";
 import { agentMask, heldCredentials } from "../providers/mask";
-import { availableModels, splitModelRef } from "../providers/models";
+import { availableModels, type ConnectedModel, type Models, splitModelRef } from "../providers/models";
 import { agentDefinition, findAgent } from "./lookup";
+import { noSuchEffort } from "./models";
 import { type AgentDefinition, type AgentEntry, nameKeyOf } from "./schema";
 
 /** What storing agents needs to know about the providers. */
 export interface Providers {
-  models: ReadonlyMap<string, ModelInfo>;
+  models: Models;
   credentials: readonly string[];
 }
 
@@ -60,8 +61,18 @@ export function auditedAgent(
 
 export function define(entry: AgentEntry, { models, credentials }: Providers): AgentDefinition {
   const mask = agentMask(credentials, entry);
-  const { cheaperModel } = entry;
+  const { cheaperModel, fallbackModel, effort } = entry;
   const model = requireModel(models, mask(entry.model).text, "model");
+  for (const [index, ref] of entry.models.entries()) requireModel(models, mask(ref).text, "models", index);
+  const others = [...new Set(entry.models)].filter((ref) => ref !== entry.model);
+  if (fallbackModel) requireModel(models, mask(fallbackModel).text, "fallbackModel");
+  if (fallbackModel && (fallbackModel === entry.model || isDemoModel(fallbackModel))) {
+    throw new FieldError(
+      ["fallbackModel"],
+      "The fallback must be another model than the agent's own, and not the demo's.",
+    );
+  }
+  if (effort && !model.efforts?.includes(effort)) throw new FieldError(["effort"], noSuchEffort(entry.model, model));
   if (cheaperModel) requireModel(models, mask(cheaperModel).text, "cheaperModel");
   if (cheaperModel && splitModelRef(cheaperModel).provider !== splitModelRef(entry.model).provider) {
     throw new FieldError(["cheaperModel"], `The cheaper model must have the same provider as ${entry.model}.`);
@@ -77,6 +88,9 @@ export function define(entry: AgentEntry, { models, credentials }: Providers): A
   return {
     description: mask(entry.description).text,
     model: entry.model,
+    ...(others.length > 0 && { models: others }),
+    ...(effort && { effort }),
+    ...(fallbackModel && { fallbackModel }),
     ...(cheaperModel && { cheaperModel }),
     instructions: mask(entry.instructions).text,
     tools: [...new Set(entry.tools)],
@@ -86,9 +100,9 @@ export function define(entry: AgentEntry, { models, credentials }: Providers): A
   };
 }
 
-export function requireModel(models: Providers["models"], ref: string, field: string): ModelInfo {
+export function requireModel(models: Models, ref: string, ...path: PropertyKey[]): ConnectedModel {
   const model = models.get(ref);
   if (model) return model;
   const problem = withSuggestion(`The model ${ref} is not connected.`, ref, [...models.keys()]);
-  throw new FieldError([field], `${problem} Connect it first, or list it among its provider's models.`);
+  throw new FieldError(path, `${problem} Connect it first, or list it among its provider's models.`);
 }

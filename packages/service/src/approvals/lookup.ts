@@ -12,7 +12,13 @@ export const withRun = {
     include: {
       person: { select: { id: true, email: true, role: true, groups: true } },
       thread: {
-        select: { parentId: true, overrides: true, agent: { select: { id: true, name: true, version: true } } },
+        select: {
+          parentId: true,
+          overrides: true,
+          model: true,
+          effort: true,
+          agent: { select: { id: true, name: true, version: true } },
+        },
       },
     },
   },

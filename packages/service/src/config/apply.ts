@@ -8,9 +8,9 @@ import { storeOrganisation, withMaskedInstructions } from "../organisation/store
 import { enforceAccess } from "../people/enforce";
 import { activeAdmin, type HashedUser, hasAdmin, storeUser, withHashedPassword } from "../people/store";
 import type { Db, Service } from "../platform/service";
-import { droppedOverrides } from "../prices/warnings";
 import { splitModelRef } from "../providers/models";
 import { storeProvider } from "../providers/store";
+import { droppedSettings } from "../providers/warnings";
 import { storeRule } from "../rules/store";
 import { installWithin } from "../setup/install";
 import { signInWarnings, storeSignIn } from "../sign-in/store";
@@ -43,7 +43,7 @@ export async function applyConfig(
   const { changes, applied, remarks } = await configure(service, async (tx) => {
     await tx.$executeRaw`SAVEPOINT unchanged`;
     await installWithin(service, tx);
-    const dropped = await droppedOverrides(tx, config.providers);
+    const dropped = await droppedSettings(tx, config.providers);
     const { changes, problems } = await storeAll(service, tx, { ...config, users });
     if (problems.length > 0) throw refusal(problems.map(locate));
     const applied = await readApplied(tx);

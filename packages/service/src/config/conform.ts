@@ -72,6 +72,7 @@ function read(reading: Reading, value: unknown, schema: z.core.$ZodType, path: P
     }
     return read(reading, value, isSingle ? out.element : out, path);
   }
+  if (schema instanceof z.ZodPipe && schema.in instanceof z.ZodObject) return read(reading, value, schema.in, path);
   if (schema instanceof z.ZodObject) return readMap(reading, value, schema.shape, path);
   if (schema instanceof z.ZodRecord) return readRecord(reading, value, schema.valueType, path);
   if (schema instanceof z.ZodCustom) {

@@ -10,7 +10,8 @@ import { connectorWarnings } from "../connectors/warnings";
 import { demoToolSets, isDemoAgent } from "../demo/catalog";
 import type { Provider, User } from "../platform/generated/client";
 import type { Db } from "../platform/service";
-import { modelsOf, splitModelRef } from "../providers/models";
+import { needsKey } from "../providers/keys";
+import { entryOf, modelsOf, splitModelRef } from "../providers/models";
 import { type Audience, policyOf, type StoredRule } from "../rules/lookup";
 import { readScene } from "../rules/scene";
 import { type RuleChecker, ruleChecker } from "../rules/warnings";
@@ -80,7 +81,7 @@ function providerWarnings(name: string, path: Path, applied: Applied): Remark[] 
   const messages = applied.agents
     .filter(({ definition: { model } }) => splitModelRef(model).provider === name && !listed.has(model))
     .map((agent) => `The agent "${agent.name}" cannot run until ${agent.definition.model} is listed here again.`);
-  if (!provider?.sealedApiKey)
+  if (provider && !provider.sealedApiKey && needsKey(entryOf(provider)))
     messages.push(`The provider "${name}" has no key, so its agents cannot run. Add apiKey.`);
   return messages.map((message) => ({ path, message }));
 }

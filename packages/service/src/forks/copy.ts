@@ -18,7 +18,7 @@ export interface Source {
 
 type NewThread = Pick<
   Prisma.ThreadUncheckedCreateInput,
-  "kind" | "ownerId" | "agentId" | "title" | "overrides" | "lineageId"
+  "kind" | "ownerId" | "agentId" | "title" | "overrides" | "lineageId" | "model" | "effort"
 >;
 
 /**

@@ -2,6 +2,7 @@ import type { Draft, Edit, Mask } from "@roundtrip/harness";
 import { startOf } from "@roundtrip/harness/inspect";
 import { z } from "zod";
 import { type AgentDefinition, overridesOf, threadDefinition } from "../agents/lookup";
+import { allowedBy } from "../agents/models";
 import { requireModel } from "../agents/store";
 import { audit } from "../audit/record";
 import { figure, prose } from "../config/fields";
@@ -9,9 +10,10 @@ import { requireFit } from "../context/fit";
 import { appendToNew } from "../journal/post";
 import { limits } from "../limits";
 import { ServiceError } from "../platform/errors";
-import { type Caller, operation } from "../platform/operation";
+import { type Caller, operation, type Person } from "../platform/operation";
 import { agentMask, heldCredentials } from "../providers/mask";
-import { availableModels } from "../providers/models";
+import { availableModels, isOpenTo, type Models } from "../providers/models";
+import { modelClosed } from "../providers/open-model";
 import { ModelRef } from "../providers/schema";
 import { admitRuns } from "../runs/admission";
 import { RunRef, visibleRun } from "../runs/lookup";
@@ -21,7 +23,7 @@ import { copyThread } from "./copy";
 import { claimBlobs } from "./files";
 import { type Replay, replayOf } from "./inheritance";
 import { lineageOf } from "./lineage";
-import { type ForkPoint, forkPoint, promptOf } from "./point";
+import { type ForkPoint, forkPoint, pickAt, promptOf } from "./point";
 import { recordingOf } from "./recording";
 import { adoptedBy } from "./subagent";
 
@@ -80,9 +82,10 @@ export const forkRun = operation({
     await service.queue.requireReachable();
 
     const { id: parentRunId, agentVersion } = await visibleRun(caller, input.runId, "read");
-    const definition = await threadDefinition(db, thread, agentVersion ?? undefined);
+    const pick = { ...pickAt(point), ...(input.model && { model: null }) };
+    const definition = await threadDefinition(db, { ...thread, ...pick }, agentVersion ?? undefined);
     const mask = agentMask(await heldCredentials(service), definition);
-    if (input.model) requireModel(await availableModels(db), mask(input.model).text, "model");
+    if (input.model) await requireForkable(caller, definition, mask(input.model).text);
     const changed: Partial<AgentDefinition> = {
       ...(input.model && { model: input.model }),
       ...(input.instructions !== undefined && { instructions: mask(input.instructions).text }),
@@ -101,6 +104,7 @@ export const forkRun = operation({
             ...{ kind: "fork", ownerId: person.id, agentId: thread.agentId, title: titleOfFork(thread.title) },
             overrides: { ...overridesOf(thread), ...changed, ...adopted.overrides },
             lineageId: lineageOf(thread),
+            ...pick,
           },
           replay,
         );
@@ -133,19 +137,29 @@ export const forkRun = operation({
 export const getForkOptions = operation({
   access: "member",
   input: ForkRef,
+  output: z.object({
+    ...{ model: z.string(), models: z.array(z.string()), instructions: z.string(), prompt: z.string().nullable() },
+    results: z.array(z.object({ callId: z.string(), tool: z.string(), text: z.string() })),
+    isReplay: z.boolean().describe("Calls to other systems would get their recorded results."),
+  }),
   async run(caller, { runId, request }) {
     const { db } = caller.service;
     const point = await forkPoint(caller, runId, request);
     const { desk, thread } = point;
     requireUsableAgent(caller.person, thread.agent);
     const { agentVersion } = await visibleRun(caller, runId, "read");
-    const { model, instructions } = await threadDefinition(db, thread, agentVersion ?? undefined);
+    const definition = await threadDefinition(db, { ...thread, ...pickAt(point) }, agentVersion ?? undefined);
+    const { model, instructions } = definition;
     const results = desk
       .parts()
       .filter(({ kind }) => kind === "result")
       .slice(-limits.forkResultsMax);
     return {
-      ...{ model, instructions, models: [...new Set([model, ...(await availableModels(db)).keys()])] },
+      ...{
+        model,
+        instructions,
+        models: [...new Set([model, ...forkable(caller.person, definition, await availableModels(db))])],
+      },
       prompt: desk.message(desk.latestMessage ?? 0) ?? null,
       results: results.map(({ id, tools: [tool = ""], text }) => ({
         callId: id.slice(id.indexOf(":") + 1),
@@ -156,6 +170,19 @@ export const getForkOptions = operation({
     };
   },
 });
+
+/** An agent's list of models may be what keeps its threads at home, so only those who oversee agents go beyond it. */
+function forkable(person: Person, definition: AgentDefinition, models: Models): string[] {
+  const refs = person.role === "member" ? allowedBy(definition) : [...models.keys()];
+  return refs.filter((ref) => isOpenTo(person, models.get(ref)));
+}
+
+async function requireForkable({ service, person }: Caller, definition: AgentDefinition, ref: string): Promise<void> {
+  const models = await availableModels(service.db);
+  if (!isOpenTo(person, requireModel(models, ref, "model"))) throw modelClosed(ref);
+  if (forkable(person, definition, models).includes(ref)) return;
+  throw new ServiceError("forbidden", `The agent does not allow ${ref}. An admin can add it to the agent's models.`);
+}
 
 function editsOf(
   { desk }: ForkPoint,

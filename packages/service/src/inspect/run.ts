@@ -1,11 +1,10 @@
 import type { EventOf } from "@roundtrip/harness";
 import { emptyTrace, Finding, findingsOf, foldTrace, type Trace } from "@roundtrip/harness/inspect";
-import { z } from "zod";
 import { sourceOf } from "../exchange/source";
 import { readBatches } from "../journal/batches";
 import { readEventsOfType } from "../journal/read";
 import { operation } from "../platform/operation";
-import { cursorAt, PageInput, pageOf, readCursor } from "../platform/paging";
+import { PageInput, pageOf, slicePage } from "../platform/paging";
 import type { Db } from "../platform/service";
 import { mayStop, RunRef, type VisibleRun, visibleRun } from "../runs/lookup";
 import { savedTrace } from "./saved-trace";
@@ -70,10 +69,7 @@ export const listFindings = operation({
   access: "member",
   input: RunRef.extend(PageInput.shape),
   output: pageOf(Finding),
-  async run(caller, { runId, cursor, limit }) {
-    const from = readCursor(cursor, z.int().nonnegative()) ?? 0;
-    const findings = findingsOf(await readTrace(caller.service.db, await visibleRun(caller, runId, "read")));
-    const to = from + limit;
-    return { items: findings.slice(from, to), nextCursor: to < findings.length ? cursorAt(to) : null };
+  async run(caller, { runId, ...page }) {
+    return slicePage(findingsOf(await readTrace(caller.service.db, await visibleRun(caller, runId, "read"))), page);
   },
 });

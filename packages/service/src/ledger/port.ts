@@ -1,12 +1,11 @@
-import type { Blocked, Budget, Cap, Deferral, Intent, Model, RequestRef } from "@roundtrip/harness";
+import type { Blocked, Budget, Cap, Deferral, Effort, Intent, Model, RequestRef } from "@roundtrip/harness";
 import type pg from "pg";
 import { BudgetEntry } from "../budgets/schema";
 import { defaultOrganisation } from "../organisation/lookup";
-import { ServiceError } from "../platform/errors";
 import { despiteOutage } from "../platform/outage";
 import type { Service } from "../platform/service";
 import { splitModelRef } from "../providers/models";
-import { openModel } from "../providers/open-model";
+import { openIfUsable } from "../providers/open-model";
 import { metersOf, personIdOf, type Spender } from "./accounts";
 import { type Claim, releaseHold, takeHold } from "./holds";
 import { claimsAhead, takePlace } from "./line";
@@ -20,10 +19,11 @@ interface Payer {
   personId: string;
   provider: string;
   lease: Claim["lease"];
+  effort?: Effort;
 }
 
 /** The harness's budget port. Where no budget applies it costs one read a request, and locks nothing. */
-export function ledgerBudget(service: Service, { personId, provider, lease }: Payer): Budget<SharedCap> {
+export function ledgerBudget(service: Service, { personId, provider, lease, effort }: Payer): Budget<SharedCap> {
   const { pool } = service;
   const cheaperModels = new Map<string, Model | undefined>();
   /** What the latest `caps` found, which the calls after it go by. */
@@ -38,7 +38,7 @@ export function ledgerBudget(service: Service, { personId, provider, lease }: Pa
     );
     const standings = await readStandings(pool, meters, when);
     const claims = hasLine && meters.length > 0 ? await claimsAhead(pool, { ...request, personId }, standings) : [];
-    for (const { budget } of meters) if (budget.cheaperModel) await openCheaper(budget.cheaperModel);
+    for (const { budget } of meters) if (budget.cheaperModel) await openCheaper(budget.cheaperModel, person);
     const caps = standings.map((standing, index) => ({
       ...standing,
       name: standing.budget.name,
@@ -49,12 +49,10 @@ export function ledgerBudget(service: Service, { personId, provider, lease }: Pa
     return caps;
   }
 
-  async function openCheaper(ref: string): Promise<void> {
+  async function openCheaper(ref: string, person: Spender): Promise<void> {
     if (cheaperModels.has(ref) || splitModelRef(ref).provider !== provider) return;
-    // One that is no longer connected leaves the run on its own model, under the same cap.
-    const gone = (error: unknown): Promise<undefined> | undefined =>
-      error instanceof ServiceError ? undefined : Promise.reject(error);
-    cheaperModels.set(ref, await openModel(service, ref).catch(gone));
+    // One that is closed to the person, or no longer connected, leaves the run on its own model, under the same cap.
+    cheaperModels.set(ref, (await openIfUsable(service, ref, { person, effort })) ?? undefined);
   }
 
   async function defer(request: RequestRef, intent: Intent<Model>, plan: Blocked<SharedCap>): Promise<Deferral> {

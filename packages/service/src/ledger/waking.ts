@@ -7,7 +7,7 @@ import { postTo } from "../journal/post";
 import { limits } from "../limits";
 import { currentOrganisation } from "../organisation/lookup";
 import type { Service } from "../platform/service";
-import { availableModels, splitModelRef } from "../providers/models";
+import { availableModels, isOpenTo, type Models, splitModelRef } from "../providers/models";
 import { admitRuns } from "../runs/admission";
 import { wake } from "../runs/transitions";
 import { meterKey, metersOf, type Spender } from "./accounts";
@@ -27,7 +27,7 @@ interface Waiter extends Place {
 interface Setting {
   now: number;
   budgets: BudgetEntry[];
-  models: Map<string, ModelInfo>;
+  models: Models;
   lines: Map<string, Line>;
 }
 
@@ -80,7 +80,9 @@ function hasNews(waiter: Waiter, { now, budgets, models, lines }: Setting): bool
   if (!intent || !model) return true;
   const { movedBy, isSubagent, inputTokens, ownCaps, told } = intent;
   const sibling = (ref = ""): ModelInfo | undefined =>
-    splitModelRef(ref).provider === splitModelRef(intent.model).provider ? models.get(ref) : undefined;
+    splitModelRef(ref).provider === splitModelRef(intent.model).provider && isOpenTo(waiter.person, models.get(ref))
+      ? models.get(ref)
+      : undefined;
   const shared = metersOf(budgets, waiter.person)
     .flatMap((meter) => lines.get(meterKey(meter)) ?? [])
     .map((line) => {

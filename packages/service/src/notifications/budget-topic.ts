@@ -1,6 +1,7 @@
 import { amountInWords } from "@roundtrip/harness";
 import type { Db } from "../platform/service";
 import { type BudgetFacts, momentInWords, type NoticeEvent, type Topic } from "./notice";
+import { queueNotice } from "./outbox";
 
 export function budgetTopic(event: NoticeEvent, facts: BudgetFacts): Topic {
   const { budget, account, user, window, unit, limit, spent, endsAt, appeal } = facts;
@@ -41,16 +42,6 @@ function personConcerned({ user, appeal }: BudgetFacts): Topic["audience"] {
   return email === null || email === appeal?.decider ? null : { deactivatedAt: null, email };
 }
 
-/** Pass the transaction that makes the change, so that the notice is queued exactly if that is saved. */
-export async function announceBudget(tx: Db, event: NoticeEvent, budget: BudgetFacts): Promise<void> {
-  const channels = (await tx.channel.findMany({ where: { enabled: true } })).map(({ kind }) => kind);
-  const audience = channels.includes("mail") && budgetTopic(event, budget).audience;
-  const people = audience ? await tx.user.findMany({ where: audience, select: { email: true } }) : [];
-  const notice = { at: new Date().toISOString(), budget };
-  await tx.delivery.createMany({
-    data: [
-      ...people.map(({ email }) => ({ channel: "mail", recipient: email, event, notice }) as const),
-      ...(channels.includes("webhook") ? [{ channel: "webhook", event, notice } as const] : []),
-    ],
-  });
+export function announceBudget(tx: Db, event: NoticeEvent, budget: BudgetFacts): Promise<void> {
+  return queueNotice(tx, event, { budget }, budgetTopic(event, budget));
 }

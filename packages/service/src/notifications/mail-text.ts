@@ -40,6 +40,12 @@ const wordings: Record<NoticeEvent, { subject: string; opening: string }> = {
     opening: "An admin has topped up your budget. Paused runs that now fit go on by themselves.",
   },
   "appeal.declined": { subject: "Top-up declined", opening: "You asked for more budget, and an admin has declined." },
+  "schedule.done": { subject: "Answer ready", opening: "A scheduled run has ended, and its answer is in its thread." },
+  "schedule.paused": {
+    subject: "Schedule paused",
+    opening: "A scheduled run has reached a limit or a budget. Until it ends, its schedule starts no other.",
+  },
+  "schedule.failed": { subject: "Schedule failed", opening: "A scheduled run has failed, or could not start." },
   test: { subject: "Test", opening: "Mail from Roundtrip reaches you. An admin sent this from Admin > Notifications." },
 };
 

@@ -16,6 +16,9 @@ export const NoticeEvent = z.enum([
   "appeal.made",
   "appeal.granted",
   "appeal.declined",
+  "schedule.done",
+  "schedule.paused",
+  "schedule.failed",
   "test",
 ]);
 export type NoticeEvent = z.output<typeof NoticeEvent>;
@@ -60,8 +63,23 @@ export const BudgetFacts = z.object({
 });
 export type BudgetFacts = z.output<typeof BudgetFacts>;
 
-/** It is about an approval or a budget. A test is about neither. */
-export const Notice = z.object({ at: z.string(), approval: ApprovalFacts.nullish(), budget: BudgetFacts.nullish() });
+/** All that leaves the service about a scheduled run. Like an approval's arguments, its answer is behind the link. */
+export const ScheduleFacts = z.object({
+  ...{ id: z.string(), name: z.string(), owner: z.string(), agent: z.string(), notify: z.array(z.string()) },
+  threadId: z.string().nullable(),
+  runId: z.string().nullable(),
+  /** Why no run could start. */
+  problem: z.string().nullable(),
+});
+export type ScheduleFacts = z.output<typeof ScheduleFacts>;
+
+/** It is about one of these three. A test is about none. */
+export const Notice = z.object({
+  at: z.string(),
+  approval: ApprovalFacts.nullish(),
+  budget: BudgetFacts.nullish(),
+  schedule: ScheduleFacts.nullish(),
+});
 export type Notice = z.output<typeof Notice>;
 
 /** What the channels need to know of a notice, whatever it is about. */

@@ -1,7 +1,21 @@
 import { limits } from "../limits";
 import type { ChannelKind, Delivery } from "../platform/generated/client";
-import type { Service } from "../platform/service";
-import { type ReadDelivery, readDelivery } from "./notice";
+import type { Db, Service } from "../platform/service";
+import { type Notice, type NoticeEvent, type ReadDelivery, readDelivery, type Topic } from "./notice";
+
+/** Pass the transaction that makes the change, so that the notice is queued exactly if that is saved. */
+export async function queueNotice(tx: Db, event: NoticeEvent, about: Omit<Notice, "at">, topic: Topic): Promise<void> {
+  const channels = (await tx.channel.findMany({ where: { enabled: true } })).map(({ kind }) => kind);
+  const audience = channels.includes("mail") && topic.audience;
+  const people = audience ? await tx.user.findMany({ where: audience, select: { email: true } }) : [];
+  const notice = { at: new Date().toISOString(), ...about };
+  await tx.delivery.createMany({
+    data: [
+      ...people.map(({ email }) => ({ channel: "mail", recipient: email, event, notice }) as const),
+      ...(channels.includes("webhook") ? [{ channel: "webhook", event, notice } as const] : []),
+    ],
+  });
+}
 
 const isFreeAndDue = "status = 'pending' AND due_at <= now() AND (claimed_until IS NULL OR claimed_until < now())";
 

@@ -3,6 +3,7 @@ import { configure } from "../config/transaction";
 import { limits } from "../limits";
 import { announceAccessChange } from "../platform/access-changes";
 import { ServiceError } from "../platform/errors";
+import { Role } from "../platform/generated/enums";
 import { operation } from "../platform/operation";
 import { passwordsAllowed } from "../sign-in/passwords";
 import { currentPasswordAllowance, guess } from "./guesses";
@@ -12,15 +13,19 @@ import { hashPassword, verifyPassword } from "./passwords";
 import { Password } from "./schema";
 import { storePassword } from "./store";
 
+const Standing = z.object({ email: z.string(), role: z.enum(Role), groups: z.array(z.string()) });
+
 export const me = operation({
   access: "member",
   input: z.void(),
+  output: Standing.extend({ id: z.string() }),
   run: async ({ person: { id, email, role, groups } }) => ({ id, email, role, groups }),
 });
 
 export const getAccount = operation({
   access: "member",
   input: z.void(),
+  output: Standing.extend({ hasPassword: z.boolean(), passwordsAllowed: z.boolean() }),
   async run({ service: { db }, person }) {
     const { email, role, groups, passwordHash } = await userByEmail(db, person.email);
     return { email, role, groups, hasPassword: passwordHash !== null, passwordsAllowed: await passwordsAllowed(db) };

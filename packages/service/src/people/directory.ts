@@ -6,6 +6,10 @@ import { notDeactivated } from "./lookup";
 export const getDirectory = operation({
   access: "member",
   input: z.void(),
+  output: z.object({
+    people: z.array(z.object({ id: z.string(), email: z.string() })),
+    groups: z.array(z.object({ name: z.string(), members: z.int() })),
+  }),
   async run({ service: { db } }) {
     const [people, groups] = await Promise.all([
       db.user.findMany({ where: notDeactivated, select: { id: true, email: true }, orderBy: { email: "asc" } }),

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { limits } from "../limits";
 import { ServiceError } from "./errors";
+import { type Operation, operation } from "./operation";
 
 export interface Page<Item> {
   items: Item[];
@@ -38,4 +39,24 @@ export function readCursor<Position>(cursor: string | null | undefined, schema: 
   } catch {
     throw new ServiceError("invalid_input", "The cursor is not valid. Use the nextCursor of the page before.");
   }
+}
+
+/** For a list that is short enough to be read whole. Its cursor is a place in it. */
+export function slicePage<Item>(all: readonly Item[], { cursor, limit }: z.output<typeof PageInput>): Page<Item> {
+  const from = readCursor(cursor, z.int().nonnegative()) ?? 0;
+  const to = from + limit;
+  return { items: all.slice(from, to), nextCursor: to < all.length ? cursorAt(to) : null };
+}
+
+/** The same operation in pages, as every list of the HTTP API is. */
+export function paged(whole: Operation<z.ZodType, unknown[]>): Operation<z.ZodType, Page<unknown>> {
+  const { access, input, output } = whole;
+  const own = input instanceof z.ZodObject ? input : undefined;
+  return operation({
+    access,
+    input: z.looseObject({ ...own?.shape, ...PageInput.shape }),
+    output: pageOf(output instanceof z.ZodArray ? (output.element as z.ZodType) : z.unknown()),
+    run: async (caller, { cursor, limit, ...rest }) =>
+      slicePage(await whole.call(caller, own && rest), { cursor, limit }),
+  });
 }

@@ -15,6 +15,8 @@ export interface Settings {
   concurrency: number;
   /** Null leaves it to the capacity of the workers that are alive. */
   runsPerPerson: number | null;
+  /** How many changes one person may ask of one web process in a minute. */
+  writesPerMinute: number;
   leaseSeconds: number;
   shutdownSeconds: number;
   logLevel: string;
@@ -48,6 +50,7 @@ const Variables = z.object({
   ROUNDTRIP_CONCURRENCY: wholeNumber(1, 10_000).default(100),
   ROUNDTRIP_LEASE_SECONDS: wholeNumber(2, 3_600).default(10),
   ROUNDTRIP_RUNS_PER_PERSON: wholeNumber(1, 1_000_000).optional(),
+  ROUNDTRIP_WRITES_PER_MINUTE: wholeNumber(1, 100_000_000).default(6_000),
   ROUNDTRIP_SHUTDOWN_SECONDS: wholeNumber(0, 3_600).default(15),
   ROUNDTRIP_LOG_LEVEL: z
     .enum(["debug", "info", "warn", "error", "silent"], "debug, info, warn, error or silent")
@@ -74,6 +77,7 @@ export function readSettings(env: Record<string, string | undefined>): Settings 
     concurrency: parsed.data.ROUNDTRIP_CONCURRENCY,
     leaseSeconds: parsed.data.ROUNDTRIP_LEASE_SECONDS,
     runsPerPerson: parsed.data.ROUNDTRIP_RUNS_PER_PERSON ?? null,
+    writesPerMinute: parsed.data.ROUNDTRIP_WRITES_PER_MINUTE,
     shutdownSeconds: parsed.data.ROUNDTRIP_SHUTDOWN_SECONDS,
     logLevel: parsed.data.ROUNDTRIP_LOG_LEVEL,
     shell: parsed.data.ROUNDTRIP_SHELL,

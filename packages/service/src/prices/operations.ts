@@ -1,13 +1,14 @@
-import { anthropicPricesDate, describeAnthropicModel, type Price } from "@roundtrip/harness";
+import { anthropicPricesDate, type Price } from "@roundtrip/harness";
 import { z } from "zod";
 import { currentAgents } from "../agents/lookup";
+import { everyModelOf } from "../agents/models";
 import { allBudgets } from "../budgets/lookup";
 import { configure } from "../config/transaction";
 import { ServiceError } from "../platform/errors";
 import { operation } from "../platform/operation";
 import type { Db } from "../platform/service";
-import { describeModel, splitModelRef } from "../providers/models";
-import { ModelEntries, ModelRef } from "../providers/schema";
+import { describeModel, entryOf, splitModelRef } from "../providers/models";
+import { ModelRef } from "../providers/schema";
 import { storeProvider } from "../providers/store";
 import { type PriceEntry, StrictPriceEntry } from "./schema";
 
@@ -36,20 +37,20 @@ export const listPrices = operation({
   input: z.void(),
   async run({ service: { db } }): Promise<PriceList> {
     const [providers, agents, budgets] = await Promise.all([
-      db.provider.findMany({ select: { name: true, models: true }, orderBy: { name: "asc" } }),
+      db.provider.findMany({ orderBy: { name: "asc" } }),
       currentAgents(db),
       allBudgets(db),
     ]);
-    const models = providers.flatMap((provider) =>
-      ModelEntries.parse(provider.models).map((entry): ModelPrice => {
+    const models = providers.map(entryOf).flatMap((provider) =>
+      provider.models.map((entry): ModelPrice => {
         const model = `${provider.name}/${entry.id}`;
         return {
           model,
-          price: describeModel(entry).price,
-          builtIn: describeAnthropicModel({ id: entry.id }).price,
+          price: describeModel(provider, entry).price,
+          builtIn: describeModel(provider, { id: entry.id }).price,
           override: entry.usdPerMillionTokens ?? null,
           budgets: budgets.filter(({ cheaperModel }) => cheaperModel === model).map(({ name }) => name),
-          agents: agents.filter(({ definition }) => definition.model === model).map(({ name }) => name),
+          agents: agents.filter(({ definition }) => everyModelOf(definition).includes(model)).map(({ name }) => name),
         };
       }),
     );
@@ -66,16 +67,15 @@ export const setPrice = operation({
     configure(service, async (tx) => {
       const { provider: name, id } = splitModelRef(model);
       const stored = await tx.provider.findUnique({ where: { name } });
-      const models = ModelEntries.parse(stored?.models);
-      const entry = models.find((candidate) => candidate.id === id);
-      if (!stored || !entry)
+      const provider = stored && entryOf(stored);
+      const entry = provider?.models.find((candidate) => candidate.id === id);
+      if (!provider || !entry)
         throw new ServiceError("not_found", `The model ${model} is not connected. Connect it first.`);
 
       if (usdPerMillionTokens) entry.usdPerMillionTokens = usdPerMillionTokens;
       else delete entry.usdPerMillionTokens;
-      if (!describeModel(entry).price) await refuseLostLimits(tx, model);
-      const kept = { name, kind: "anthropic", baseUrl: stored.baseUrl, slots: stored.slots ?? undefined } as const;
-      await storeProvider(tx, person, service.settings.secret, { ...kept, models });
+      if (!describeModel(provider, entry).price) await refuseLostLimits(tx, model);
+      await storeProvider(tx, person, service.settings.secret, provider);
     }),
 });
 

@@ -1,13 +1,14 @@
 import { harnessLimits } from "@roundtrip/harness";
 import type { Outlook } from "@roundtrip/harness/views";
 import { threadDefinition } from "../agents/lookup";
+import { modelFor } from "../agents/models";
 import { allBudgets } from "../budgets/lookup";
 import { metersOf } from "../ledger/accounts";
 import { readStandings } from "../ledger/standings";
 import { currentOrganisation } from "../organisation/lookup";
 import { type Caller, operation } from "../platform/operation";
 import { describeDemoModel, isDemoModel } from "../providers/demo";
-import { availableModels, splitModelRef } from "../providers/models";
+import { availableModels, isOpenTo, splitModelRef } from "../providers/models";
 import { ThreadRef, visibleThread } from "../threads/lookup";
 
 /** The models that the caller's next message in a thread may go to, at today's prices. */
@@ -17,14 +18,17 @@ export const getOutlook = operation({
   async run(caller, { threadId }): Promise<Outlook> {
     const { db } = caller.service;
     const thread = await visibleThread(caller, threadId, "read");
-    const [{ model: own }, models, cheaper] = await Promise.all([
+    const [definition, models, cheaper] = await Promise.all([
       threadDefinition(db, thread),
       availableModels(db),
       cheaperModelsNear(caller),
     ]);
+    const own = modelFor(caller.person, definition, models);
     if (isDemoModel(own)) models.set(own, describeDemoModel(own));
     const { provider } = splitModelRef(own);
-    const others = cheaper.filter((ref) => splitModelRef(ref).provider === provider && models.get(ref)?.price);
+    const others = cheaper
+      .filter((ref) => isOpenTo(caller.person, models.get(ref)))
+      .filter((ref) => splitModelRef(ref).provider === provider && models.get(ref)?.price);
     return {
       agentVersion: thread.agent.version,
       models: [...new Set([own, ...others])].map((model) => ({ model, price: models.get(model)?.price ?? null })),

@@ -3,10 +3,11 @@ import { startMockAnthropic } from "@roundtrip/testkit";
 import { expect, onTestFinished, test } from "vitest";
 import { connectModel } from "../setup/connect-model";
 import { installed, serviceOn, testSecret } from "../setup/fixture";
+import { discoverModels } from "./discovery";
 import { currentMask } from "./mask";
 import { openModel } from "./open-model";
-import { discoverModels, listProviders } from "./operations";
-import { ApiKey, BaseUrl } from "./schema";
+import { listProviders } from "./operations";
+import { ApiKey, BaseUrl, settleEndpoint } from "./schema";
 
 const apiKey = "a-key-of-no-known-shape";
 const model = "claude-sonnet-5-6";
@@ -22,7 +23,13 @@ test("discovery lists the provider's models with known prices, and stores nothin
 
   const { models } = await discoverModels.call(admin, { baseUrl: `${mock.url}/v1/`, apiKey: ` ${apiKey}\n` });
 
-  expect(models).toContainEqual({ id: "own-model", label: "own-model", contextTokens: 32_000, price: null });
+  expect(models).toContainEqual({
+    entry: expect.objectContaining({ id: "own-model" }),
+    id: "own-model",
+    label: "own-model",
+    contextTokens: 32_000,
+    price: null,
+  });
   expect(models.find(({ id }) => id === model)?.price).toMatchObject({ input: 2, output: 10 });
   expect(await listProviders.call(admin, undefined)).toEqual([]);
 });
@@ -54,6 +61,8 @@ test("a key is encrypted at rest, left out of listings, and masked along with th
       kind: "anthropic",
       baseUrl: "https://models.invalid",
       hasKey: true,
+      needsKey: true,
+      dialect: {},
       models: [expect.anything()],
     },
   ]);
@@ -92,7 +101,7 @@ test.each([
   ["http://models.invalid:8080/anthropic/v1//", "http://models.invalid:8080/anthropic"],
   ["https://v1", "https://v1"],
 ])("the address %j is stored as %j", (given, stored) => {
-  expect(BaseUrl.parse(given)).toBe(stored);
+  expect(settleEndpoint({ baseUrl: BaseUrl.parse(given) }).baseUrl).toBe(stored);
 });
 
 test.each(["", "models.invalid", "ftp://models.invalid", "https://u:p@models.invalid", "https://models.invalid?key=1"])(

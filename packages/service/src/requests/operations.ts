@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { ServiceError } from "../platform/errors";
 import { operation } from "../platform/operation";
 import { unpack } from "../platform/packing";
@@ -8,6 +9,7 @@ import { RequestRef, visibleRequest } from "./lookup";
 export const getRequest = operation({
   access: "member",
   input: RequestRef,
+  output: z.object({ sha256: z.string(), bytes: z.int(), hasReply: z.boolean() }),
   async run(caller, ref) {
     const request = await visibleRequest(caller, ref);
     const body = await loadBody(caller.service.db, request.thread.id, request);

@@ -33,6 +33,7 @@ export const listRatings = operation({
 export const listMyRatings = operation({
   access: "member",
   input: ThreadRef,
+  output: z.array(z.object({ runId: z.string(), thumb: z.enum(Thumb), note: z.string().nullable() })),
   async run(caller, input) {
     const { id: threadId } = await visibleThread(caller, input.threadId, "read");
     const where = { personId: caller.person.id, run: { threadId } };

@@ -9,6 +9,7 @@ import { type Repeating, repeat } from "../platform/repeat";
 import type { Service } from "../platform/service";
 import { untilAborted } from "../platform/waiting";
 import { startIndexing } from "../review/indexer";
+import { startSchedules } from "../schedules/clock";
 import { startWatchingBudgets } from "../top-ups/watch";
 import { admitEveryone } from "./admission";
 import { advance, tendSubagents } from "./advance";
@@ -56,6 +57,7 @@ export function startSweeper(service: Service): Repeating {
     ...startNotifying(service),
     startWatchingBudgets(service),
     startIndexing(service),
+    startSchedules(service),
   ];
   return { close: async () => void (await Promise.all(loops.map((loop) => loop.close()))) };
 }

@@ -4,55 +4,44 @@ import { AgentEntry } from "../agents/schema";
 import { readProviders, storeAgent } from "../agents/store";
 import { configure } from "../config/transaction";
 import { limits } from "../limits";
-import { ServiceError } from "../platform/errors";
 import { type Caller, operation } from "../platform/operation";
 import type { Db } from "../platform/service";
+import { endpointOf } from "../providers/discovery";
 import { storedKeyFor } from "../providers/keys";
-import { splitModelRef } from "../providers/models";
-import {
-  ApiKey,
-  BaseUrl,
-  defaultBaseUrl,
-  defaultProviderName,
-  ModelEntries,
-  ModelEntry,
-  ModelId,
-  ProviderName,
-} from "../providers/schema";
-import { storeProvider } from "../providers/store";
+import { entryOf, splitModelRef } from "../providers/models";
+import { ApiKey, defaultProviderName, EndpointFields, ModelEntry, ModelId, ProviderName } from "../providers/schema";
+import { storeProvider, withModel } from "../providers/store";
 
 /** Saves a provider with one more model, and names the general agent on that model. It contacts nobody. */
 export const connectModel = operation({
   access: "admin",
   input: z.object({
     name: ProviderName.default(defaultProviderName),
-    baseUrl: BaseUrl.optional(),
+    ...EndpointFields.shape,
     apiKey: ApiKey.optional(),
     model: ModelId,
-    contextTokens: ModelEntry.shape.contextTokens,
+    ...ModelEntry.omit({ id: true, groups: true }).shape,
+    withAgent: z.boolean().default(true),
   }),
-  run: ({ service, person }, { name, model: id, contextTokens, ...given }): Promise<{ agent: string }> =>
+  run: ({ service, person }, input): Promise<{ agent: string | null }> =>
     configure(service, async (tx) => {
+      const { name, model: id, withAgent } = input;
       const { secret } = service.settings;
       const stored = await tx.provider.findUnique({ where: { name } });
-      const baseUrl = given.baseUrl ?? stored?.baseUrl ?? defaultBaseUrl;
-      const apiKey = given.apiKey ?? storedKeyFor(secret, stored, baseUrl);
-      const models = withModel(ModelEntries.parse(stored?.models), contextTokens ? { id, contextTokens } : { id });
-      const slots = stored?.slots ?? undefined;
-      await storeProvider(tx, person, secret, { name, kind: "anthropic", baseUrl, apiKey, slots, models });
-      return { agent: await assistantOn({ service, person }, tx, `${name}/${id}`) };
+      const endpoint = endpointOf(stored, input);
+      const apiKey = input.apiKey ?? (storedKeyFor(secret, stored, endpoint) || undefined);
+      const { models: others = [], ...kept } = stored ? entryOf(stored) : {};
+      const { usdPerMillionTokens, ...earlier } = others.find((model) => model.id === id) ?? {};
+      // A price that an admin has set wins over the one that the provider lists.
+      const model = {
+        ...earlier,
+        ...ModelEntry.parse({ ...input, id }),
+        ...(usdPerMillionTokens && { usdPerMillionTokens }),
+      };
+      await storeProvider(tx, person, secret, { ...kept, name, ...endpoint, apiKey, models: withModel(others, model) });
+      return { agent: withAgent ? await assistantOn({ service, person }, tx, `${name}/${id}`) : null };
     }),
 });
-
-function withModel(models: ModelEntry[], added: ModelEntry): ModelEntry[] {
-  if (models.some(({ id }) => id === added.id)) {
-    return models.map((model) => (model.id === added.id ? { ...model, ...added } : model));
-  }
-  if (models.length >= limits.listItemsMax) {
-    throw new ServiceError("conflict", "This provider has no room for more models. Connect it under another name.");
-  }
-  return [...models, added];
-}
 
 async function assistantOn({ service, person }: Caller, tx: Db, model: string): Promise<string> {
   for (let attempt = 0; ; attempt += 1) {

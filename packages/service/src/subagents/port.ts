@@ -83,7 +83,11 @@ async function createSubagent(
   const parent = await tx.thread.findUniqueOrThrow({ where: { id: run.threadId } });
   const { agentVersion } = await tx.run.findUniqueOrThrow({ where: { id: run.id } });
   const { ownerId, agentId } = parent;
-  const overrides = { ...overridesOf(parent), model: definition.cheaperModel ?? definition.model };
+  const overrides = {
+    ...overridesOf(parent),
+    model: definition.cheaperModel ?? definition.model,
+    effort: definition.effort,
+  };
   const id = newId();
   await tx.thread.create({
     data: {

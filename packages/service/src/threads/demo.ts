@@ -17,6 +17,7 @@ import { createThread, renameThread } from "./operations";
 export const startDemoTask = operation({
   access: "member",
   input: z.object({ task: z.string() }),
+  output: z.object({ threadId: z.string(), runId: z.string() }),
   async run(caller, input) {
     const offered = await listDemoTasks.call(caller, undefined);
     const task = offered.some(({ id }) => id === input.task) && demoTasks.find(({ id }) => id === input.task);

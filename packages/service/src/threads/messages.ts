@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
 import { threadDefinition } from "../agents/lookup";
+import { requireOpenModel } from "../agents/models";
 import { requireFit } from "../context/fit";
 import { postTo } from "../journal/post";
 import { limits } from "../limits";
@@ -8,6 +9,7 @@ import { ServiceError } from "../platform/errors";
 import { operation } from "../platform/operation";
 import { storable } from "../platform/packing";
 import { agentMask, heldCredentials } from "../providers/mask";
+import { availableModels } from "../providers/models";
 import { admitRuns } from "../runs/admission";
 import { joinOrQueueRun } from "../runs/transitions";
 import { requireStillIn, requireUsableAgent, ThreadRef, visibleThread } from "./lookup";
@@ -38,10 +40,12 @@ export const sendMessage = operation({
     const { id: threadId, agent } = thread;
     requireUsableAgent(person, agent);
     await service.queue.requireReachable();
-    const [credentials, definition] = await Promise.all([
+    const [credentials, given, models] = await Promise.all([
       heldCredentials(service),
       threadDefinition(service.db, thread),
+      availableModels(service.db),
     ]);
+    const definition = requireOpenModel(person, given, models);
     await requireFit(caller, thread, definition, input.text);
     const { text, masked } = agentMask(credentials, definition)(input.text);
     const key = input.idempotencyKey && { threadId, personId: person.id, key: input.idempotencyKey };

@@ -1,5 +1,7 @@
+import { Effort } from "@roundtrip/harness";
 import { z } from "zod";
-import { mayUse, threadDefinition, usableAgent } from "../agents/lookup";
+import { agentDefinition, mayUse, threadDefinition, usableAgent } from "../agents/lookup";
+import { Choices, choicesFor, ModelPick, modelFor, requirePickable } from "../agents/models";
 import { audit } from "../audit/record";
 import { ImportSource, sourceOf } from "../exchange/source";
 import { readEventsOfType } from "../journal/read";
@@ -9,6 +11,7 @@ import { operation } from "../platform/operation";
 import { storable } from "../platform/packing";
 import { isDemoModel } from "../providers/demo";
 import { currentMask } from "../providers/mask";
+import { availableModels } from "../providers/models";
 import { eraseThreads } from "./erase";
 import { subjectOf, ThreadRef, visibleThread } from "./lookup";
 import { Shares, sharesOf } from "./shares";
@@ -18,11 +21,14 @@ const Created = z.object({ id: z.string() });
 
 export const createThread = operation({
   access: "member",
-  input: z.object({ agent: z.string().describe("The agent's name.") }),
+  input: ModelPick.extend({ agent: z.string().describe("The agent's name.") }),
   output: Created,
   async run({ service: { db }, person }, input) {
     const agent = await usableAgent(db, person, input.agent);
-    const data = { ownerId: person.id, agentId: agent.id, journal: { create: {} } };
+    const { model, effort } = input;
+    if (model || effort)
+      requirePickable(person, await agentDefinition(db, agent.id, agent.version), await availableModels(db), input);
+    const data = { ownerId: person.id, agentId: agent.id, model, effort, journal: { create: {} } };
     return db.thread.create({ data, select: { id: true } });
   },
 });
@@ -36,7 +42,9 @@ export const getThread = operation({
     agent: z.object({
       name: z.string(),
       version: z.number(),
-      model: z.string(),
+      model: z.string().describe("The one that your next run here gets."),
+      effort: Effort.nullable(),
+      choices: Choices,
       isDemo: z.boolean(),
       usable: z.boolean(),
       isRestricted: z.boolean().describe("Whether it is open only to some groups."),
@@ -55,8 +63,9 @@ export const getThread = operation({
     const { db } = caller.service;
     const thread = await visibleThread(caller, threadId, "read");
     const { id, title, agent, ownerId, owner, standing } = thread;
-    const [{ model }, shares, runners, editors] = await Promise.all([
+    const [definition, models, shares, runners, editors] = await Promise.all([
       threadDefinition(db, thread),
+      availableModels(db),
       sharesOf(db, id),
       db.run.groupBy({ by: ["personId"], where: { threadId: id } }),
       // The people that an imported file names are not those of this installation.
@@ -72,10 +81,17 @@ export const getThread = operation({
     });
     const isRestricted = agent.groups.length > 0;
     const usable = mayUse(caller.person, agent);
+    const [model, choices] = [
+      modelFor(caller.person, definition, models),
+      choicesFor(caller.person, definition, models),
+    ];
     return {
       id,
       title,
-      agent: { name: agent.name, version: agent.version, model, isDemo: isDemoModel(model), usable, isRestricted },
+      agent: {
+        ...{ name: agent.name, version: agent.version, isDemo: isDemoModel(model), usable, isRestricted },
+        ...{ model, effort: definition.effort ?? null, choices },
+      },
       owner: owner.email,
       kind: thread.kind,
       parentId: thread.parentId,
@@ -84,6 +100,21 @@ export const getThread = operation({
       shares,
       authors,
     };
+  },
+});
+
+/** It applies from the next time that a run starts or goes on. One that is at work keeps its model until then. */
+export const pickModel = operation({
+  access: "member",
+  input: ThreadRef.extend(ModelPick.shape).strict(),
+  output: Created,
+  async run(caller, { threadId, model = null, effort = null }) {
+    const { db } = caller.service;
+    const thread = await visibleThread(caller, threadId, "join");
+    const definition = await threadDefinition(db, { ...thread, model: null, effort: null });
+    requirePickable(caller.person, definition, await availableModels(db), { model, effort });
+    await db.thread.updateMany({ where: { id: thread.id }, data: { model, effort } });
+    return { id: thread.id };
   },
 });
 

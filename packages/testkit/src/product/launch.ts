@@ -24,12 +24,21 @@ export interface Command {
 
 export const checkoutBin = fileURLToPath(new URL("../../../../bin/roundtrip.js", import.meta.url));
 
-/** Runs the built `roundtrip` with `env` and PATH alone, so that nothing else on this machine can reach the product. */
-export function launch(args: string[], env: Variables, bin: string = checkoutBin): Command {
+/**
+ * Runs the built `roundtrip` with `env` and PATH alone, so that nothing else on this machine can reach the product.
+ * With null for `input`, its standard input stays open.
+ */
+export function launch(
+  args: string[],
+  env: Variables,
+  bin: string = checkoutBin,
+  input: string | Buffer | null = "",
+): Command {
   const child = spawn(process.execPath, [bin, ...args], {
     env: { PATH: process.env.PATH, ...env },
-    stdio: ["ignore", "pipe", "pipe"],
+    stdio: "pipe",
   });
+  if (input !== null) child.stdin.on("error", () => {}).end(input);
   const text = { stdout: "", stderr: "", both: "" };
   const listeners = new Set<() => void>();
   for (const stream of ["stdout", "stderr"] as const) {

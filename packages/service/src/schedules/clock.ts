@@ -1,0 +1,17 @@
+import { limits } from "../limits";
+import { type Repeating, repeat } from "../platform/repeat";
+import type { Service } from "../platform/service";
+import { announceFirings } from "./announce";
+import { fireDueSchedules } from "./fire";
+
+/**
+ * Timetables are kept in Postgres, and their runs go through the queue like any other. BullMQ's own schedulers live in
+ * the queue's store, and emptying Redis must lose nothing.
+ */
+export function startSchedules(service: Service): Repeating {
+  const complain = (err: unknown): void => service.log.warn({ err }, "Schedules could not be tended");
+  return repeat(limits.sweepMs, async () => {
+    await fireDueSchedules(service).catch(complain);
+    await announceFirings(service).catch(complain);
+  });
+}
