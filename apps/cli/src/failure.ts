@@ -1,6 +1,13 @@
 /** A problem that the operator can fix. Its message is one sentence that names the fix, and is shown without a stack. */
 export class Failure extends Error {}
 
+/** Ends the command with this code. Whatever there was to say has been said. */
+export class Exit extends Error {
+  constructor(readonly code: number) {
+    super(`Exit ${code}`);
+  }
+}
+
 /** Receives one line of progress. */
 export type Report = (line: string) => void;
 

@@ -36,3 +36,16 @@ export const postgresMajorMin = 14;
 export const pendingConnectionsMax = 4_096;
 
 export const testPollMs = 500;
+
+/** How often a run that is held up is looked at again. */
+export const runPollMs = 500;
+/** For how long a client goes on trying while the service is away, or asks it to slow down. */
+export const reconnectForMs = 90_000;
+export const reconnectMs = 1_000;
+/** Three times the interval of the event stream's keep-alive. */
+export const streamSilenceMs = 30_000;
+/** How long Ctrl-C waits to see the run stopped. */
+export const stopWaitMs = 15_000;
+export const uploadsAtOnce = 4;
+export const listedRunsDefault = 20;
+export const pageItems = 100;

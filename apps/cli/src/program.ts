@@ -1,16 +1,19 @@
 import { isOutage, limits, ServiceError } from "@roundtrip/service";
 import { Command, Option } from "commander";
 import { version } from "../../../package.json";
+import { plain } from "./client/terminal";
 import { apply } from "./commands/apply";
 import { recover } from "./commands/recover";
+import { interruptedCode, type RunOptions, run } from "./commands/run";
+import { type RunsOptions, request, runs } from "./commands/runs";
 import { type Role, start } from "./commands/start";
 import { type TestOptions, test } from "./commands/test";
 import { printNewToken, type TokenOptions } from "./commands/token";
 import { readConfig, type Variables } from "./config";
 import type { Context } from "./context";
-import { errorMessage, Failure, type Report } from "./failure";
+import { Exit, errorMessage, Failure, type Report } from "./failure";
 import type { Installation } from "./installation";
-import { signalEchoMs } from "./limits";
+import { listedRunsDefault, signalEchoMs } from "./limits";
 
 /** Runs the `roundtrip` command, and returns its exit code. */
 export async function runCli(args: string[], env: Variables, installation: Installation): Promise<number> {
@@ -20,6 +23,8 @@ export async function runCli(args: string[], env: Variables, installation: Insta
     await program(context, env).parseAsync(args, { from: "user" });
     return 0;
   } catch (error) {
+    if (error instanceof Exit) return error.code;
+    if (signal.aborted && args[0] === "run") return interruptedCode;
     // Being stopped is how `start` ends, at any stage; any other command has left its work undone.
     if (signal.aborted) return args[0] === "start" ? 0 : 1;
     console.error(explain(error));
@@ -42,6 +47,8 @@ function program(context: (report: Report) => Context, env: Variables): Command 
     .argument("<file>", "the config file")
     .option("--dry-run", "show the changes without saving them", false)
     .action((file: string, { dryRun }: { dryRun: boolean }) => apply(context(console.error), file, { dryRun, env }));
+
+  addClient(roundtrip, () => context(console.error));
 
   roundtrip
     .command("test")
@@ -73,8 +80,57 @@ function program(context: (report: Report) => Context, env: Variables): Command 
   return roundtrip;
 }
 
+const clientHelp = "\nROUNDTRIP_TOKEN holds your API token, and ROUNDTRIP_URL says where Roundtrip is.";
+const exitHelp = `
+Exit codes: 0 done, 1 refused or unreachable, 2 the run failed, 3 it paused,
+4 it waits for your approval, 5 someone stopped it, 130 Ctrl-C stopped it.`;
+
+/** The commands that go through the HTTP API, and so work from any machine. */
+function addClient(roundtrip: Command, context: () => Context): void {
+  roundtrip
+    .command("run")
+    .description("send a prompt to an agent, and print its answer as it comes")
+    .argument("[prompt...]", "without one, or with -, it is read from standard input")
+    .option("-a, --agent <name>", "needed if several are open to you")
+    .addOption(new Option("-t, --thread <id>", "go on in this thread").conflicts("agent"))
+    .option("-m, --model <ref>", "one of the agent's models, as provider/id")
+    .option("-e, --effort <level>", "how hard the model thinks, such as low or high")
+    .option(
+      "-f, --file <path>",
+      "a file or folder to add; may be repeated",
+      (path, all: string[]) => [...all, path],
+      [],
+    )
+    .option("-o, --out <folder>", "save the files that the run wrote here")
+    .option("--json", "print only the finished run, as JSON", false)
+    .option("--wait", "wait through a pause, or an approval that cannot be asked here", false)
+    .addHelpText("after", clientHelp + exitHelp)
+    .action((words: string[], options: RunOptions) => run(context(), words, options));
+
+  roundtrip
+    .command("runs")
+    .description("list the runs that you may see, newest first")
+    .option("--status <status>", "such as running, waiting or failed")
+    .option("--agent <name>")
+    .option("--person <email>")
+    .option("--search <words>", "in messages, replies, calls and results")
+    .option("--limit <count>", "how many", `${listedRunsDefault}`)
+    .option("--json", "print them as a JSON list", false)
+    .addHelpText("after", clientHelp)
+    .action((options: RunsOptions) => runs(context(), options));
+
+  roundtrip
+    .command("request")
+    .description("print the exact body of a request that a run sent to its model")
+    .argument("<run>", "the run's id")
+    .argument("<n>", "the request's number in the run, from 1")
+    .option("--reply", "print the provider's reply instead, as it was received", false)
+    .addHelpText("after", clientHelp)
+    .action((runId: string, n: string, options: { reply: boolean }) => request(context(), runId, n, options));
+}
+
 function explain(error: unknown): unknown {
-  if (error instanceof Failure || error instanceof ServiceError) return error.message;
+  if (error instanceof Failure || error instanceof ServiceError) return plain(error.message);
   if (!isOutage(error)) return error;
   return `The connection to Postgres was lost (${errorMessage(error).trim().split("\n").at(-1)}); try again when it is back.`;
 }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { startRoundAs, type TestsReport } from "@roundtrip/service";
 import { withDatabase, withService } from "../backend";
+import { dollars, requestsInWords } from "../client/terminal";
 import type { Variables } from "../config";
 import type { Context } from "../context";
 import { Failure } from "../failure";
@@ -54,5 +55,5 @@ function linesOf({ tests, rounds: [round, before] }: TestsReport): string[] {
 }
 
 function sizeOf({ requestCount, costMicroUsd }: Trial): string {
-  return `${requestCount} ${requestCount === 1 ? "request" : "requests"}, $${(costMicroUsd / 1e6).toFixed(4)}`;
+  return `${requestsInWords(requestCount)}, ${dollars(costMicroUsd)}`;
 }
