@@ -1,4 +1,4 @@
-import { httpStatusOf, isOutage, type Service, ServiceError, unavailable } from "@roundtrip/service";
+import { httpStatusOf, isOutage, type Service, ServiceError, TooFast, unavailable } from "@roundtrip/service";
 import { limits } from "./limits";
 
 /** An unexpected error can hold SQL, paths or credentials, so only the log gets its own words. */
@@ -26,6 +26,8 @@ export function errorResponse(service: Service, error: unknown): Response {
     return Response.json({ error: { code: "internal", message: internalMessage } }, { status: 500 });
   }
   const { code, message } = refusal;
-  const headers = code === "unauthorized" ? { "WWW-Authenticate": "Bearer" } : undefined;
+  const headers = new Headers();
+  if (code === "unauthorized") headers.set("WWW-Authenticate", "Bearer");
+  if (refusal instanceof TooFast) headers.set("Retry-After", `${refusal.retryAfterSeconds}`);
   return withRetryAfter(Response.json({ error: { code, message } }, { status: httpStatusOf[code], headers }));
 }

@@ -1,4 +1,6 @@
 export const limits = {
+  modelsWithoutSearchMax: 25,
+  schedulesPollMs: 3_000,
   queryFreshMs: 5_000,
   queryRetriesMax: 2,
   /** How often whatever failed in an outage is tried again. */

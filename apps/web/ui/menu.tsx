@@ -1,8 +1,14 @@
 "use client";
 
+import { Check } from "lucide-react";
 import { DropdownMenu as Radix } from "radix-ui";
 import type { ComponentProps, ReactNode } from "react";
 import { cn } from "./cn";
+
+const item = cn(
+  "flex cursor-pointer select-none items-center gap-2 rounded-md px-2 py-1.5 outline-none",
+  "data-highlighted:bg-selected data-disabled:opacity-45 [&_svg]:size-3.5 [&_svg]:shrink-0",
+);
 
 /** Not modal: an item often opens a dialog, and two modal layers fight over the focus. */
 export function Menu(props: ComponentProps<typeof Radix.Root>): ReactNode {
@@ -37,17 +43,7 @@ export function MenuItem({
   className,
   ...props
 }: ComponentProps<typeof Radix.Item> & { danger?: boolean }): ReactNode {
-  return (
-    <Radix.Item
-      className={cn(
-        "flex cursor-pointer select-none items-center gap-2 rounded-md px-2 py-1.5 outline-none",
-        "data-highlighted:bg-selected data-disabled:opacity-45 [&_svg]:size-3.5 [&_svg]:shrink-0",
-        danger && "text-wrong",
-        className,
-      )}
-      {...props}
-    />
-  );
+  return <Radix.Item className={cn(item, danger && "text-wrong", className)} {...props} />;
 }
 
 export function MenuLabel({ className, ...props }: ComponentProps<typeof Radix.Label>): ReactNode {
@@ -56,4 +52,17 @@ export function MenuLabel({ className, ...props }: ComponentProps<typeof Radix.L
 
 export function MenuSeparator(): ReactNode {
   return <Radix.Separator className="-mx-1 my-1 h-px bg-line" />;
+}
+
+export const MenuRadioGroup = Radix.RadioGroup;
+
+export function MenuRadioItem({ children, ...props }: ComponentProps<typeof Radix.RadioItem>): ReactNode {
+  return (
+    <Radix.RadioItem className={cn(item, "justify-between gap-4")} {...props}>
+      {children}
+      <Radix.ItemIndicator>
+        <Check aria-hidden />
+      </Radix.ItemIndicator>
+    </Radix.RadioItem>
+  );
 }

@@ -6,7 +6,7 @@ import { IconButton } from "./button";
 interface PaneHeaderProps {
   title: string;
   /** The list that this pane belongs to. */
-  list: "agents" | "approvals" | "connectors" | "folders";
+  list: "agents" | "approvals" | "connectors" | "folders" | "schedules";
   children?: ReactNode;
 }
 

@@ -19,6 +19,10 @@ export function folderPath(folder: string): string {
   return `/folders?${new URLSearchParams({ folder })}`;
 }
 
+export function schedulePath(schedule: string): string {
+  return `/schedules?${new URLSearchParams({ schedule })}`;
+}
+
 export function connectorPath(connector: string): string {
   return `/admin/connectors?${new URLSearchParams({ connector })}`;
 }

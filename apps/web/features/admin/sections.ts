@@ -2,6 +2,7 @@ export const adminSections = [
   { label: "People", href: "/admin/people" },
   { label: "Permissions", href: "/admin/permissions" },
   { label: "Budgets", href: "/admin/budgets" },
+  { label: "Providers", href: "/admin/providers" },
   { label: "Prices", href: "/admin/prices" },
   { label: "Instructions", href: "/admin/instructions" },
   { label: "Connectors", href: "/admin/connectors" },

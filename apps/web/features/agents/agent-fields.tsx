@@ -1,13 +1,13 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { useController, useFormContext, useFormState, useWatch } from "react-hook-form";
-import { Field, Input, Select, Textarea } from "@/ui/field";
+import { useController, useFormContext, useFormState } from "react-hook-form";
+import { MountsField } from "@/features/folders/mounts-field";
+import { Field, Input, Textarea } from "@/ui/field";
 import { Checkbox } from "@/ui/form-parts";
 import { NamesInput } from "@/ui/names-input";
 import type { Agent, AgentOptions, AgentValues } from "./agent-values";
-import { FoldersField } from "./folders-field";
-import { isDemoModel, modelLabel } from "./model-label";
+import { ModelField, OtherModelFields } from "./model-fields";
 
 export function AgentFields({ agent, options }: { agent: Agent | undefined; options: AgentOptions }): ReactNode {
   const { register } = useFormContext<AgentValues>();
@@ -38,7 +38,7 @@ export function AgentFields({ agent, options }: { agent: Agent | undefined; opti
         <Textarea rows={8} className="field-sizing-content max-h-[60dvh] min-h-36" {...register("instructions")} />
       </Field>
       <ToolsField toolSets={options.toolSets} />
-      <CheaperField models={options.models} />
+      <OtherModelFields models={options.models} />
       <FoldersField known={options.folders} />
       <fieldset className="min-w-0">
         <legend className="font-medium">Limits for each run</legend>
@@ -65,43 +65,6 @@ export function AgentFields({ agent, options }: { agent: Agent | undefined; opti
       <MaskingField />
       <GroupsField />
     </>
-  );
-}
-
-function ModelField({ models }: Pick<AgentOptions, "models">): ReactNode {
-  const { field, fieldState } = useController<AgentValues, "model">({ name: "model" });
-  const hint = isDemoModel(field.value) && "The script answers only its own tasks and ignores the instructions.";
-  return (
-    <Field label="Model" hint={hint} error={fieldState.error?.message}>
-      <Select {...field}>
-        {!models.some(({ ref }) => ref === field.value) && (
-          <option value={field.value}>
-            {field.value ? `${modelLabel(field.value)} (not connected)` : "No model is connected"}
-          </option>
-        )}
-        {models.map(({ ref, label }) => (
-          <option key={ref} value={ref}>
-            {label}
-          </option>
-        ))}
-      </Select>
-    </Field>
-  );
-}
-
-function CheaperField({ models }: Pick<AgentOptions, "models">): ReactNode {
-  const { field } = useController<AgentValues, "cheaperModel">({ name: "cheaperModel" });
-  const own = useWatch<AgentValues, "model">({ name: "model" });
-  const siblings = models.map(({ ref }) => ref).filter((ref) => ref !== own && ref.split("/")[0] === own.split("/")[0]);
-  return (
-    <Field label="Subagents and summaries" hint="They can use a cheaper model of the same provider.">
-      <Select {...field}>
-        <option value="">The agent's own model</option>
-        {[...new Set([field.value, ...siblings])].filter(Boolean).map((ref) => (
-          <option key={ref}>{ref}</option>
-        ))}
-      </Select>
-    </Field>
   );
 }
 
@@ -145,6 +108,12 @@ function ToolsField({ toolSets }: Pick<AgentOptions, "toolSets">): ReactNode {
       </div>
     </fieldset>
   );
+}
+
+function FoldersField({ known }: { known: string[] }): ReactNode {
+  const { field } = useController<AgentValues, "folders">({ name: "folders" });
+  const hint = "Mounted in all its threads, for those people to whom the folder is open.";
+  return <MountsField hint={hint} known={known} mounts={field.value} onChange={field.onChange} />;
 }
 
 function MaskingField(): ReactNode {

@@ -4,6 +4,9 @@ import { changedParts, reapply, toSaveInput, toValues } from "./agent-values";
 const definition = {
   description: "Answers questions.",
   model: "anthropic/claude-sonnet-5-6",
+  models: ["home/qwen3"],
+  effort: "high",
+  fallbackModel: "home/qwen3",
   instructions: "Be brief.",
   tools: ["files", "shop.*"],
   limits: { requests: 50, minutes: 30, usd: 0.5 },

@@ -1,3 +1,4 @@
+import { Effort } from "@roundtrip/harness/journal";
 import { readAmount } from "@roundtrip/harness/views";
 import { z } from "zod";
 import type { Inputs, Outputs } from "@/ui/trpc";
@@ -12,6 +13,9 @@ export const AgentValues = z.object({
   name: z.string(),
   description: z.string(),
   model: z.string(),
+  models: z.array(z.string()),
+  effort: z.string(),
+  fallbackModel: z.string(),
   cheaperModel: z.string(),
   instructions: z.string(),
   tools: z.array(z.string()),
@@ -58,6 +62,9 @@ export function toValues(
   {
     description,
     model,
+    models = [],
+    effort,
+    fallbackModel = "",
     cheaperModel = "",
     instructions,
     tools,
@@ -71,6 +78,9 @@ export function toValues(
     name,
     description,
     model,
+    models,
+    effort: effort ?? "",
+    fallbackModel,
     cheaperModel,
     // A textarea reports every line break as \n, which must not count as an edit.
     instructions: instructions.replace(/\r\n?/g, "\n"),
@@ -96,11 +106,15 @@ export function toSaveInput({
   usd,
   tokens,
   groups,
+  effort,
+  fallbackModel,
   cheaperModel,
   ...rest
 }: AgentValues): Inputs["agents"]["save"] {
   return {
     ...rest,
+    effort: Effort.safeParse(effort).data,
+    fallbackModel: fallbackModel || undefined,
     cheaperModel: cheaperModel || undefined,
     limits: {
       requests: Number(requests),
@@ -116,6 +130,9 @@ const parts: Record<keyof AgentValues, string> = {
   name: "name",
   description: "description",
   model: "model",
+  models: "other models",
+  effort: "effort",
+  fallbackModel: "fallback",
   cheaperModel: "cheaper model",
   instructions: "instructions",
   tools: "tools",

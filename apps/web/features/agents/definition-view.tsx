@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { effortNames } from "@/features/providers/words";
 import { Badge } from "@/ui/badge";
 import { Fact } from "@/ui/facts";
 import { formatCount, formatMicroUsd } from "@/ui/format";
@@ -25,6 +26,17 @@ export function DefinitionView({ definition, children }: DefinitionViewProps): R
         {description && <p className="text-reading">{description}</p>}
         <dl className="divide-y rounded-lg border">
           <Fact term="Model">{isDemoModel(model) ? <DemoBadge /> : <span className="font-mono">{model}</span>}</Fact>
+          {definition.effort && <Fact term="Effort">{effortNames[definition.effort]}</Fact>}
+          {definition.models && (
+            <Fact term="Other choices">
+              <Names names={definition.models} />
+            </Fact>
+          )}
+          {definition.fallbackModel && (
+            <Fact term="Fallback">
+              <span className="font-mono">{definition.fallbackModel}</span>
+            </Fact>
+          )}
           {definition.cheaperModel && (
             <Fact term="Cheaper model">
               <span className="font-mono">{definition.cheaperModel}</span>

@@ -4,6 +4,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useSearchParams } from "next/navigation";
 import { type ReactNode, useEffect, useState } from "react";
 import { toast } from "sonner";
+import { isDemoModel } from "@/features/agents/model-label";
 import { DropZone } from "@/features/files/drop-zone";
 import type { PickedFile } from "@/features/files/picked";
 import { idOf } from "@/features/files/place";
@@ -17,6 +18,7 @@ import { ErrorState, ListSkeleton } from "@/ui/states";
 import { type Outputs, useTRPC } from "@/ui/trpc";
 import { ThreadsButton } from "./chat-shell";
 import { Composer } from "./composer/composer";
+import type { ModelPick } from "./composer/model-picker";
 import { useSend } from "./composer/use-send";
 import { DemoTasks } from "./demo-tasks";
 import { NoModelNotice } from "./no-model-notice";
@@ -111,7 +113,11 @@ function Heading({
 }
 
 function FirstMessage({ agent }: { agent: Agent }): ReactNode {
-  const { getThreadId, open } = useNewThread(agent.name);
+  const [picked, setPicked] = useState<ModelPick & { agent: string }>();
+  const pick = picked?.agent === agent.name ? { model: picked.model, effort: picked.effort } : undefined;
+  const { model, effort } = pick ?? { model: agent.choices[0]?.model ?? agent.model, effort: agent.effort ?? null };
+  const onPick = (next: ModelPick): void => setPicked({ ...next, agent: agent.name });
+  const { getThreadId, open } = useNewThread(agent.name, pick);
   const sender = useSend({
     draftKey: newThreadKey,
     destination: `${newThreadKey}.${agent.name}`,
@@ -136,7 +142,13 @@ function FirstMessage({ agent }: { agent: Agent }): ReactNode {
 
   return (
     <>
-      <Composer draftKey={newThreadKey} agent={agent} sender={sender} onFiles={addFiles} />
+      <Composer
+        draftKey={newThreadKey}
+        agent={{ ...agent, model, isDemo: isDemoModel(model) }}
+        picking={{ model, effort, choices: agent.choices, onPick }}
+        sender={sender}
+        onFiles={addFiles}
+      />
       <DropZone to="this thread" onFiles={addFiles} />
     </>
   );

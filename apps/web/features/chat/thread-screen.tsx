@@ -27,6 +27,7 @@ import { useRefreshBudgets } from "./budget/use-my-budgets";
 import { Composer } from "./composer/composer";
 import { CostLine } from "./composer/cost-line";
 import { useMovedModel } from "./composer/use-outlook";
+import { useSavedPick } from "./composer/use-saved-pick";
 import { type Sender, useSend } from "./composer/use-send";
 import { Conversation } from "./conversation/conversation";
 import { LostThread } from "./lost-thread";
@@ -108,10 +109,11 @@ interface ChatProps {
 function Chat({ threadId, thread, view, isLive }: ChatProps): ReactNode {
   const { scroller, isStuck, stick } = useStickToBottom();
   const uploads = useUploadQueue();
+  const { pick, saved } = useSavedPick(threadId);
   const sender = useSend({
     draftKey: threadId,
     destination: threadId,
-    getThreadId: async () => threadId,
+    getThreadId: () => saved().then(() => threadId),
     onSent: stick,
   });
   useForgetOutage(sender, isLive);
@@ -155,6 +157,7 @@ function Chat({ threadId, thread, view, isLive }: ChatProps): ReactNode {
             <Composer
               draftKey={threadId}
               agent={{ ...thread.agent, model: movedModel ?? thread.agent.model }}
+              picking={{ ...thread.agent, onPick: pick }}
               sender={sender}
               onFiles={addFiles}
               workingRun={current && !isOthersTurn && isWorking(current.status) ? current : undefined}

@@ -3,6 +3,7 @@ import { useRouter } from "next/navigation";
 import { useLayoutEffect, useRef } from "react";
 import { useTRPC, useTRPCClient } from "@/ui/trpc";
 import { moveDraft } from "./composer/drafts";
+import type { ModelPick } from "./composer/model-picker";
 
 export const newThreadKey = "new";
 
@@ -12,12 +13,12 @@ interface NewThread {
   open(threadId: string): Promise<void>;
 }
 
-export function useNewThread(agent: string): NewThread {
+export function useNewThread(agent: string, pick?: ModelPick): NewThread {
   const trpc = useTRPC();
   const client = useTRPCClient();
   const queryClient = useQueryClient();
   const router = useRouter();
-  const creation = useRef<{ agent: string; threadId: Promise<string> } | null>(null);
+  const creation = useRef<{ of: string; threadId: Promise<string> } | null>(null);
   const opened = useRef<string | null>(null);
 
   // The draft follows only as this page goes, so that it survives a failed send and holds every last keystroke.
@@ -30,7 +31,7 @@ export function useNewThread(agent: string): NewThread {
 
   async function create(): Promise<string> {
     try {
-      const { id } = await client.threads.create.mutate({ agent });
+      const { id } = await client.threads.create.mutate({ agent, ...pick });
       void queryClient.invalidateQueries(trpc.threads.list.pathFilter());
       return id;
     } catch (error) {
@@ -41,7 +42,8 @@ export function useNewThread(agent: string): NewThread {
 
   return {
     getThreadId() {
-      if (creation.current?.agent !== agent) creation.current = { agent, threadId: create() };
+      const of = JSON.stringify([agent, pick]);
+      if (creation.current?.of !== of) creation.current = { of, threadId: create() };
       return creation.current.threadId;
     },
     async open(threadId) {

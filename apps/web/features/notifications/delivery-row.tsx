@@ -31,6 +31,9 @@ const events: Record<Delivery["event"], string> = {
   "appeal.made": "More asked for",
   "appeal.granted": "Topped up",
   "appeal.declined": "Top-up declined",
+  "schedule.done": "Answer ready",
+  "schedule.paused": "Schedule paused",
+  "schedule.failed": "Schedule failed",
   test: "Test",
 };
 

@@ -55,8 +55,8 @@ function Prices({ list: { models, builtInDate, hasDollarBudget } }: { list: Pric
       )}
       <PriceTable models={models} />
       <p className="text-meta text-text-3">
-        Built-in prices are Anthropic's list prices as of {builtInDate}. A run that is at work keeps its price until it
-        pauses, waits or ends.
+        Built-in prices are Anthropic's list prices as of {builtInDate}, and nothing for a model on your own server. A
+        run that is at work keeps its price until it pauses, waits or ends.
       </p>
       {edited && (
         <Dialog

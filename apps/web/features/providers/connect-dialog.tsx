@@ -33,7 +33,7 @@ function ProviderChoice(): ReactNode {
   if (!providers.data)
     return <ErrorState title="The providers did not load" error={providers.error} onRetry={providers.refetch} />;
 
-  const stored = providers.data.filter(({ kind }) => kind === "anthropic");
+  const stored = providers.data;
   const name = chosen ?? stored[0]?.name ?? "";
 
   function open(agent: string): void {
@@ -57,7 +57,7 @@ function ProviderChoice(): ReactNode {
         key={name}
         provider={stored.find((provider) => provider.name === name)}
         takenNames={providers.data.map((provider) => provider.name)}
-        onConnected={open}
+        onAgent={open}
       />
     </div>
   );

@@ -9,7 +9,14 @@ import { messageOf, statusOf } from "@/ui/errors";
 import { Notice } from "@/ui/notice";
 import { type Outputs, useTRPC } from "@/ui/trpc";
 import { useHydrated } from "@/ui/use-hydrated";
-import { type Connection, connectionSchema, type Provider, startingConnection } from "./connection";
+import {
+  type Connection,
+  connectionSchema,
+  endpointOf,
+  needsKey,
+  type Provider,
+  startingConnection,
+} from "./connection";
 import { CredentialFields } from "./credential-fields";
 import { ModelChoice, TypedModel } from "./model-choice";
 
@@ -18,10 +25,12 @@ interface ConnectFormProps {
   provider?: Provider;
   /** The names that a new provider cannot have. */
   takenNames?: string[];
-  onConnected(agent: string): void;
+  /** Given this, an Assistant is made on the model too. */
+  onAgent?(agent: string): void;
+  onConnected?(): void;
 }
 
-export function ConnectForm({ provider, takenNames = [], onConnected }: ConnectFormProps): ReactNode {
+export function ConnectForm({ provider, takenNames = [], onAgent, onConnected }: ConnectFormProps): ReactNode {
   const trpc = useTRPC();
   const queryClient = useQueryClient();
   const hydrated = useHydrated();
@@ -39,31 +48,38 @@ export function ConnectForm({ provider, takenNames = [], onConnected }: ConnectF
 
   async function testKey(): Promise<void> {
     if (!(await form.trigger(["name", "apiKey", "baseUrl"], { shouldFocus: true }))) return;
-    const { apiKey, baseUrl } = form.getValues();
+    const { service, apiKey, baseUrl } = form.getValues();
     connect.reset();
     discover.mutate(
-      { provider: provider?.name, apiKey: apiKey.trim() || undefined, baseUrl: baseUrl.trim() || undefined },
+      {
+        ...endpointOf(service),
+        provider: provider?.name,
+        apiKey: apiKey.trim() || undefined,
+        baseUrl: baseUrl.trim() || undefined,
+      },
       { onSuccess: ({ models }) => form.setValue("model", preferredModel(models, provider)) },
     );
   }
 
-  const save = form.handleSubmit(({ name, apiKey, baseUrl, model, contextTokens }) => {
+  const save = form.handleSubmit(({ service, name, apiKey, baseUrl, model, contextTokens }) => {
     const found = listed?.models.find(({ id }) => id === model);
     connect.mutate({
+      ...{ ...found?.entry, ...endpointOf(service), withAgent: onAgent !== undefined },
       name: name || undefined,
       apiKey: apiKey || undefined,
       baseUrl: baseUrl || undefined,
       model,
-      contextTokens: (found ? found.contextTokens : Number(contextTokens)) || undefined,
+      contextTokens: found?.contextTokens || Number(contextTokens) || undefined,
     });
   });
 
   async function finish({ agent }: Outputs["providers"]["connect"]): Promise<void> {
     await Promise.all([
       queryClient.invalidateQueries({ ...trpc.agents.pathFilter(), refetchType: "all" }),
-      queryClient.invalidateQueries({ ...trpc.providers.pathFilter(), refetchType: "none" }),
+      queryClient.invalidateQueries({ ...trpc.providers.pathFilter(), refetchType: agent ? "none" : "active" }),
     ]);
-    onConnected(agent);
+    if (agent) onAgent?.(agent);
+    onConnected?.();
   }
 
   function forgetTest(): void {
@@ -80,8 +96,8 @@ export function ConnectForm({ provider, takenNames = [], onConnected }: ConnectF
   return (
     <FormProvider {...form}>
       <form method="post" noValidate onSubmit={submit} className="flex flex-col gap-4">
-        <CredentialFields provider={provider} asksName={!provider && takenNames.length > 0} onChange={forgetTest} />
-        {listed && <ModelChoice models={listed.models} pricesDate={listed.pricesDate} />}
+        <CredentialFields provider={provider} takenNames={takenNames} onChange={forgetTest} />
+        {listed && <ModelChoice {...listed} />}
         {tested && !listed && <TypedModel error={discover.error} onRetest={testKey} />}
         {keyRefused && <Notice tone="wrong">{messageOf(discover.error)}</Notice>}
         {connect.error && <Notice tone="wrong">{messageOf(connect.error)}</Notice>}
@@ -93,7 +109,13 @@ export function ConnectForm({ provider, takenNames = [], onConnected }: ConnectF
           disabled={!hydrated}
           loading={discover.isPending || connect.isPending || connect.isSuccess}
         >
-          {!tested ? "Test key" : listed ? "Connect" : "Connect anyway"}
+          {!tested
+            ? needsKey(form.watch("service"))
+              ? "Test key"
+              : "Find models"
+            : listed
+              ? "Connect"
+              : "Connect anyway"}
         </Button>
       </form>
     </FormProvider>
@@ -101,7 +123,14 @@ export function ConnectForm({ provider, takenNames = [], onConnected }: ConnectF
 }
 
 /** The model already in use, else a mid-priced one: a newcomer should not land on the dearest by default. */
-function preferredModel(models: { id: string }[], provider: Provider | undefined): string {
+function preferredModel(models: { id: string; tools?: boolean }[], provider: Provider | undefined): string {
   const inUse = models.find(({ id }) => provider?.models.some((stored) => stored.id === id));
-  return (inUse ?? models.find(({ id }) => id.includes("sonnet")) ?? models[0])?.id ?? "";
+  return (
+    (
+      inUse ??
+      models.find(({ id }) => id.includes("sonnet")) ??
+      models.find(({ tools }) => tools !== false) ??
+      models[0]
+    )?.id ?? ""
+  );
 }

@@ -1,20 +1,31 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { useFormContext, useFormState } from "react-hook-form";
-import { Field, Input } from "@/ui/field";
+import { useFormContext, useFormState, useWatch } from "react-hook-form";
+import { Field, Input, Select } from "@/ui/field";
 import { SecretInput } from "@/ui/secret-input";
-import type { Connection, Provider } from "./connection";
+import {
+  type Connection,
+  needsKey,
+  type Provider,
+  type ServiceName,
+  serviceNames,
+  services,
+  usualName,
+} from "./connection";
 
 interface CredentialFieldsProps {
   provider: Provider | undefined;
-  asksName: boolean;
+  takenNames: string[];
   /** Called when the key or the address changes, which voids an earlier test. */
   onChange(): void;
 }
 
-export function CredentialFields({ provider, asksName, onChange }: CredentialFieldsProps): ReactNode {
-  const { register, clearErrors } = useFormContext<Connection>();
+export function CredentialFields({ provider, takenNames, onChange }: CredentialFieldsProps): ReactNode {
+  const { register, clearErrors, reset } = useFormContext<Connection>();
+  const service = useWatch<Connection, "service">({ name: "service" });
+  const { label, baseUrl: usualAddress, ownAddress, isLocal } = services[service];
+  const asksName = !provider && takenNames.length > 0;
   const { errors } = useFormState<Connection>();
 
   function changed(field: "apiKey" | "baseUrl"): void {
@@ -22,8 +33,25 @@ export function CredentialFields({ provider, asksName, onChange }: CredentialFie
     onChange();
   }
 
+  /** A key that was typed for one service must not go to another. */
+  function choose(next: ServiceName): void {
+    reset({ service: next, name: usualName(next, takenNames), apiKey: "", baseUrl: "", model: "", contextTokens: "" });
+    onChange();
+  }
+
   return (
     <>
+      {!provider && (
+        <Field label="Service">
+          <Select value={service} onChange={({ target }) => choose(target.value as ServiceName)}>
+            {serviceNames.map((name) => (
+              <option key={name} value={name}>
+                {name === "other" ? "Another OpenAI-compatible server" : services[name].label}
+              </option>
+            ))}
+          </Select>
+        </Field>
+      )}
       {asksName && (
         <Field label="Name" hint="Agents refer to its models as name/model." error={errors.name?.message}>
           <Input
@@ -35,10 +63,10 @@ export function CredentialFields({ provider, asksName, onChange }: CredentialFie
         </Field>
       )}
       <Field
-        label="Anthropic API key"
-        optional={provider !== undefined}
+        label={needsKey(service) ? `${label} API key` : "API key"}
+        optional={provider !== undefined || !needsKey(service)}
         hint={
-          provider
+          provider?.hasKey
             ? "Leave it empty to keep the stored key. A new key replaces it for every agent."
             : "Stored encrypted, and never shown again."
         }
@@ -47,20 +75,24 @@ export function CredentialFields({ provider, asksName, onChange }: CredentialFie
         <SecretInput
           autoComplete="off"
           autoFocus={!provider && !asksName}
-          placeholder={provider ? "The stored key" : "sk-ant-…"}
+          placeholder={provider?.hasKey ? "The stored key" : service === "anthropic" ? "sk-ant-…" : undefined}
           {...register("apiKey", { onChange: () => changed("apiKey") })}
         />
       </Field>
       <Field
         label="Address"
-        optional
-        hint="Only for a gateway or proxy that speaks Anthropic's API."
+        optional={!ownAddress}
+        hint={
+          ownAddress || isLocal
+            ? "As Roundtrip's server reaches it."
+            : `Only for a gateway or proxy in front of ${label}.`
+        }
         error={errors.baseUrl?.message}
       >
         <Input
           type="url"
           autoComplete="off"
-          placeholder={provider?.baseUrl ?? "https://api.anthropic.com"}
+          placeholder={provider?.baseUrl ?? usualAddress}
           {...register("baseUrl", { onChange: () => changed("baseUrl") })}
         />
       </Field>

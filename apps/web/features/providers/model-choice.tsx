@@ -6,56 +6,51 @@ import { useFormContext, useFormState } from "react-hook-form";
 import { Button } from "@/ui/button";
 import { messageOf } from "@/ui/errors";
 import { Field, Input } from "@/ui/field";
-import { formatCount, formatTokensShort } from "@/ui/format";
+import { formatCount } from "@/ui/format";
 import { Notice } from "@/ui/notice";
-import type { Outputs } from "@/ui/trpc";
 import type { Connection } from "./connection";
-
-type Discovery = Outputs["providers"]["discover"];
-
-const dollars = new Intl.NumberFormat("en-US", {
-  style: "currency",
-  currency: "USD",
-  trailingZeroDisplay: "stripIfInteger",
-});
+import { type Discovery, FoundList, FoundRow, useModelSearch } from "./found-models";
 
 export function ModelChoice({ models, pricesDate }: Discovery): ReactNode {
   const { register, watch } = useFormContext<Connection>();
-  const chosen = watch("model");
+  const [chosen, service] = watch(["model", "service"]);
+  const { shown, searchBox } = useModelSearch(models);
   return (
-    <div role="radiogroup" aria-label="Model" className="flex flex-col gap-1.5">
-      <div className="flex items-center justify-between">
-        <span className="font-medium">Model</span>
-        <span role="status" className="flex items-center gap-1 text-environment text-meta">
-          <Check aria-hidden className="size-3" />
-          The key works · {formatCount(models.length, "model")}
-        </span>
+    <>
+      <div role="radiogroup" aria-label="Model" className="flex flex-col gap-1.5">
+        <div className="flex items-center justify-between">
+          <span className="font-medium">Model</span>
+          <span role="status" className="flex items-center gap-1 text-environment text-meta">
+            <Check aria-hidden className="size-3" />
+            {service === "anthropic" ? "The key works" : "The server answers"} · {formatCount(models.length, "model")}
+          </span>
+        </div>
+        {searchBox}
+        <FoundList>
+          {shown.map((model) => (
+            <FoundRow key={model.id} model={model} ref={model.id === chosen ? reveal : undefined}>
+              <input type="radio" value={model.id} className="size-3.5 shrink-0" {...register("model")} />
+            </FoundRow>
+          ))}
+        </FoundList>
+        <p className="text-meta text-text-3">
+          Prices are per million tokens in / out{pricesDate && `, as of ${pricesDate}`}.
+        </p>
       </div>
-      <div className="max-h-58 divide-y overflow-y-auto rounded-md border">
-        {models.map(({ id, label, contextTokens, price }) => (
-          <label
-            key={id}
-            ref={id === chosen ? reveal : undefined}
-            className="flex cursor-pointer items-center gap-3 px-3 py-1.5 hover:bg-subtle has-checked:bg-selected"
-          >
-            <input type="radio" value={id} className="size-3.5 shrink-0" {...register("model")} />
-            <span className="flex min-w-0 flex-1 flex-col">
-              <span className="truncate font-medium">{label}</span>
-              {id !== label && <span className="truncate font-mono text-meta text-text-3">{id}</span>}
-            </span>
-            <span className="flex shrink-0 flex-col text-right tabular-nums">
-              <span className="text-text-2">
-                {price ? `${dollars.format(price.input)} / ${dollars.format(price.output)}` : "No known price"}
-              </span>
-              {contextTokens ? (
-                <span className="text-meta text-text-3">{formatTokensShort(contextTokens)} context</span>
-              ) : null}
-            </span>
-          </label>
-        ))}
-      </div>
-      <p className="text-meta text-text-3">Prices are per million tokens in / out, as of {pricesDate}.</p>
-    </div>
+      {models.find(({ id }) => id === chosen)?.contextTokens === null && (
+        <WindowField hint="The server does not say how much this model can hold. It can be set later, under Providers." />
+      )}
+    </>
+  );
+}
+
+function WindowField({ hint }: { hint?: string }): ReactNode {
+  const { register } = useFormContext<Connection>();
+  const { errors } = useFormState<Connection>();
+  return (
+    <Field label="Context tokens" optional hint={hint} error={errors.contextTokens?.message}>
+      <Input inputMode="numeric" autoComplete="off" {...register("contextTokens")} />
+    </Field>
   );
 }
 
@@ -90,9 +85,7 @@ export function TypedModel({ error, onRetest }: { error: unknown; onRetest(): vo
             {...register("model")}
           />
         </Field>
-        <Field label="Context tokens" optional error={errors.contextTokens?.message}>
-          <Input inputMode="numeric" autoComplete="off" {...register("contextTokens")} />
-        </Field>
+        <WindowField />
       </div>
     </>
   );

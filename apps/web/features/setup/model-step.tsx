@@ -22,7 +22,7 @@ export function ModelStep(): ReactNode {
       aside={<Steps current="Model" />}
       footer={<DemoOffer />}
     >
-      <ConnectForm onConnected={(agent) => router.replace(firstBudgetsPath(agent))} />
+      <ConnectForm onAgent={(agent) => router.replace(firstBudgetsPath(agent))} />
     </SoloPage>
   );
 }

@@ -1,6 +1,6 @@
 "use client";
 
-import { LogOut, UserRound } from "lucide-react";
+import { BookOpen, CalendarClock, LogOut, UserRound } from "lucide-react";
 import Link from "next/link";
 import { signOut } from "next-auth/react";
 import type { ReactNode } from "react";
@@ -30,10 +30,22 @@ export function AccountMenu(): ReactNode {
           </p>
         </MenuLabel>
         <MenuSeparator />
+        <MenuItem asChild className="md:hidden">
+          <Link href="/schedules" prefetch={false}>
+            <CalendarClock />
+            Schedules
+          </Link>
+        </MenuItem>
         <MenuItem asChild>
           <Link href="/account">
             <UserRound />
             Account and API tokens
+          </Link>
+        </MenuItem>
+        <MenuItem asChild>
+          <Link href="/docs/api" prefetch={false}>
+            <BookOpen />
+            API reference
           </Link>
         </MenuItem>
         <MenuItem onSelect={leave}>

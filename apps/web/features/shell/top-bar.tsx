@@ -6,6 +6,7 @@ import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { WaitingBadge } from "@/features/approvals/waiting-badge";
 import { AppealsBadge } from "@/features/top-ups/appeals-badge";
+import { cn } from "@/ui/cn";
 import { Logo } from "@/ui/logo";
 import { AccountMenu } from "./account-menu";
 import { Palette } from "./palette";
@@ -15,6 +16,8 @@ const sections = [
   { label: "Chat", href: "/", paths: /^\/($|threads\/)/ },
   { label: "Runs", href: "/runs", paths: /^\/runs/ },
   { label: "Folders", href: "/folders", paths: /^\/folders/, PhoneIcon: Folder },
+  // A phone has no room for it here, and has it in the account menu.
+  { label: "Schedules", href: "/schedules", paths: /^\/schedules/, isWideOnly: true },
   { label: "Approvals", href: "/approvals", paths: /^\/approvals/, badge: <WaitingBadge /> },
   { label: "Usage", href: "/usage", paths: /^\/usage/ },
   { label: "Agents", href: "/agents", paths: /^\/agents/ },
@@ -45,13 +48,16 @@ export function TopBar(): ReactNode {
         aria-label="Main"
         className="-my-1 mr-auto flex min-w-0 gap-0.5 overflow-x-auto p-1 max-sm:gap-0 max-sm:text-meta"
       >
-        {shown.map(({ label, href, paths, badge, PhoneIcon }) => (
+        {shown.map(({ label, href, paths, badge, PhoneIcon, isWideOnly }) => (
           <Link
             key={href}
             href={href}
             prefetch={false}
             aria-current={paths.test(pathname) ? "page" : undefined}
-            className="relative flex items-center gap-1.5 rounded-md px-1 py-1 text-text-2 sm:px-2.5 hover:text-text aria-[current]:bg-selected aria-[current]:font-medium aria-[current]:text-text"
+            className={cn(
+              "relative flex items-center gap-1.5 rounded-md px-1 py-1 text-text-2 sm:px-2.5 hover:text-text aria-[current]:bg-selected aria-[current]:font-medium aria-[current]:text-text",
+              isWideOnly && "max-md:hidden",
+            )}
           >
             {PhoneIcon && <PhoneIcon aria-hidden className="size-3.5 sm:hidden" />}
             <span className={PhoneIcon && "max-sm:sr-only"}>{label}</span>

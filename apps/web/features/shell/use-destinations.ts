@@ -3,6 +3,7 @@ import {
   Activity,
   Bot,
   Cable,
+  CalendarClock,
   ChartColumn,
   Folder,
   Hand,
@@ -38,11 +39,13 @@ const newThread: Destination = { href: "/", label: "New thread", icon: Plus };
 const approvals: Destination = { href: "/approvals", label: "Approvals", icon: Hand };
 const runs: Destination = { href: "/runs", label: "Runs", icon: Activity };
 const folders: Destination = { href: "/folders", label: "Folders", icon: Folder };
+const schedules: Destination = { href: "/schedules", label: "Schedules", icon: CalendarClock };
 const usage: Destination = { href: "/usage", label: "Usage", icon: ChartColumn };
 const adminActions: Destination[] = [
   { href: "/admin/people?invite=1", label: "Invite people", icon: UserPlus },
   { href: "/agents?new=1", label: "New agent", icon: Bot },
   { href: "/agents?connect=1", label: "Connect a model", icon: Plug },
+  { href: "/admin/providers", label: "Providers", icon: Plug },
   { href: "/admin/connectors?new=1", label: "New connector", icon: Cable },
   { href: "/admin/budgets?new=1", label: "New budget", icon: Wallet },
 ];
@@ -84,7 +87,9 @@ export function useDestinations(search: string): Destinations {
   const groups = [
     {
       heading: "Actions",
-      destinations: [newThread, runs, folders, approvals, usage, ...(isAdmin ? adminActions : [])].filter(matches),
+      destinations: [newThread, runs, folders, schedules, approvals, usage, ...(isAdmin ? adminActions : [])].filter(
+        matches,
+      ),
     },
     // Enter must never open a thread left over from an earlier search.
     { heading: "Threads", destinations: behind ? found.filter(matches) : found },

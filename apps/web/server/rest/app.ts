@@ -3,13 +3,14 @@ import { type Handler, Hono } from "hono";
 import { z } from "zod";
 import { errorResponse, logFailure } from "../failure";
 import { lastingCallerOf, openLiveStream } from "../live";
+import { countRequest } from "../rate-limit";
 import { getService } from "../service";
 import { download, downloadExport } from "./download";
 import { eventStream } from "./event-stream";
 import { inputReader } from "./input";
 import { describeApi } from "./openapi";
-import { basePath, type Route } from "./route";
-import { routes } from "./routes";
+import { basePath, type Route, referencePath } from "./route";
+import { routes, sections } from "./routes";
 
 interface Env {
   Bindings: { service: Service };
@@ -36,7 +37,7 @@ app.get("/api/health", async ({ env: { service } }) => {
   return Response.json({ status: "ok" });
 });
 
-app.get(`${basePath}/openapi.json`, () => Response.json(describeApi(routes)));
+app.get(`${basePath}/openapi.json`, ({ env }) => Response.json(describeApi(sections, env.service.settings.url)));
 
 for (const route of routes) {
   const pattern = route.path.replace(/\{(\w+)\}/g, (_, field) => (field === "path" ? ":path{.+}" : `:${field}`));
@@ -44,7 +45,7 @@ for (const route of routes) {
 }
 
 app.notFound(({ req, env }) => {
-  const advice = `No route has this address and the method ${req.method}. ${basePath}/openapi.json lists them all.`;
+  const advice = `No route has this address and the method ${req.method}. ${referencePath} and ${basePath}/openapi.json list them all.`;
   return errorResponse(env.service, new ServiceError("not_found", advice));
 });
 
@@ -59,6 +60,7 @@ function handlerOf(route: Route): Handler<Env> {
     if (!sender.person && route.operation.access !== "anyone") {
       throw new ServiceError("unauthorized", "Send a valid API token in the header `Authorization: Bearer TOKEN`.");
     }
+    await countRequest(sender, route.operation, route.method === "get" ? "read" : "write");
     const input = await readInput(req);
     // A body can take minutes to arrive, and its sender may have lost their access meanwhile.
     const caller = route.body ? await lastingCallerOf(service, req.raw) : sender;

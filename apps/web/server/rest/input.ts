@@ -10,10 +10,12 @@ type Fields = Record<string, unknown>;
 export function inputReader(route: Route): (request: HonoRequest) => Promise<Fields> {
   const { properties = {} } = jsonSchemaOf(route.operation.input, "input");
 
-  /** Addresses and headers hold only text, so a field that wants a number gets one if its text spells one. */
+  /** Addresses and headers hold only text, so a field that wants a number or a boolean gets one if its text spells one. */
   function typed([field, text]: [string, string]): [string, unknown] {
     const schema = properties[field];
     const isNumber = typeof schema === "object" && (schema.type === "integer" || schema.type === "number");
+    if (typeof schema === "object" && schema.type === "boolean" && /^(true|false)$/.test(text))
+      return [field, text === "true"];
     return [field, isNumber && /^-?\d+(?:\.\d+)?$/.test(text) ? Number(text) : text];
   }
 

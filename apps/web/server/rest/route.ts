@@ -21,6 +21,7 @@ export interface Route {
 }
 
 export const basePath = "/api/v1";
+export const referencePath = "/docs/api";
 
 export function pathFieldsOf({ path }: Route): string[] {
   return path.match(/(?<=\{)\w+(?=\})/g) ?? [];

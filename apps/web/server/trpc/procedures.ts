@@ -9,6 +9,7 @@ import {
 import type { z } from "zod";
 import { internalMessage, refusalOf } from "../failure";
 import { limits } from "../limits";
+import { countRequest } from "../rate-limit";
 
 const trpcCodeOf: Record<ErrorCode, TRPC_ERROR_CODE_KEY> = {
   invalid_input: "BAD_REQUEST",
@@ -54,18 +55,24 @@ interface Signature<Input extends z.ZodType, Output> {
   meta: object;
 }
 
+function resolverOf<Output>(
+  operation: Operation<z.ZodType, Output>,
+  kind: "read" | "write",
+): (request: { ctx: Caller<"anyone">; input: unknown }) => Promise<Output> {
+  return async ({ ctx, input }) => {
+    await countRequest(ctx, operation, kind);
+    return operation.call(ctx, input);
+  };
+}
+
 export function query<Input extends z.ZodType, Output>(
   operation: Operation<Input, Output>,
 ): TRPCQueryProcedure<Signature<Input, Output>> {
-  return unchecked.query(({ ctx, input }) => operation.call(ctx, input)) as TRPCQueryProcedure<
-    Signature<Input, Output>
-  >;
+  return unchecked.query(resolverOf(operation, "read")) as TRPCQueryProcedure<Signature<Input, Output>>;
 }
 
 export function mutation<Input extends z.ZodType, Output>(
   operation: Operation<Input, Output>,
 ): TRPCMutationProcedure<Signature<Input, Output>> {
-  return unchecked.mutation(({ ctx, input }) => operation.call(ctx, input)) as TRPCMutationProcedure<
-    Signature<Input, Output>
-  >;
+  return unchecked.mutation(resolverOf(operation, "write")) as TRPCMutationProcedure<Signature<Input, Output>>;
 }

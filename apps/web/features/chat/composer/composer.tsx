@@ -14,7 +14,7 @@ import { CheaperAhead } from "../budget/cheaper-ahead";
 import { ContextMeter } from "./context-meter";
 import { useDraft, writeDraft } from "./drafts";
 import { isComposing } from "./keys";
-import { ModelLabel } from "./model-label";
+import { ModelPicker, type Picking } from "./model-picker";
 import { StopButton } from "./stop-button";
 import type { Sender } from "./use-send";
 
@@ -22,6 +22,7 @@ interface ComposerProps {
   /** The thread's id, or a stand-in until the thread exists. The draft and the uploads are kept under it. */
   draftKey: string;
   agent: { name: string; model: string; isDemo: boolean };
+  picking: Picking;
   sender: Sender;
   onFiles(files: PickedFile[]): void;
   /** The person's own. */
@@ -39,7 +40,7 @@ function placeholderFor(agent: string, run: RunView | undefined, isOthersTurn = 
 }
 
 export function Composer(props: ComposerProps): ReactNode {
-  const { draftKey, agent, sender, onFiles, workingRun, isOthersTurn, contextUse, isPausedByBudget } = props;
+  const { draftKey, agent, picking, sender, onFiles, workingRun, isOthersTurn, contextUse, isPausedByBudget } = props;
   const text = useDraft(draftKey);
   const hasText = text.trim() !== "";
   const isAsking = workingRun?.reason === "approval";
@@ -111,7 +112,7 @@ export function Composer(props: ComposerProps): ReactNode {
               <Paperclip />
             </IconButton>
           </FilePicker>
-          <ModelLabel agent={agent} />
+          <ModelPicker {...picking} shown={agent} isWorking={workingRun?.status === "running"} />
           <div
             className={cn(
               "ml-auto flex items-center gap-1 pr-1 @md:gap-3",

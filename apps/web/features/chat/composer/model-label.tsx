@@ -2,7 +2,12 @@ import type { ReactNode } from "react";
 import { DemoBadge } from "@/features/agents/demo-badge";
 import { Badge } from "@/ui/badge";
 
-export function ModelLabel({ agent }: { agent: { model: string; isDemo: boolean } }): ReactNode {
+interface ModelLabelProps {
+  agent: { model: string; isDemo: boolean };
+  children?: ReactNode;
+}
+
+export function ModelLabel({ agent, children }: ModelLabelProps): ReactNode {
   if (agent.isDemo) return <DemoBadge className="min-w-0 shrink overflow-hidden" />;
   const id = agent.model.slice(agent.model.indexOf("/") + 1);
   // Where there is little room, the word that all of a maker's models share goes first.
@@ -13,6 +18,7 @@ export function ModelLabel({ agent }: { agent: { model: string; isDemo: boolean 
         <span className="@max-md:sr-only">{family}</span>
         {id.slice(family.length)}
       </span>
+      {children}
     </Badge>
   );
 }

@@ -4,7 +4,8 @@ import { memo, type ReactNode } from "react";
 import { CompactionMarker, EditMarker, ForkMarker } from "@/features/context/markers";
 import { DemoBench } from "@/features/demo/demo-bench";
 import { cn } from "@/ui/cn";
-import { formatCount } from "@/ui/format";
+import { formatCount, formatTokens } from "@/ui/format";
+import { Notice } from "@/ui/notice";
 import { useThread } from "../thread-context";
 import { Calls } from "./calls";
 import { FileChips } from "./file-chips";
@@ -64,7 +65,16 @@ const Item = memo(function Item({ item, ended, isLatest }: ItemProps): ReactNode
         </p>
       );
     case "move":
+    case "switch":
       return <Move move={item} />;
+    case "promptCut":
+      return (
+        <Notice tone="waiting">
+          The model's server seems to have cut the prompt: it counted {formatTokens(item.tokens)} tokens of about{" "}
+          {formatTokens(item.expectedTokens)}, so the model did not see all of this thread. An admin can give the server
+          a larger window, or lower the model's context size under Providers.
+        </Notice>
+      );
     case "compaction":
       return <CompactionMarker item={item} />;
     case "edit":

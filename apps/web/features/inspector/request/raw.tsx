@@ -12,7 +12,7 @@ import { ErrorState, ListSkeleton } from "@/ui/states";
 import { useTRPC } from "@/ui/trpc";
 import type { PaneProps } from "./request-pane";
 
-export function Raw({ run, request: { n, reconstructed } }: PaneProps): ReactNode {
+export function Raw({ run, request: { n, reconstructed, format } }: PaneProps): ReactNode {
   const ref = { runId: run.trace.runId, n };
   const [isIndented, setIsIndented] = useState(true);
   const record = useQuery(useTRPC().requests.get.queryOptions(ref));
@@ -21,7 +21,11 @@ export function Raw({ run, request: { n, reconstructed } }: PaneProps): ReactNod
   const shown = useMemo(() => (text && isIndented ? indentJson(text) : text), [text, isIndented]);
 
   async function copyCurl(body: string): Promise<void> {
-    if (await copyText(curlOf(body))) toast.success("Copied. Put your own key in the place of YOUR_API_KEY.");
+    const advice =
+      format === "openai"
+        ? "Fill in YOUR_BASE_URL and YOUR_API_KEY."
+        : "Put your own key in the place of YOUR_API_KEY.";
+    if (await copyText(curlOf(body, format))) toast.success(`Copied. ${advice}`);
     else toast.error("The browser refused to copy. Download the request instead.");
   }
 

@@ -1,25 +1,34 @@
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
-import { useController } from "react-hook-form";
 import { IconButton } from "@/ui/button";
 import { Select } from "@/ui/field";
 import { Segmented } from "@/ui/segmented";
-import type { AgentValues } from "./agent-values";
 
 const modes = [
   { value: "read", label: "Read-only" },
   { value: "write", label: "Writable" },
 ] as const;
 
-/** `known` holds the addresses of the folders that can be chosen. */
-export function FoldersField({ known }: { known: string[] }): ReactNode {
-  const { field } = useController<AgentValues, "folders">({ name: "folders" });
-  const mounts = field.value;
+export interface Mount {
+  /** Its address. */
+  folder: string;
+  writable: boolean;
+}
+
+interface MountsFieldProps {
+  hint: string;
+  /** The addresses of the folders that can be chosen. */
+  known: string[];
+  mounts: Mount[];
+  onChange(mounts: Mount[]): void;
+}
+
+export function MountsField({ hint, known, mounts, onChange }: MountsFieldProps): ReactNode {
   const choices = known.filter((address) => !mounts.some(({ folder }) => folder === address));
   return (
     <fieldset className="flex min-w-0 flex-col gap-2">
       <legend className="font-medium">Folders</legend>
-      <p className="text-meta text-text-3">Mounted in all its threads, for those people to whom the folder is open.</p>
+      <p className="text-meta text-text-3">{hint}</p>
       {mounts.map((mount) => (
         <div key={mount.folder} className="flex items-center gap-2">
           <span className="mr-auto truncate">{mount.folder}</span>
@@ -28,14 +37,12 @@ export function FoldersField({ known }: { known: string[] }): ReactNode {
             value={mount.writable ? "write" : "read"}
             options={modes}
             onChange={(mode) =>
-              field.onChange(
-                mounts.map((other) => (other === mount ? { ...mount, writable: mode === "write" } : other)),
-              )
+              onChange(mounts.map((other) => (other === mount ? { ...mount, writable: mode === "write" } : other)))
             }
           />
           <IconButton
             label={`Unmount ${mount.folder}`}
-            onClick={() => field.onChange(mounts.filter((other) => other !== mount))}
+            onClick={() => onChange(mounts.filter((other) => other !== mount))}
           >
             <X />
           </IconButton>
@@ -45,7 +52,7 @@ export function FoldersField({ known }: { known: string[] }): ReactNode {
         aria-label="Mount a folder"
         value=""
         disabled={choices.length === 0}
-        onChange={({ target }) => field.onChange([...mounts, { folder: target.value, writable: false }])}
+        onChange={({ target }) => onChange([...mounts, { folder: target.value, writable: false }])}
       >
         <option value="">
           {choices.length > 0 ? "Mount a folder…" : "No folder to mount. Make one under Folders."}
