@@ -40,6 +40,9 @@ const may = {
   approver:       statuses(403,  403,     403,  403,    403,   200,     404,     401),
   requester:      statuses(403,  403,     200,  403,    403,   403,     404,     401),
   answerParties:  statuses(200,  404,     200,  404,    404,   200,     404,     401),
+  seeTheSchedule: statuses(200,  200,     200,  404,    404,   404,     404,     401),
+  shapeIt:        statuses(403,  403,     200,  404,    404,   404,     404,     401),
+  haltIt:         statuses(200,  403,     200,  404,    404,   404,     404,     401),
   listTheTokens:  statuses(200,  403,     200,  403,    403,   403,     403,     401),
   revokeTheToken: statuses(200,  404,     200,  404,    404,   404,     404,     401),
 };
@@ -145,6 +148,22 @@ async function channel(scene: Scene) {
   return { channel: "webhook" };
 }
 
+async function spareProvider(scene: Scene) {
+  const name = scene.newName();
+  await scene.act("admin", "providers.connect", {
+    ...credentials(scene),
+    name,
+    model: "claude-sonnet-5-6",
+    withAgent: false,
+  });
+  return { name };
+}
+
+const timetable = { cron: "0 3 29 2 *", timeZone: "UTC" };
+const scheduleEntry = { name: "Leap day", agent: "helper", prompt: "Hello", ...timetable, enabled: false };
+const schedule = async ({ act }: Scene) => ({ scheduleId: (await act("owner", "schedules.create", scheduleEntry)).id });
+
+const aSchedule = "/schedules/{scheduleId}";
 const aThread = "/threads/{threadId}";
 const aFile = `${aThread}/files/{path}`;
 const aFolder = "/folders/{folderId}";
@@ -157,9 +176,9 @@ export const table: Row[] = [
   read("setup.state", may.anyone),
   write("setup.createAdmin", may.noLonger, { token: "spent", email: emailOf("usurper"), password }),
 
-  read("me", may.signedIn),
-  read("account.get", may.signedIn),
-  write("account.changePassword", may.signedIn, { current: password, password }),
+  read("me, GET /me", may.signedIn),
+  read("account.get, GET /me/account", may.signedIn),
+  write("account.changePassword, PUT /me/password", may.signedIn, { current: password, password }),
   read("tokens.list, GET /tokens", may.signedIn, {}, "one's own"),
   read("tokens.list, GET /tokens", may.listTheTokens, { email: emailOf("owner") }, "the owner's"),
   write("tokens.create", may.signedIn, ({ newName }) => ({ name: newName() })),
@@ -167,7 +186,7 @@ export const table: Row[] = [
   read("links.inspect", may.anyone, link),
   write("links.redeem", may.anyone, plus(link, { password })),
 
-  read("people.directory", may.signedIn),
+  read("people.directory, GET /directory", may.signedIn),
   read("people.list, GET /people", may.admins, {}),
   read("people.get, GET /people/{email}", may.admins, { email: emailOf("owner") }),
   write("people.update, PATCH /people/{email}", may.admins, plus(invited, { role: "reviewer" })),
@@ -185,13 +204,29 @@ export const table: Row[] = [
   read("providers.list", may.admins),
   write("providers.discover", may.admins, credentials),
   write("providers.connect", may.admins, (scene) => ({ ...credentials(scene), name: scene.newName(), model: "claude-sonnet-5-6" })),
+  write("providers.update", may.admins, ({ mock }) => ({ name: "mock", apiKey: mock.apiKey })),
+  write("providers.remove", may.admins, spareProvider),
+  write("providers.saveModel", may.admins, async (scene) => ({ provider: (await spareProvider(scene)).name, id: "claude-opus-5-6" })),
+  write("providers.removeModel", may.admins, async (scene) => ({ model: `${(await spareProvider(scene)).name}/claude-sonnet-5-6` })),
+  write("providers.check", may.admins, { model }),
+  read("GET /model-checks/{checkId}/requests/{n}/body", may.admins, async ({ act }) => ({ checkId: (await act("admin", "providers.check", { model })).id, n: 1 })),
+
+  read("schedules.list, GET /schedules", may.signedIn, {}),
+  read("schedules.preview, GET /timetable", may.signedIn, timetable),
+  write("schedules.create, POST /schedules", may.signedIn, scheduleEntry),
+  read(`schedules.get, GET ${aSchedule}, schedules.firings, GET ${aSchedule}/firings`, may.seeTheSchedule, schedule),
+  write(`schedules.update, PUT ${aSchedule}`, may.shapeIt, plus(schedule, scheduleEntry)),
+  write(`schedules.run, POST ${aSchedule}/run`, may.shapeIt, schedule),
+  write(`schedules.switch, PATCH ${aSchedule}`, may.shapeIt, plus(schedule, { enabled: true }), "switching on"),
+  write(`schedules.switch, PATCH ${aSchedule}`, may.haltIt, plus(schedule, { enabled: false }), "switching off"),
+  write(`schedules.delete, DELETE ${aSchedule}`, may.haltIt, schedule),
 
   read("prices.list", may.admins),
   write("prices.set", may.admins, { model: "mock/claude-sonnet-5-6", usdPerMillionTokens: { input: 1, output: 5 } }),
 
-  read("agents.list", may.signedIn),
-  read("agents.get", may.signedIn, { name: "helper" }, "an open agent"),
-  read("agents.get", may.teamOrAdmin, { name: "team-only" }, "a group's agent"),
+  read("agents.list, GET /agents", may.signedIn),
+  read("agents.get, GET /agents/{name}", may.signedIn, { name: "helper" }, "an open agent"),
+  read("agents.get, GET /agents/{name}", may.teamOrAdmin, { name: "team-only" }, "a group's agent"),
   read("agents.options", may.admins),
   write("agents.save", may.admins, agent),
   write("agents.remove", may.admins, saved("agents.save", agent)),
@@ -236,18 +271,19 @@ export const table: Row[] = [
   read("audit.actions", may.admins),
   read("GET /audit/export", may.admins, { format: "csv" }),
 
-  read("demo.tasks", may.signedIn),
-  write("demo.start", may.signedIn, { task: "find-the-note" }),
-  read("demo.receipts", may.readers, thread),
-  write("demo.playFinance", may.requester, plus((scene) => scene.demoApproval(), { decision: "approve" })),
+  read("demo.tasks, GET /demo/tasks", may.signedIn),
+  write("demo.start, POST /demo/tasks/{task}", may.signedIn, { task: "find-the-note" }),
+  read(`demo.receipts, GET ${aThread}/demo-receipts`, may.readers, thread),
+  write("demo.playFinance, POST /demo/approvals/{approvalId}", may.requester, plus((scene) => scene.demoApproval(), { decision: "approve" })),
 
   read("threads.list, GET /threads", may.signedIn, {}, "one's own"),
   read("threads.list, GET /threads", may.overseers, { scope: "all" }, "everyone's"),
   write("threads.create, POST /threads", may.signedIn, { agent: "helper" }, "an open agent"),
   write("threads.create, POST /threads", may.team, { agent: "team-only" }, "a group's agent"),
   read(`threads.get, GET ${aThread}`, may.readers, thread),
-  read("threads.outlook", may.readers, thread),
+  read(`threads.outlook, GET ${aThread}/outlook`, may.readers, thread),
   read(`threads.events, GET ${aThread}/events`, may.readers, file),
+  write(`threads.pickModel, PUT ${aThread}/model`, may.writers, plus(thread, { effort: "low" })),
   write(`threads.rename, PATCH ${aThread}`, may.owner, plus(thread, { title: "Mine" })),
   write(`threads.delete, DELETE ${aThread}`, may.owner, thread),
   write(`threads.share, POST ${aThread}/shares`, may.owner, plus(thread, { people: [emailOf("stranger")], level: "join" })),
@@ -255,7 +291,7 @@ export const table: Row[] = [
   write(`threads.send, POST ${aThread}/messages`, may.writers, plus(thread, { text: "Hello" })),
 
   read(`files.list, GET ${aThread}/files`, may.readers, thread),
-  read(`files.preview, GET ${aFile}`, may.readers, file),
+  read(`files.preview, GET ${aFile}, GET ${aThread}/previews/{path}`, may.readers, file),
   write(`PUT ${aFile}`, may.writers, file),
   write(`files.delete, DELETE ${aFile}`, may.writers, file),
   read(`GET ${aThread}/pictures/{path}`, may.readers, plus(stocked, png)),
@@ -271,7 +307,7 @@ export const table: Row[] = [
   read(`folders.get, GET ${aFolder}`, may.team, folder),
   write(`folders.delete, DELETE ${aFolder}`, may.team, folder),
   read(`files.list, GET ${aFolder}/files, GET ${aFolder}/archive`, may.team, folder, "a folder"),
-  read(`files.preview, GET ${aFolder}/files/{path}, GET ${aFolder}/pictures/{path}`, may.team, plus(folder, png), "a folder"),
+  read(`files.preview, GET ${aFolder}/previews/{path}, GET ${aFolder}/files/{path}, GET ${aFolder}/pictures/{path}`, may.team, plus(folder, png), "a folder"),
   write(`files.delete, PUT ${aFolder}/files/{path}, DELETE ${aFolder}/files/{path}`, may.team, plus(folder, png), "a folder"),
   write(`files.unpack, POST ${aFolder}/unpack`, may.team, plus(folder, zip), "a folder"),
   read(`folders.versions, GET ${aFolder}/versions`, may.team, folder),
@@ -298,13 +334,13 @@ export const table: Row[] = [
 
   read("runs.capacity, GET /capacity", may.signedIn),
   read(`runs.get, GET ${aRun}`, may.readers, run("done", "Hello")),
-  read(`requests.get, GET ${aRun}/requests/{n}/body, GET ${aRun}/requests/{n}/reply`, may.readers, request),
-  read("runs.list, GET /runs, runs.choices, GET /runs/export", may.signedIn, {}),
-  read(`runs.inspect, runs.twin, GET ${aRun}/findings`, may.readers, run("done", "Hello")),
+  read(`requests.get, GET ${aRun}/requests/{n}, GET ${aRun}/requests/{n}/body, GET ${aRun}/requests/{n}/reply`, may.readers, request),
+  read("runs.list, GET /runs, runs.choices, GET /runs/choices, GET /runs/export", may.signedIn, {}),
+  read(`runs.inspect, GET ${aRun}/trace, runs.twin, GET ${aRun}/twin, GET ${aRun}/findings`, may.readers, run("done", "Hello")),
   read(`runs.phrase, GET ${aRun}/sightings`, may.readers, plus(run("done", "Hello"), { phrase: "Hello" })),
-  read("requests.sent, requests.step", may.readers, request),
-  read("requests.block", may.readers, plus(request, { index: 0 })),
-  read("ratings.mine, GET /threads/{threadId}/export", may.readers, thread),
+  read(`requests.sent, GET ${aRun}/requests/{n}/blocks, requests.step, GET ${aRun}/requests/{n}/events`, may.readers, request),
+  read(`requests.block, GET ${aRun}/requests/{n}/blocks/{index}`, may.readers, plus(request, { index: 0 })),
+  read("ratings.mine, GET /threads/{threadId}/ratings, GET /threads/{threadId}/export", may.readers, thread),
   write("POST /imports", may.signedIn, { type: "user", message: { content: "Hello" } }),
   read(`ratings.list, GET ${aRun}/ratings, comments.list, GET ${aRun}/comments`, may.readers, run("done", "Hello")),
   write(`ratings.set, PUT ${aRun}/rating`, may.readers, plus(run("done", "Hello"), { thumb: "down" })),
@@ -321,7 +357,7 @@ export const table: Row[] = [
   write("instructions.saveMine, PUT /instructions/mine", may.signedIn, { text: "" }),
   write("instructions.saveOrganisation, PUT /instructions/organisation", may.admins, { text: "" }),
   write("instructions.accept, POST /threads/{threadId}/instructions", may.writers, (scene) => scene.instructionFile()),
-  read("forks.options", may.readers, plus(run("done", "Hello"), { request: 1 })),
+  read(`forks.options, GET ${aRun}/fork`, may.readers, plus(run("done", "Hello"), { request: 1 })),
   write(`forks.create, POST ${aRun}/fork`, may.readers, plus(run("done", "Hello"), { request: 1 })),
   write(`tests.save, POST ${aRun}/tests`, may.overseersIn, async (scene) => ({ runId: (await scene.run("done", "Hello")).runId, name: scene.newName() })),
   read("tests.list, GET /agents/{agent}/tests", may.overseers, { agent: "helper" }),
@@ -330,10 +366,10 @@ export const table: Row[] = [
   write(`runs.settle, POST ${aRun}/calls/{callId}/settle`, may.owner, unknownCall),
 
   read("approvals.list, GET /approvals", may.signedIn, {}),
-  read("approvals.inbox, approvals.news", may.signedIn),
-  read("approvals.get", may.concerned, askingFinance),
-  read("approvals.background", may.approver, askingFinance),
-  read("approvals.changes", may.readers, askingOwner),
+  read("approvals.inbox, GET /approvals/inbox, approvals.news, GET /approvals/news", may.signedIn),
+  read("approvals.get, GET /approvals/{approvalId}", may.concerned, askingFinance),
+  read("approvals.background, GET /approvals/{approvalId}/background", may.approver, askingFinance),
+  read("approvals.changes, GET /approvals/{approvalId}/changes", may.readers, askingOwner),
   write("approvals.decide, POST /approvals/{approvalId}", may.approver, plus(askingFinance, { decision: "approve" }), "a group's call"),
   write("approvals.decide, POST /approvals/{approvalId}", may.owner, plus(askingOwner, { decision: "approve" }), "the requester's call"),
   read("approvals.remembered, GET /remembered-answers", may.signedIn, {}),

@@ -1,0 +1,169 @@
+import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { call, calls, fails, replies, says, text } from "@roundtrip/testkit";
+import { freePort, launch } from "@roundtrip/testkit/product";
+import { beforeAll, expect, onTestFinished, test } from "vitest";
+import { useWorld } from "./api-fixtures";
+
+const world = useWorld();
+
+beforeAll(() =>
+  world.product.apply(`
+agents: [{ name: boss, model: mock/claude-sonnet-5-6, tools: [files, delegate] }]
+rules:
+  - { name: deleting, tool: delete_file, effect: ask, reason: Deleting is for good. }
+  - { name: delegating, tool: delegate, effect: allow }`),
+);
+
+function cli(args, input = "", env = {}) {
+  const ROUNDTRIP_TOKEN = `${world.member.headers.authorization.slice("Bearer ".length)}\n`;
+  return launch(args, { ROUNDTRIP_URL: world.product.url, ROUNDTRIP_TOKEN, ...env }, undefined, input);
+}
+const run = (args, input) => cli(["run", "-a", "helper", ...args], input);
+const lastTold = () => JSON.stringify(world.mock.requests.at(-1).body.messages.at(-1));
+
+async function folderWith(files) {
+  const folder = await mkdtemp(path.join(tmpdir(), "roundtrip-client-"));
+  onTestFinished(() => rm(folder, { recursive: true }));
+  for (const [name, content] of Object.entries(files)) {
+    await mkdir(path.dirname(path.join(folder, name)), { recursive: true });
+    await writeFile(path.join(folder, name), content);
+  }
+  return folder;
+}
+
+test("files go in, the answer streams out, files come back, and the exact request can be printed", async () => {
+  const folder = await folderWith({ "in/Q1 #2 100%.txt": "Forty", "in/.env": "hidden", "note.md": "Two" });
+  let goOn;
+  const held = new Promise((resolve) => {
+    goOn = resolve;
+  });
+  world.mock.script(
+    replies([
+      call("read_file", { path: "in/Q1 #2 100%.txt" }),
+      call("write_file", { path: "out/sum.txt", content: "42" }),
+    ]),
+    says("It is 42.", { chunkChars: 6, fault: { after: 1, next: held } }),
+  );
+  const command = run([
+    "-f",
+    path.join(folder, "in"),
+    "-f",
+    path.join(folder, "note.md"),
+    "-o",
+    folder,
+    "-e",
+    "low",
+    "Add",
+    "them",
+  ]);
+  await command.printed(/It is /);
+  goOn();
+  const { code, stdout, stderr } = await command.ended;
+  expect([code, stdout]).toEqual([0, "It is 42.\n"]);
+  expect(stderr).toMatch(/read_file: ok.*Done \(2 requests, \$/s);
+  expect(await readFile(path.join(folder, "out/sum.txt"), "utf8")).toBe("42");
+  const sent = world.mock.requests.at(-1);
+  expect(sent.bytes.toString()).toMatch(/"effort":"low".*note\.md.*Add them.*Forty/s);
+  expect(sent.bytes.toString()).not.toContain(".env");
+
+  const [listed] = JSON.parse((await cli(["runs", "--json", "--limit", "1", "--status", "done"]).ended).stdout);
+  expect((await cli(["runs"]).ended).stdout).toMatch(
+    new RegExp(`^RUN .*\\n${listed.id} .* done +helper .*Add them\\n`),
+  );
+  expect((await cli(["request", listed.id, "2"]).ended).stdout).toBe(sent.bytes.toString());
+});
+
+test("a piped prompt in UTF-16 is read, --json prints one object, and --thread goes on", async () => {
+  world.mock.script(fails(500), says("Grüße."), says("More."));
+  const first = await run(["--json"], Buffer.from("\ufeffGrüße?", "utf16le")).ended;
+  const report = JSON.parse(first.stdout);
+  expect([first.stderr, report]).toMatchObject(["", { status: "done", answer: "Grüße.", requestCount: 2, files: [] }]);
+  expect(lastTold()).toContain("Grüße?");
+  expect(await cli(["run", "-t", report.threadId, "And?"]).ended).toMatchObject({ code: 0, stdout: "More.\n" });
+});
+
+test("approvals are asked at the prompt, and no provider's text can steer the terminal", async () => {
+  const folder = await folderWith({ a: "", b: "" });
+  world.mock.script(
+    replies([text("Tidying."), call("delete_file", { path: "a" }), call("delete_file", '{"path":"b"}')]),
+    says("Done."),
+  );
+  const command = run(["-f", path.join(folder, "a"), "-f", path.join(folder, "b"), "Tidy"], "maybe\ny\nno, keep b\n");
+  const { code, stdout, stderr } = await command.ended;
+  expect([code, stdout]).toEqual([0, "Tidying.\nDone.\n"]);
+  expect(stderr).toMatch(/asks to call delete_file\. Deleting is for good\.\n\{\n +"path": "a"/);
+  expect(stderr).toMatch(/delete_file: denied.*delete_file: ok/s);
+  expect(lastTold()).toContain("keep b");
+
+  world.mock.script(fails(400, { message: "\u001b[2J\u202eevil" }));
+  const failed = await run(["Go"]).ended;
+  expect([failed.code, failed.stderr]).toEqual([2, expect.stringContaining("\\u001b[2J\\u202eevil")]);
+});
+
+test("a subagent's approval is asked too", async () => {
+  const folder = await folderWith({ a: "" });
+  world.mock.script(
+    calls("delegate", { tasks: [{ title: "Tidy", prompt: "Delete a" }] }),
+    ...[calls("delete_file", { path: "a" }), says("Deleted."), says("All tidy.")],
+  );
+  const { code, stdout } = await cli(["run", "-a", "boss", "-f", path.join(folder, "a"), "Tidy"], "y\n").ended;
+  expect([code, stdout]).toEqual([0, "All tidy.\n"]);
+});
+
+test("with nobody to ask it exits with 4 and leaves the run waiting, and with --wait it sees it through", async () => {
+  const file = path.join(await folderWith({ a: "" }), "a");
+  const pending = async () => (await world.member.json("GET", "/approvals")).items;
+  world.mock.script(calls("delete_file", { path: "a" }));
+  const left = await run(["--json", "-f", file, "Tidy"]).ended;
+  expect([left.code, await pending()]).toMatchObject([4, [{ runId: JSON.parse(left.stdout).id }]]);
+
+  world.mock.script(calls("delete_file", { path: "a" }), says("Gone."));
+  const patient = run(["--wait", "-f", file, "Tidy"]);
+  await patient.printed(/Approve\?/);
+  await world.member.json("POST", `/approvals/${(await pending())[1].id}`, { decision: "approve" });
+  expect(await patient.ended).toMatchObject({ code: 0, stdout: "Gone.\n" });
+});
+
+test("a pause exits with 3, someone's stop with 5, and Ctrl-C stops the run and exits with 130", async () => {
+  world.mock.script(calls("list_dir", { path: "." }));
+  expect(await cli(["run", "-a", "brief", "Go"]).ended).toMatchObject({
+    code: 3,
+    stderr: expect.stringContaining("limit of 1 request"),
+  });
+
+  const latest = async () => (await world.member.json("GET", "/runs?limit=1")).items[0];
+  const stops = [
+    [5, async () => world.admin.json("POST", `/runs/${(await latest()).id}/stop`)],
+    [130, (child) => child.kill("SIGINT")],
+  ];
+  for (const [code, stop] of stops) {
+    world.mock.script(says("Half of it", { chunkChars: 4, fault: { after: 1, next: "hang" } }));
+    const command = run(["Go"], null);
+    await command.printed(/Half/);
+    await stop(command.child);
+    expect(await command.ended).toMatchObject({ code, stdout: "Half\n" });
+    await world.mock.requests.at(-1).closed;
+    expect((await latest()).status).toBe("stopped");
+  }
+});
+
+test("what is wrong is said in a sentence, with exit code 1, before anything is started", async () => {
+  const before = await world.member.json("GET", "/threads");
+  const cases = [
+    [["run", "Hi"], { ROUNDTRIP_TOKEN: "" }, "Set ROUNDTRIP_TOKEN"],
+    [["runs"], { ROUNDTRIP_TOKEN: "rt_wrong" }, "wrong, expired or revoked"],
+    [["runs"], { ROUNDTRIP_URL: `http://127.0.0.1:${await freePort()}` }, "Nothing answers at"],
+    [["run", "Hi"], {}, "Choose an agent with --agent: boss, brief, demo, helper."],
+    [["run", "-a", "helper", "-f", "absent.csv", "Hi"], {}, "There is no file absent.csv."],
+    [["run", "-a", "helper", "-m", "mock/other", "Hi"], {}, "You can pick mock/claude-sonnet-5-6."],
+    [["run", "-a", "helper"], {}, "The prompt is empty."],
+    [["request", "no-such-run", "1"], {}, "There is no such run"],
+  ];
+  for (const [args, env, message] of cases) {
+    const { code, stdout, stderr } = await cli(args, "", env).ended;
+    expect([code, stdout, stderr.trim().split("\n")]).toEqual([1, "", [expect.stringContaining(message)]]);
+  }
+  expect(await world.member.json("GET", "/threads")).toEqual(before);
+});
