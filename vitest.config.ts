@@ -1,4 +1,11 @@
+import type { PresetName } from "@roundtrip/harness/presets";
 import { defineConfig } from "vitest/config";
+
+declare module "vitest" {
+  interface ProvidedContext {
+    preset?: PresetName;
+  }
+}
 
 const globalSetup = "scripts/database/test-setup.ts";
 

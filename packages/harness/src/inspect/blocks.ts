@@ -1,17 +1,18 @@
+import { z } from "zod";
+
 /** One part of a request as it was sent, in no provider's format. */
-export interface SentBlock {
-  /** A `note` is text from the harness. `other` is whatever only its provider understands. */
-  kind: "instructions" | "tools" | "message" | "note" | "text" | "thinking" | "call" | "result" | "other";
-  text: string;
-  /** A call's tool, or the names of all the tools. */
-  name?: string;
-  callId?: string;
-  isError?: true;
-  /** A person wrote this result for a fork. No tool returned it. */
-  isInvented?: true;
-  /** The hashes of a result's pictures. */
-  pictures?: string[];
-}
+export const SentBlock = z.object({
+  kind: z
+    .enum(["instructions", "tools", "message", "note", "text", "thinking", "call", "result", "other"])
+    .describe("A `note` is text from the harness. `other` is whatever only its provider understands."),
+  text: z.string(),
+  name: z.string().optional().describe("A call's tool, or the names of all the tools."),
+  callId: z.string().optional(),
+  isError: z.literal(true).optional(),
+  isInvented: z.literal(true).optional().describe("A person wrote this result for a fork. No tool returned it."),
+  pictures: z.array(z.string()).optional().describe("The hashes of its pictures."),
+});
+export type SentBlock = z.output<typeof SentBlock>;
 
 /** What one piece of a request's body holds. */
 export interface SentPiece {

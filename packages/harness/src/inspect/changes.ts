@@ -1,19 +1,28 @@
 import { diffArrays } from "diff";
+import { z } from "zod";
 import { limits } from "../limits";
 import type { SentBlock, SentRequest } from "./blocks";
 
-/** `before` and `after` are places among the blocks of each request. */
-export type BlockChange =
-  | { kind: "appended" | "inserted"; after: number }
-  | { kind: "removed"; before: number }
-  | { kind: "rewritten"; before: number; after: number };
+const BlockChange = z
+  .union([
+    z.object({ kind: z.enum(["appended", "inserted"]), after: z.int() }),
+    z.object({ kind: z.literal("removed"), before: z.int() }),
+    z.object({ kind: z.literal("rewritten"), before: z.int(), after: z.int() }),
+  ])
+  .describe("`before` and `after` are places among the blocks of each request.");
+export type BlockChange = z.output<typeof BlockChange>;
 
-export interface Changes {
-  blocks: BlockChange[];
-  settings: { name: string; before: string | null; after: string | null }[];
-  /** The place from which the provider's cache of the earlier request is no use. Null if all of it can be read again. */
-  cacheBreak: { at: number; cause: "model" | "thinking" | "block" } | null;
-}
+export const Changes = z.object({
+  blocks: z.array(BlockChange),
+  settings: z.array(z.object({ name: z.string(), before: z.string().nullable(), after: z.string().nullable() })),
+  cacheBreak: z
+    .object({ at: z.int(), cause: z.enum(["model", "thinking", "block"]) })
+    .nullable()
+    .describe(
+      "The place from which the provider's cache of the earlier request is no use. Null if all of it can be read again.",
+    ),
+});
+export type Changes = z.output<typeof Changes>;
 
 export function changesBetween(before: SentRequest, after: SentRequest): Changes {
   const differing = before.blocks.findIndex((block, index) => !isSame(block, after.blocks[index]));

@@ -1,6 +1,6 @@
 export { curlOf } from "../providers/curl";
-export { joinPieces, type Origin, originOf, type SentBlock, type SentPiece, type SentRequest } from "./blocks";
-export { type BlockChange, type Changes, changesBetween } from "./changes";
+export { joinPieces, type Origin, originOf, SentBlock, type SentPiece, type SentRequest } from "./blocks";
+export { type BlockChange, Changes, changesBetween } from "./changes";
 export { type AlignedSteps, alignRuns, type TracedStep } from "./compare";
 export { durationOf, Finding, FindingKind } from "./findings/finding";
 export { findingsOf } from "./findings/findings";

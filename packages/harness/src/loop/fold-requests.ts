@@ -75,9 +75,9 @@ function failSummary(run: RunState, problem: string): void {
   run.failedAttempts = 0;
 }
 
-/** The run's limits are a person's last look before it goes on, so against them an estimate counts at its worst case. */
+/** The run's limits are a person's last look before it goes on, so against them what may have gone unseen counts in full. */
 function countSpending({ used, latest }: RunState, outcome: EventOf<"request.replied" | "request.failed">): void {
-  const worst = outcome.estimated && latest?.status === "open" ? latest.need : null;
+  const worst = outcome.charged && latest?.status === "open" ? latest.need : null;
   used.microUsd += (worst ? atMost(worst, "usd") : outcome.costMicroUsd) ?? 0;
   used.tokens += (worst ? atMost(worst, "tokens") : outcome.usage && totalTokens(outcome.usage)) ?? 0;
 }

@@ -132,7 +132,9 @@ function recordExchange(
   const aborted = run.stopping ? stoppedFailure : handoverFailure;
   const { kind, message } = exchange.failure.kind === "stopped" || run.stopping ? aborted : exchange.failure;
   const failure = { kind, message: mask(message).text };
-  const plan = planRetry(thread, run, { ...exchange, failure }, step.fallback !== null && !purpose);
+  // A summary that fails on the cheaper model is tried on the run's own first.
+  const canFallBack = step.fallback !== null && (!purpose || request.model !== step.cheaperModel);
+  const plan = planRetry(thread, run, { ...exchange, failure }, canFallBack);
   writer.record({ type: "request.failed", ...outcome, ...keptOf(partial), ...plan }, attachment);
   if (kind === "signature" && plan.retryInMs !== undefined) {
     writer.record({ type: "context.trimmed", runId: run.id, edit: "reasoning-dropped" });

@@ -1,7 +1,7 @@
 import type { DraftOf } from "../journal/events";
 import type { Usage } from "../journal/values";
 import { limits } from "../limits";
-import type { Exchange } from "../providers/model";
+import type { Counted } from "../providers/exchange";
 import { atMost, type Need, worstUsage } from "./need";
 import { costMicroUsd, savedMicroUsd } from "./price";
 
@@ -10,11 +10,12 @@ export type Charge = Pick<DraftOf<"request.failed">, "costMicroUsd" | "savedMicr
 /** What a request costs. `unseenMs` is the time in which it was open and no text was streaming. */
 export function chargeFor(
   need: Need,
-  { usage, estimated, outputSeen = usage?.output ?? 0 }: Pick<Exchange, "usage" | "estimated" | "outputSeen">,
+  { usage, estimated, isAllSeen, outputSeen = usage?.output ?? 0 }: Counted,
   unseenMs: number,
 ): Charge {
   const { price } = need;
-  const charged = estimated && estimate(need, { ...(usage ?? worstUsage(need)), output: outputSeen }, unseenMs);
+  const seen = { ...(usage ?? worstUsage(need)), output: outputSeen };
+  const charged = estimated && !isAllSeen ? estimate(need, seen, unseenMs) : undefined;
   const billed = charged ?? usage;
   const cost = price && (billed ? costMicroUsd(billed, price) : 0);
   return {

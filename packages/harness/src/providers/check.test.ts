@@ -36,7 +36,9 @@ test("a plain model is usable, and what it lacks is told", async () => {
       reasoning: false,
       usage: false,
     },
-    ...{ problem: null, requests: 3, costMicroUsd: null },
+    problem: null,
+    requests: 3,
+    costMicroUsd: null,
   });
 });
 

@@ -68,14 +68,17 @@ export async function checkModel(
 
   const asked: Turn = { role: "user", blocks: [{ type: "text", origin: "person", text: question }] };
   const first = await send([asked]);
-  if (!first.ok) return { ...report, abilities: { answers: false }, problem: problemOf(first) };
+  if (!first.ok) return { ...report, problem: problemOf(first) };
   const calls = first.blocks
     .filter((block) => block.type === "call")
     .map((call, index) => ({ ...call, id: call.id.replace(/[^\w-]/g, "_") || `call_${index}` }));
   const problem = problemWithCalls(first, calls);
   report.abilities = {
-    ...{ answers: true, calls: !problem, parallelCalls: problem ? undefined : calls.length > 1 },
-    ...{ reasoning: first.blocks.some(({ type }) => type === "reasoning"), usage: !first.estimated },
+    answers: true,
+    calls: !problem,
+    parallelCalls: problem ? undefined : calls.length > 1,
+    reasoning: first.blocks.some(({ type }) => type === "reasoning"),
+    usage: !first.estimated,
   };
   if (problem) return { ...report, problem };
 
@@ -84,7 +87,10 @@ export async function checkModel(
   const answer = (withPicture: boolean): Promise<Exchange> => {
     const results = calls.map(
       ({ id }, index): InputBlock => ({
-        ...{ type: "result", callId: id, text: `The locker holds the number ${number}.`, isError: false },
+        type: "result",
+        callId: id,
+        text: `The locker holds the number ${number}.`,
+        isError: false,
         images: withPicture && index === 0 ? [picture] : undefined,
       }),
     );
@@ -103,7 +109,8 @@ export async function checkModel(
   const results = text.replace(/(?<=\d)[,. ](?=\d)/g, "").includes(number);
   const pictures = model.vision === false ? undefined : !refusesPictures && /green/i.test(text);
   return {
-    ...{ ...report, abilities: { ...report.abilities, results, pictures } },
+    ...report,
+    abilities: { ...report.abilities, results, pictures },
     problem: results ? null : "The model called the tool, but its answer did not hold what the tool returned.",
   };
 }

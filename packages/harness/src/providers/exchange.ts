@@ -6,7 +6,7 @@ import type { Exchange, Failed, Replied } from "./model";
 import type { CutOff, Tap } from "./tap";
 import { countsOf, WireUsage } from "./usage";
 
-export type Counted = Pick<Exchange, "usage" | "estimated" | "outputSeen">;
+export type Counted = Pick<Exchange, "usage" | "estimated" | "isAllSeen" | "outputSeen">;
 
 /** For the usage that is shown when none was reported. */
 export const bytesPerToken = 3;

@@ -100,12 +100,12 @@ function isTransient(status: number): boolean {
 }
 
 /** A provider can say whether, and when, to try again. */
-export function asHeadersSay({ failure }: Failed, headers: Headers): Failed {
+export function asHeadersSay({ failure, ...rest }: Failed, headers: Headers): Failed {
   const told = headers.get("x-should-retry");
   let { kind } = failure;
   if (told === "false" && kind === "transient") kind = "rejected";
   if (told === "true" && kind === "rejected") kind = "transient";
-  return { ok: false, failure: { ...failure, kind }, retryAfterMs: retryAfterMs(headers) };
+  return { ...rest, failure: { ...failure, kind }, retryAfterMs: retryAfterMs(headers) };
 }
 
 export function quotationOf(said: string): string {

@@ -40,7 +40,7 @@ export interface ListedModel extends Pick<ModelInfo, "id" | "vision" | "efforts"
   tools?: boolean;
 }
 
-export type Listing = { ok: true; models: ListedModel[] } | (Failed & { keyRefused?: true });
+export type Listing = { ok: true; models: ListedModel[] } | Failed;
 
 /**
  * A request body, cut at message boundaries: joined, the pieces are the bytes that go out. Preparing and sending are
@@ -86,6 +86,8 @@ interface Transport {
   usage?: Usage;
   /** The final usage never came, mostly because the stream broke off. */
   estimated?: true;
+  /** For an estimate: all that the model wrote has arrived, so `usage` need not allow for more. */
+  isAllSeen?: true;
   /** For an estimate: the most tokens that can have arrived, which is one for each byte. */
   outputSeen?: number;
 }
@@ -99,4 +101,5 @@ export interface Failed {
   ok: false;
   failure: Failure;
   retryAfterMs?: number;
+  keyRefused?: true;
 }

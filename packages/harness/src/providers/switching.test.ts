@@ -121,3 +121,14 @@ test("a refusal is no outage, and a fallback that is down too ends the run", asy
   for (const { mock } of [thread, spare]) mock.respond(() => fails(503));
   expect([await thread.ask("Go"), thread.mock.requests.length, spare.mock.requests.length]).toEqual(["failed", 5, 6]);
 });
+
+test("a summary falls back too", async () => {
+  const { thread, spare } = await withFallback();
+  thread.mock.script(calls("look"), says("Done."), says("Again."));
+  await thread.ask("Go");
+  await thread.ask("More");
+  thread.mock.respond(() => fails(503));
+  spare.mock.script(says("The summary."));
+  expect(await thread.compact()).toBe("done");
+  expect(thread.events("context.compacted")).toMatchObject([{ summary: { text: "The summary." } }]);
+});

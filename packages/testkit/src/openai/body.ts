@@ -120,7 +120,10 @@ function blocksOf(message: Message): object[] {
     ...(thinking ? [{ type: "thinking", thinking }] : []),
     ...parts.filter(({ type }) => type === "text"),
     ...(message.tool_calls ?? []).map(({ id, function: { name, arguments: input } }) => ({
-      ...{ type: "tool_use", id, name, input: JSON.parse(input) },
+      type: "tool_use",
+      id,
+      name,
+      input: JSON.parse(input),
     })),
   ];
 }

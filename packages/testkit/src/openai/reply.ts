@@ -115,7 +115,9 @@ function usageOf({ blocks, options: { usage = {} } }: ReplyStep, { server, promp
   const output = usage.output_tokens ?? tokensOf(blocks);
   const uncounted = server === "gemini" ? tokensOf(blocks.filter(({ type }) => type === "thinking")) : 0;
   return {
-    ...{ prompt_tokens, completion_tokens: output - uncounted, total_tokens: prompt_tokens + output },
+    prompt_tokens,
+    completion_tokens: output - uncounted,
+    total_tokens: prompt_tokens + output,
     ...(server === "deepseek"
       ? { prompt_cache_hit_tokens: cached }
       : { prompt_tokens_details: { cached_tokens: cached } }),

@@ -49,7 +49,8 @@ export async function startMockOpenAi(options: MockOpenAiOptions = {}): Promise<
   }
 
   function describe(target: string, headers: IncomingHttpHeaders, body: Buffer): object {
-    checkKey(headers);
+    if (server !== "openrouter" || !target.endsWith("/models")) checkKey(headers);
+    if (server === "openrouter" && target === `GET ${basePath}/key`) return { data: {} };
     const ids = Object.keys(models);
     if (target === `GET ${basePath}/models`) {
       const prefix = server === "gemini" ? "models/" : "";

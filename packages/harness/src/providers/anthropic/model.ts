@@ -27,7 +27,9 @@ export function anthropicModel(options: AnthropicModelOptions): Model {
   const effort = effortOn(info, options.effort);
   return {
     ...info,
-    ...{ provider: options.provider ?? "anthropic", format: "anthropic", effort },
+    provider: options.provider ?? "anthropic",
+    format: "anthropic",
+    effort,
     prepare: (context, maxTokens) => encodeRequest(options.id, context, maxTokens, effort),
     send: (body, sendOptions) => exchange(options, body, sendOptions),
   };

@@ -49,7 +49,10 @@ export function decodeOpenAiMessage(message: Message, isMessage: (text: string) 
     }),
     ...calls.map(
       ({ id, function: { name, arguments: text } }): SentBlock => ({
-        ...{ kind: "call", callId: String(id), name: String(name), text: String(text) },
+        kind: "call",
+        callId: String(id),
+        name: String(name),
+        text: String(text),
       }),
     ),
   ];

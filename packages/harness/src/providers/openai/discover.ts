@@ -29,8 +29,10 @@ const Entry = z.object({
   capabilities: maybe(z.object({ function_calling: maybe(z.boolean()), vision: maybe(z.boolean()) })),
   pricing: maybe(
     z.object({
-      ...{ prompt: PerToken, completion: PerToken },
-      ...{ input_cache_read: maybe(PerToken), input_cache_write: maybe(PerToken) },
+      prompt: PerToken,
+      completion: PerToken,
+      input_cache_read: maybe(PerToken),
+      input_cache_write: maybe(PerToken),
     }),
   ),
 });
@@ -46,10 +48,14 @@ export async function listOpenAiModels(connection: OpenAiConnection): Promise<Li
   const unusable = failureOfConnection({ baseUrl, apiKey }, checkAddress);
   if (unusable) return unusable;
   try {
+    // OpenRouter lists its models for anyone.
+    if (connection.preset === "openrouter" && (await ask(connection, `${baseUrl}/key`)).status === 401)
+      return keyRefused;
     const response = await ask(connection, `${baseUrl}/models`);
     if (!response.ok) {
-      const { kind, message } = (await failureOfResponse(response)).failure;
-      return message.startsWith("The key was refused") ? keyRefused : failed(kind, createMask([apiKey])(message).text);
+      const refusal = await failureOfResponse(response);
+      const { kind, message } = refusal.failure;
+      return refusal.keyRefused ? keyRefused : failed(kind, createMask([apiKey])(message).text);
     }
     const list = List.safeParse(await response.json().catch(() => null)).data;
     if (!list) return notTheApi;
@@ -90,8 +96,10 @@ function priceOf(pricing: NonNullable<Entry["pricing"]>): Price {
   const { prompt, completion, input_cache_read = prompt, input_cache_write = prompt } = pricing;
   const rate = (perToken: number): number => Number((perToken * 1e6).toFixed(6));
   return {
-    ...{ input: rate(prompt), output: rate(completion) },
-    ...{ cacheRead: rate(input_cache_read), cacheWrite: rate(input_cache_write) },
+    input: rate(prompt),
+    output: rate(completion),
+    cacheRead: rate(input_cache_read),
+    cacheWrite: rate(input_cache_write),
   };
 }
 
@@ -125,7 +133,8 @@ async function withLocalFacts(connection: OpenAiConnection, models: ListedModel[
       return {
         ...model,
         contextTokens: running ?? (Number(/^num_ctx\s+(\d+)/m.exec(parameters ?? "")?.[1]) || null),
-        ...{ vision: capabilities?.includes("vision"), tools: capabilities?.includes("tools") },
+        vision: capabilities?.includes("vision"),
+        tools: capabilities?.includes("tools"),
         efforts: capabilities?.includes("thinking") ? commonEfforts : undefined,
       };
     }),

@@ -66,7 +66,9 @@ export function failureOfError(error: unknown, httpStatus?: number): Failed {
   const words = `${code} ${said}`;
   if (outOfCredit.test(words)) return failureOfStatus(402, said, checkAddress);
   if (status !== 429 && tooLong.test(words)) return failureOfStatus(413, said, checkAddress);
-  if (/API key not valid|pass a valid API key/i.test(said)) return failureOfStatus(401, said, checkAddress);
+  // Gemini refuses a key with a 400.
+  if (status === 401 || /API key not valid|pass a valid API key/i.test(said))
+    return { ...failureOfStatus(401, said, checkAddress), keyRefused: true };
   const [, remedy] = remedies.find(([wording]) => wording.test(said)) ?? [];
   return remedy ? failed("rejected", remedy + quotationOf(said)) : failureOfStatus(status, said, checkAddress);
 }
@@ -76,6 +78,17 @@ export async function failureOfResponse(response: Response): Promise<Failed> {
   const body = await response.text().catch(() => "");
   const isProxys = (isPage(headers) || body.trimStart().startsWith("<")) && status >= 400 && status !== 413;
   return asHeadersSay(isProxys ? failureOfPage(status, checkAddress) : failureOfError(jsonOr(body), status), headers);
+}
+
+/** For a body with the status 200 that is no stream. */
+export function failureOfWhole(body: string): Failed {
+  const { error, choices } = Object(jsonOr(body));
+  if (error) return failureOfError(error);
+  if (!choices) return notTheApi;
+  return failed(
+    "rejected",
+    "The server sent its whole reply at once, and Roundtrip needs a stream. Turn streaming on there, or at its gateway.",
+  );
 }
 
 function jsonOr(text: string): unknown {

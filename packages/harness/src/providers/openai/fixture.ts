@@ -25,7 +25,9 @@ export async function startServer(
   const model = openAiModel({ id: "mock-model", baseUrl, apiKey, preset: options.server ?? "openai", ...own });
   const deltas: string[] = [];
   return {
-    ...{ mock, model, deltas },
+    mock,
+    model,
+    deltas,
     send(step, context) {
       mock.respond(() => step);
       return model.send(model.prepare({ instructions: "Be brief.", tools: [], turns: [hello], ...context }, 1_000), {

@@ -27,7 +27,7 @@ import {
 import { Tap } from "../tap";
 import { callServer, HeadersOverdue, type OpenAiConnection } from "./client";
 import { RequestEncoder } from "./encode";
-import { checkAddress, failureOfError, failureOfResponse, notTheApi } from "./failures";
+import { checkAddress, failureOfError, failureOfResponse, failureOfWhole } from "./failures";
 import { dialectOf, type PresetName, presets } from "./presets";
 import { ReplyReader } from "./reply";
 
@@ -41,7 +41,9 @@ export function openAiModel(options: OpenAiModelOptions): Model {
   const encoder = new RequestEncoder({ provider, model: id, dialect: dialectOf(preset, options.dialect), effort });
   return {
     ...info,
-    ...{ provider, format: "openai", effort },
+    provider,
+    format: "openai",
+    effort,
     prepare: (context, maxTokens) => encoder.encode(context, maxTokens),
     send: (body, sendOptions) => exchange({ ...options, provider }, body, sendOptions),
   };
@@ -53,7 +55,10 @@ export function describeOpenAiModel(given: ModelOptions, preset?: PresetName): M
   const isLocal = preset && presets[preset].isLocal;
   const contextTokens = given.contextTokens ?? (isLocal ? limits.localContextTokens : limits.hostedContextTokens);
   return {
-    ...{ id, contextTokens, vision, efforts },
+    id,
+    contextTokens,
+    vision,
+    efforts,
     maxOutputTokens: given.maxOutputTokens ?? Math.min(limits.outputTokensDefault, Math.ceil(contextTokens / 4)),
     price: given.price ?? (isLocal ? { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 } : null),
   };
@@ -71,8 +76,9 @@ async function exchange(
   const body = pieces.join("");
   const tap = new Tap(body, options.fetch ?? fetch, signal);
   const reader = new ReplyReader(onDelta);
+  const isLocal = preset && presets[preset].isLocal;
   // A local server sends no headers until it has loaded the model and read the prompt.
-  const timeoutMs = preset && presets[preset].isLocal ? limits.streamIdleTimeoutMs : limits.headersTimeoutMs;
+  const timeoutMs = isLocal ? limits.streamIdleTimeoutMs : limits.headersTimeoutMs;
 
   let outcome: Replied | Failed;
   let counted: Counted | null = {};
@@ -83,7 +89,10 @@ async function exchange(
     });
     if (response.ok) {
       outcome = (await readStream(response, reader, tap)) ?? outcomeOf(reader, provider);
+      // Hosted models can think without showing it.
+      const isAllSeen = outcome.ok && (isLocal || outcome.blocks.some(({ type }) => type === "reasoning"));
       counted = reader.begun || isStream(response) ? usageOf(reader, outcome.ok ? pieces : null) : null;
+      if (counted?.estimated && isAllSeen) counted.isAllSeen = true;
     } else outcome = await failureOfResponse(response);
   } catch (error) {
     outcome = failureOfNetwork(error, baseUrl, error instanceof HeadersOverdue);
@@ -100,6 +109,8 @@ function isStream({ headers }: Response): boolean {
 /** Returns why the reply is not whole, if it is not. */
 async function readStream(response: Response, reader: ReplyReader, tap: Tap): Promise<Failed | undefined> {
   const frames: string[] = [];
+  /** The body, for as long as it has not turned out to be a stream. */
+  let other = "";
   const parser = createParser({ onEvent: ({ data }) => frames.push(data) });
   function feed(text: string): void {
     parser.feed(text);
@@ -112,6 +123,7 @@ async function readStream(response: Response, reader: ReplyReader, tap: Tap): Pr
   try {
     for await (const text of response.body?.pipeThrough(new TextDecoderStream()) ?? []) {
       feed(text);
+      if (!reader.begun) other += text;
       if (reader.error) break;
     }
     // Some servers close without the empty line that ends their last frame.
@@ -122,7 +134,7 @@ async function readStream(response: Response, reader: ReplyReader, tap: Tap): Pr
   if (reader.error) return failureOfError(reader.error);
   if (reader.finishReason || (reader.isDone && reader.begun)) return undefined;
   if (reader.begun || isStream(response)) return endedEarly;
-  return isPage(response.headers) ? failureOfPage(response.status, checkAddress) : notTheApi;
+  return isPage(response.headers) ? failureOfPage(response.status, checkAddress) : failureOfWhole(other);
 }
 
 /** Whether there are calls is told by the calls alone: several servers finish them with `stop`, or a word of their own. */
@@ -145,7 +157,8 @@ function usageOf({ counts, streamedBytes, finishReason, isDone }: ReplyReader, w
   const shown = Math.max(output, Math.ceil(streamedBytes / bytesPerToken));
   return {
     usage: known ? { ...noUsage, ...known, output: shown } : undefined,
-    ...{ estimated: true, outputSeen: Math.max(output, streamedBytes) },
+    estimated: true,
+    outputSeen: Math.max(output, streamedBytes),
   };
 }
 

@@ -83,16 +83,18 @@ export function presetAt(baseUrl: string): PresetName | undefined {
   return presetNames.find((name) => !presets[name].isLocal && new URL(presets[name].baseUrl).host === host);
 }
 
-/** Mends an address that was copied with too little or too much of its path. */
+/** Mends an address that was copied with too little or too much of its path. The endpoint's whole address is believed. */
 export function openAiBaseUrl(typed: string, preset?: PresetName): string {
   const { origin, pathname } = new URL(typed);
-  const path = pathname
-    .replace(/\/+$/, "")
+  const whole = pathname.replace(/\/+$/, "");
+  const path = whole
     .replace(/\/(chat\/completions|completions|responses|models)$/, "")
     .replace(/(\/v1|\/v1beta\/openai)(\/v1)+$/, "$1");
   const usual = preset ? new URL(presets[preset].baseUrl).pathname : "/v1";
   // Ollama's own API is under /api, and Azure's older one under /deployments.
-  const isOtherApi = (preset === "ollama" && path === "/api") || (preset === "azure" && path.includes("/deployments/"));
-  if (isOtherApi || `${usual}/`.startsWith(`${path}/`)) return origin + usual;
-  return origin + (/\/v\d+[a-z\d]*(\/|$)/.test(path) ? path : `${path}/v1`);
+  if ((preset === "ollama" && /^\/api(\/\w+)?$/.test(path)) || (preset === "azure" && path.includes("/deployments/")))
+    return origin + usual;
+  if (whole.endsWith("/chat/completions") || (/\/v\d+[a-z\d]*(\/|$)/.test(path) && !usual.startsWith(`${path}/`)))
+    return origin + path;
+  return origin + (`${usual}/`.startsWith(`${path}/`) ? usual : `${path}/v1`);
 }

@@ -141,6 +141,12 @@ test.each([
   ["https://gateway.example/openai", undefined, "https://gateway.example/openai/v1"],
   ["https://gateway.example/api/paas/v4", undefined, "https://gateway.example/api/paas/v4"],
   ["http://box:11434/api", "ollama", "http://box:11434/v1"],
+  ["http://box:11434/api/chat", "ollama", "http://box:11434/v1"],
+  [
+    "https://generativelanguage.googleapis.com/v1beta",
+    "gemini",
+    "https://generativelanguage.googleapis.com/v1beta/openai",
+  ],
   ["https://openrouter.ai", "openrouter", "https://openrouter.ai/api/v1"],
   [
     "https://team.openai.azure.com/openai/deployments/gpt/chat/completions",
@@ -155,6 +161,20 @@ test.each([
 ])("the address %s is mended", (typed, preset, mended) => {
   expect([openAiBaseUrl(typed, preset), openAiBaseUrl(mended, preset)]).toEqual([mended, mended]);
 });
+
+test("an endpoint with no version in its path is given whole", () => {
+  expect(openAiBaseUrl("https://gateway.example/inference/chat/completions")).toBe("https://gateway.example/inference");
+});
+
+test.each(["openai", "azure", "gemini", "openrouter"])(
+  "listing the models of %s shows that a key is refused",
+  async (preset) => {
+    const { mock } = await startServer({ server: preset });
+    expect(await listOpenAiModels({ baseUrl: mock.url, apiKey: "a-wrong-key", preset })).toMatchObject({
+      keyRefused: true,
+    });
+  },
+);
 
 test("a hosted service is known by its address, and a local port is not", () => {
   const addresses = ["https://api.mistral.ai", "https://team.openai.azure.com/openai/v1", "http://127.0.0.1:8000/v1"];

@@ -1,5 +1,6 @@
 import { fails, replays, says } from "@roundtrip/testkit";
 import { expect, test } from "vitest";
+import { chargeFor } from "../../money/charge";
 import { startServer } from "./fixture";
 
 const frame = (fields) => `data: ${JSON.stringify(fields)}\n\n`;
@@ -71,6 +72,17 @@ test.each([
       { index: 1, id: "2", ...fn("b", {}) },
     ],
   ],
+  [
+    "each sent again whole",
+    [
+      { index: 0, id: "1", ...fn("a", '{"x":1}') },
+      { index: 1, id: "2", ...fn("b", "{}") },
+    ].flatMap((call) => [call, call]),
+  ],
+  [
+    "with no id, each name ahead of its arguments",
+    [fn("a", ""), fn(undefined, '{"x":1}'), fn("b", ""), fn(undefined, "{}")].map((call) => ({ index: 0, ...call })),
+  ],
 ])("two calls %s read alike", async (_, fragments) => {
   const { blocks } = await read(...fragments.map((call) => delta({ tool_calls: [call] })), delta({}, "stop"), done);
   expect(blocks).toMatchObject([
@@ -84,6 +96,17 @@ test.each(["before", "after"])("a signature that comes alone, %s its call, belon
   const fragments = [{ id: "1", ...fn("a", "{}") }].toSpliced(when === "before" ? 0 : 1, 0, { extra_content });
   const { blocks } = await read(...fragments.map((call) => delta({ tool_calls: [call] })), delta({}, "stop"));
   expect(blocks).toMatchObject([{ native: { block: { calls: [extra_content] } } }, { type: "call", id: "1" }]);
+});
+
+test("a second signature never takes the place of the first", async () => {
+  const [first, second] = ["one", "two"].map((thought_signature) => ({ google: { thought_signature } }));
+  const fragments = [
+    { id: "1", ...fn("a", "{}"), extra_content: first },
+    { extra_content: second },
+    { id: "2", ...fn("b", "{}") },
+  ];
+  const { blocks } = await read(...fragments.map((call) => delta({ tool_calls: [call] })), delta({}, "stop"));
+  expect(blocks[0].native.block.calls).toEqual([first, second]);
 });
 
 test.each([
@@ -141,6 +164,19 @@ test("usage that never comes is estimated from the sizes, and marked", async () 
   expect(exchange).toMatchObject({ ok: true, estimated: true, usage: { input, output: 100 } });
 });
 
+test.each([
+  ["ollama", 100],
+  ["openai", 1_000],
+])("a slow reply from %s with no usage is charged for %i tokens", async (server, output) => {
+  const exchange = await (await startServer({ server, reportsUsage: false })).send(says("x".repeat(300)));
+  const { charged = exchange.usage, estimated } = chargeFor(
+    { inputTokens: 500, maxTokens: 1_000, price: null },
+    exchange,
+    60_000,
+  );
+  expect([estimated, charged.output]).toEqual([true, output]);
+});
+
 test("reasoning that comes in two fields is shown once", async () => {
   const { send, deltas } = await startServer();
   await send(replays(delta({ reasoning: "Hm", reasoning_content: "Hm" }) + delta({ content: "Hi" }, "stop")));
@@ -154,7 +190,17 @@ test.each([
   [fails(502, { body: page }), "transient", /^A web page \(502\) came back .* a proxy or a firewall\.$/],
   [fails(403, { body: page }), "rejected", /^A web page \(403\)/],
   [fails(200, { body: page }), "rejected", /^A web page \(200\)/],
-  [fails(200, { message: "Not a stream" }), "rejected", /did not answer like OpenAI's chat API/],
+  [fails(200, { message: "Slow down", errorCode: "429" }), "transient", /rate limit.*"Slow down"/],
+  [
+    fails(200, { body: '{"choices":[]}', headers: { "content-type": "application/json" } }),
+    "rejected",
+    /its whole reply at once/,
+  ],
+  [
+    fails(200, { body: "{}", headers: { "content-type": "application/json" } }),
+    "rejected",
+    /did not answer like OpenAI's chat API/,
+  ],
   [fails(308, { headers: { location: "/elsewhere" } }), "rejected", /redirect/],
   [fails(429, { errorCode: "insufficient_quota" }), "rejected", /billing problem/],
   [fails(429, { message: "Rate limit reached for this context window" }), "transient", /rate limit/],
