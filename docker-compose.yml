@@ -36,6 +36,7 @@ x-settings: &settings
   ROUNDTRIP_LOG_LEVEL:
   ROUNDTRIP_PROXIES:
   ROUNDTRIP_RUNS_PER_PERSON:
+  ROUNDTRIP_WRITES_PER_MINUTE:
   # Keep stop_grace_period above this.
   ROUNDTRIP_SHUTDOWN_SECONDS: 60
 

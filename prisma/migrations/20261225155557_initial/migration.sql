@@ -842,6 +842,7 @@ CREATE TABLE "firings" (
     "run_id" UUID,
     "is_skipped" BOOLEAN NOT NULL DEFAULT false,
     "problem" TEXT,
+    "is_remembered" BOOLEAN NOT NULL DEFAULT true,
     "announced" TEXT,
     "is_over" BOOLEAN NOT NULL DEFAULT false,
 

@@ -66,10 +66,12 @@ export async function threadDefinition(
   const [own, overrides] = [await agentDefinition(db, thread.agent.id, version), overridesOf(thread)];
   // A whole draft replaces also what it leaves out.
   const definition = AgentDefinition.safeParse(overrides).data ?? { ...own, ...overrides };
-  const allowed = allowedBy(definition);
+  const allowed = [...new Set([...allowedBy(definition), ...allowedBy(own)])];
+  const model = thread.model !== null && allowed.includes(thread.model) ? thread.model : definition.model;
   return {
     ...definition,
-    ...(thread.model !== null && allowed.includes(thread.model) && { model: thread.model, models: allowed }),
+    model,
+    ...(allowed.length > 1 && { models: allowed }),
     ...(thread.effort !== null && { effort: Effort.parse(thread.effort) }),
   };
 }

@@ -3,6 +3,7 @@ import { Effort } from "@roundtrip/harness";
 import { z } from "zod";
 import { withSuggestion } from "../config/suggest";
 import { ServiceError } from "../platform/errors";
+import type { Thread } from "../platform/generated/client";
 import type { Person } from "../platform/operation";
 import { type ConnectedModel, isOpenTo, type Models } from "../providers/models";
 import { modelClosed } from "../providers/open-model";
@@ -21,7 +22,7 @@ export const ModelPick = z.object({
 });
 
 export function allowedBy({ model, models = [] }: AgentDefinition): string[] {
-  return [...new Set([model, ...models])];
+  return models.includes(model) ? models : [model, ...models];
 }
 
 export function everyModelOf(definition: AgentDefinition): string[] {
@@ -35,35 +36,51 @@ export function choicesFor(person: Member, definition: AgentDefinition, models: 
   });
 }
 
-/** The definition's own, unless that is closed to the person and another that it allows is not. */
-export function modelFor(person: Member, definition: AgentDefinition, models: Models): string {
-  if (isOpenTo(person, models.get(definition.model))) return definition.model;
-  return choicesFor(person, definition, models)[0]?.model ?? definition.model;
+/**
+ * A thread never moves by itself to a model that nobody chose for it, since that may be another vendor's. So where its
+ * own is no longer allowed or open, it waits for a new pick. `definition` is the thread's, at the agent's current version.
+ */
+export function requireRunnable(
+  person: Member,
+  { model: picked }: Pick<Thread, "model">,
+  definition: AgentDefinition,
+  models: Models,
+): void {
+  if (picked !== null && picked !== definition.model) {
+    throw new ServiceError(
+      "conflict",
+      `This thread is on ${picked}, which its agent no longer allows. Pick another model.`,
+    );
+  }
+  if (!isOpenTo(person, models.get(definition.model))) throw modelClosed(definition.model);
 }
 
-/** The definition as it runs for the person. */
-export function requireOpenModel(person: Member, definition: AgentDefinition, models: Models): AgentDefinition {
-  const model = modelFor(person, definition, models);
-  if (!isOpenTo(person, models.get(model))) throw modelClosed(model);
-  return { ...definition, model };
+/** What a new thread is on: null for the agent's own, or else the first of its others that is open to the person. */
+export function firstPick(person: Member, definition: AgentDefinition, models: Models): string | null {
+  if (isOpenTo(person, models.get(definition.model))) return null;
+  const [choice] = choicesFor(person, definition, models);
+  if (!choice) throw modelClosed(definition.model);
+  return choice.model;
 }
 
-export function requirePickable(
+/** The pick as it is stored. The agent's own model is none, so that the thread goes on following the agent. */
+export function settlePick(
   person: Member,
   definition: AgentDefinition,
   models: Models,
   pick: z.output<typeof ModelPick>,
-): void {
-  const ref = pick.model ?? modelFor(person, definition, models);
+): Pick<Thread, "model" | "effort"> {
+  const { effort = null } = pick;
+  const ref = pick.model ?? firstPick(person, definition, models) ?? definition.model;
   const model = allowedBy(definition).includes(ref) ? models.get(ref) : undefined;
-  if (pick.model && !model) {
+  if (!model && ref !== definition.model) {
     const known = choicesFor(person, definition, models).map((choice) => choice.model);
     const problem = withSuggestion("The agent does not allow that model.", ref, known);
     throw new ServiceError("invalid_input", `${problem} You can pick ${known.join(", ") || "none"}.`);
   }
-  if (pick.model && !isOpenTo(person, model)) throw modelClosed(ref);
-  if (pick.effort && !model?.efforts?.includes(pick.effort))
-    throw new ServiceError("invalid_input", noSuchEffort(ref, model));
+  if (!isOpenTo(person, model)) throw modelClosed(ref);
+  if (effort && !model?.efforts?.includes(effort)) throw new ServiceError("invalid_input", noSuchEffort(ref, model));
+  return { model: ref === definition.model ? null : ref, effort };
 }
 
 export function noSuchEffort(ref: string, { efforts = [] }: Partial<ConnectedModel> = {}): string {

@@ -1,16 +1,17 @@
 import { randomUUID } from "node:crypto";
 import { type FileWrite, prepareCall, type Tool } from "@roundtrip/harness";
+import { z } from "zod";
 import { limits } from "../limits";
 import type { Service } from "../platform/service";
 import { currentMask } from "../providers/mask";
-import { type Comparison, compare } from "../workspace/comparison";
+import { Comparison, compare } from "../workspace/comparison";
 import { workspaceFiles } from "../workspace/store";
 import { type ApprovalOfRun, stagedChanges } from "./lookup";
 
-export interface Changes extends Comparison {
-  /** Why the call would fail, in which case it changes nothing. */
-  problem: string | null;
-}
+export const Changes = Comparison.extend({
+  problem: z.string().nullable().describe("Why the call would fail, in which case it changes nothing."),
+});
+export type Changes = z.output<typeof Changes>;
 
 interface Trial {
   tool: Tool;

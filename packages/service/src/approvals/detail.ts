@@ -1,25 +1,58 @@
+import { ActionOutcome, CallStatus, Verdict } from "@roundtrip/harness";
 import { z } from "zod";
 import { auditRead } from "../audit/reads";
 import { ServiceError } from "../platform/errors";
+import { ApprovalStatus } from "../platform/generated/enums";
 import { type Caller, operation } from "../platform/operation";
 import { mayRead } from "../rules/policy";
 import { findThread } from "../threads/lookup";
 import { decidersOf, isDecider, noSuchApproval, visibleApproval } from "./access";
-import { changesOf, changesOfCommand } from "./changes";
+import { Changes, changesOf, changesOfCommand } from "./changes";
 import { referenceTo, subjectOf } from "./decide";
 import { leadUpTo } from "./lead-up";
 import { type ApprovalOfRun, askOf, statusOf, toolOfCall } from "./lookup";
-import { refusalOf } from "./refusal";
+import { Refusal, refusalOf } from "./refusal";
 import { relatedCalls } from "./related";
 import { isRememberable } from "./remembered";
 import { sightOf } from "./sight";
 
 const ApprovalRef = z.object({ approvalId: z.string() });
 
+const Party = z.object({ id: z.string(), name: z.string() });
+
+const Approval = z.object({
+  id: z.string(),
+  status: z.enum(ApprovalStatus),
+  approvers: z.array(z.string()).describe("The groups that decide. With none, the requester does."),
+  deciders: z.int().describe("How many people that comes to."),
+  mayDecide: z.boolean(),
+  note: z.string().nullable(),
+  editedInput: z.string().nullable(),
+  tool: z.string(),
+  input: z.string().describe("The arguments, as JSON text."),
+  staged: z.boolean().describe("The command has run on a copy, and the question is whether to keep what it changed."),
+  inputSchema: z.record(z.string(), z.unknown()).nullable(),
+  verdict: Verdict,
+  untrusted: z.boolean(),
+  changesFiles: z.boolean(),
+  followsUnknown: z.boolean(),
+  rememberable: z.boolean(),
+  requester: Party,
+  decider: Party.nullable(),
+  agent: z.string(),
+  threadId: z.string().nullable().describe("Null for someone who may not open it."),
+  outcome: z.object({ status: CallStatus, action: ActionOutcome.nullable() }),
+  refusal: Refusal.nullable(),
+  askedAt: z.iso.datetime(),
+  expiresAt: z.iso.datetime(),
+  decidedAt: z.iso.datetime().nullable(),
+});
+
 /** The question and its answer, for anyone who may see the approval. */
 export const getApproval = operation({
   access: "member",
   input: ApprovalRef,
+  output: Approval,
   async run(caller, { approvalId }) {
     const { service, person } = caller;
     const { db } = service;
@@ -38,7 +71,6 @@ export const getApproval = operation({
       ...{ id, status, approvers, deciders, mayDecide, note, editedInput },
       tool: ask.tool,
       input: ask.input,
-      /** The command has run on a copy, and the question is whether to keep what it changed. */
       staged: ask.staged === true,
       inputSchema: (!ask.staged && tool?.inputSchema) || null,
       verdict: ask.verdict,
@@ -49,7 +81,6 @@ export const getApproval = operation({
       requester: { id: run.personId, name: run.person.email },
       decider: approval.deciderId === null ? null : { id: approval.deciderId, name: approval.deciderName ?? "" },
       agent: run.thread.agent.name,
-      /** Null for someone who may not open it. */
       threadId: thread?.id ?? null,
       outcome: { status: call.status, action: call.action },
       refusal: refusalOf(approval),
@@ -87,6 +118,7 @@ export const getApprovalBackground = operation({
 export const getApprovalChanges = operation({
   access: "member",
   input: ApprovalRef,
+  output: Changes.nullable(),
   async run(caller, { approvalId }) {
     const { service, person } = caller;
     const approval = await visibleApproval(caller, approvalId);

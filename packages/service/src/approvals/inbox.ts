@@ -1,35 +1,33 @@
 import { z } from "zod";
 import { limits } from "../limits";
-import type { ApprovalStatus, Prisma } from "../platform/generated/client";
+import type { Prisma } from "../platform/generated/client";
+import { ApprovalStatus } from "../platform/generated/enums";
 import { operation, type Person } from "../platform/operation";
 import type { Db } from "../platform/service";
 import { concerning, decidableBy } from "./access";
 import { type ApprovalOfRun, factsOf, isOpen, statusOf, withRun } from "./lookup";
-import { type Refusal, refusalOf } from "./refusal";
+import { Refusal, refusalOf } from "./refusal";
 
-interface Row {
-  id: string;
-  status: ApprovalStatus;
-  tool: string;
-  /** The start of the arguments' JSON. */
-  preview: string;
-  requester: string;
-  approvers: string[];
-  decider: string | null;
-  refusal: Refusal | null;
-  /** When it was decided, or else asked. */
-  at: string;
-}
+const Row = z.object({
+  id: z.string(),
+  status: z.enum(ApprovalStatus),
+  tool: z.string(),
+  preview: z.string().describe("The start of the arguments' JSON."),
+  requester: z.string(),
+  approvers: z.array(z.string()),
+  decider: z.string().nullable(),
+  refusal: Refusal.nullable(),
+  at: z.iso.datetime().describe("When it was decided, or else asked."),
+});
+type Row = z.output<typeof Row>;
 
-interface Part {
-  rows: Row[];
-  /** Of which `rows` are the oldest. */
-  total: number;
-}
+const Part = z.object({ rows: z.array(Row), total: z.int().describe("Of which `rows` are the oldest.") });
+type Part = z.output<typeof Part>;
 
 export const getInbox = operation({
   access: "member",
   input: z.void(),
+  output: z.object({ waiting: Part, requested: Part, recent: z.array(Row) }),
   async run({ service: { db }, person }) {
     const [waiting, requested, recent] = await Promise.all([
       openPart(db, decidableBy(person)),
@@ -69,17 +67,19 @@ function rowOf(approval: ApprovalOfRun): Row {
 }
 
 /** Holds no arguments, because a notification can show on a locked screen. */
-interface News extends Pick<Row, "id" | "tool" | "requester" | "decider"> {
-  kind: "asked" | "reminded" | "approved" | "denied" | "expired";
-  threadId: string;
-  isOwn: boolean;
-}
+const News = Row.pick({ id: true, tool: true, requester: true, decider: true }).extend({
+  kind: z.enum(["asked", "reminded", "approved", "denied", "expired"]),
+  threadId: z.string(),
+  isOwn: z.boolean(),
+});
+type News = z.output<typeof News>;
 
 /** What every open tab polls: the number for the badge, and what has lately happened that the person should hear of. */
 export const getApprovalNews = operation({
   access: "member",
   input: z.void(),
-  async run({ service: { db }, person }): Promise<{ waiting: number; news: News[] }> {
+  output: z.object({ waiting: z.int(), news: z.array(News) }),
+  async run({ service: { db }, person }) {
     const lately = { gt: new Date(Date.now() - limits.approvalNewsMs) };
     const own = { run: { personId: person.id } };
     const [waiting, approvals] = await Promise.all([

@@ -6,19 +6,17 @@ import { limits } from "../limits";
 import { currentOrganisation, type Organisation } from "../organisation/lookup";
 import { ServiceError } from "../platform/errors";
 import { operation, type Person } from "../platform/operation";
-import { cursorAt, type Page, PageInput, readCursor } from "../platform/paging";
+import { cursorAt, type Page, PageInput, pageOf, readCursor } from "../platform/paging";
 import type { Service } from "../platform/service";
 import { readsEveryThread } from "../threads/standing";
 import { requireBudget } from "./lookup";
 import { BudgetEntry, BudgetName } from "./schema";
-import { type BudgetStanding, describeMeters, scopeInWords } from "./standing";
+import { BudgetStanding, describeMeters, scopeInWords } from "./standing";
 import { budgetWarnings, peopleUnder, readSpenders, unpricedAgents, unpricedUnder } from "./warnings";
 
 /** Runs that a budget holds up: paused until there is room, or waiting for other requests' holds to come back. */
-interface HeldUp {
-  paused: number;
-  waiting: number;
-}
+const HeldUp = z.object({ paused: z.int(), waiting: z.int() });
+type HeldUp = z.output<typeof HeldUp>;
 
 export interface ListedBudget extends BudgetEntry, HeldUp {
   version: number;
@@ -38,7 +36,8 @@ export interface BudgetList extends Organisation {
   unpricedModels: string[];
 }
 
-export type PersonStanding = BudgetStanding & { email: string };
+const PersonStanding = BudgetStanding.extend({ email: z.string() });
+export type PersonStanding = z.output<typeof PersonStanding>;
 
 type Ranked = Standing & { email: string };
 
@@ -74,6 +73,7 @@ export const listBudgets = operation({
 export const listBudgetPeople = operation({
   access: "member",
   input: PageInput.extend({ name: BudgetName, search: z.string().trim().max(limits.emailCharsMax).default("") }),
+  output: pageOf(PersonStanding.extend(HeldUp.shape)),
   async run({ service, person }, { name, search, cursor, limit }): Promise<Page<PersonStanding & HeldUp>> {
     requireOverseer(person);
     const { definition: budget } = await requireBudget(service.db, name);

@@ -125,7 +125,7 @@ test.each([
   [`${rule}    tool: t\n    when:`, /^line 5: "when" must be made of/],
   [`${rule}    tool: t\n    approvers: [a]`, /^line 5: Only an ask has "approvers"/],
   ["\nbudgets: [{ name: all, usd: 1 }]", /^line 2: This entry of "budgets" needs "window"/],
-  ["providers:\n  - name: p\n    kind: openai-compatible", /^line 3: .*does not support openai-compatible/],
+  ["providers:\n  - name: p\n    kind: openai-compatible", /^line 2: Give the server's address/],
   ["providers:\n  - name: demo", /^line 2: .*belongs to the demo/],
   ["providers:\n  - name: p\n    models:\n      - id: m\n      - id: m", /^line 5: "m" is listed twice/],
   ["```yaml\nusers: []\n```", /^line 1: This is a Markdown fence/],

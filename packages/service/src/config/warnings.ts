@@ -81,6 +81,10 @@ function providerWarnings(name: string, path: Path, applied: Applied): Remark[] 
   const messages = applied.agents
     .filter(({ definition: { model } }) => splitModelRef(model).provider === name && !listed.has(model))
     .map((agent) => `The agent "${agent.name}" cannot run until ${agent.definition.model} is listed here again.`);
+  if (provider && provider.preset === "ollama" && entryOf(provider).models.some(({ contextTokens }) => !contextTokens))
+    messages.push(
+      "Ollama silently cuts a prompt to its window, which may be only 4,096 tokens. Give each model's as contextTokens.",
+    );
   if (provider && !provider.sealedApiKey && needsKey(entryOf(provider)))
     messages.push(`The provider "${name}" has no key, so its agents cannot run. Add apiKey.`);
   return messages.map((message) => ({ path, message }));

@@ -19,6 +19,7 @@ export const playFinance = operation({
     approvalId: z.string(),
     decision: z.enum(["approve", "deny"], "The decision must be approve or deny."),
   }),
+  output: z.object({ status: z.enum(["approved", "denied"]) }),
   async run(caller, { approvalId, decision }): Promise<{ status: "approved" | "denied" }> {
     const approval = await visibleApproval(caller, approvalId);
     if (!isDemoTool(approval.call.tool) || approval.run.personId !== caller.person.id) {
@@ -47,6 +48,7 @@ export const playFinance = operation({
 export const getDemoReceipts = operation({
   access: "member",
   input: z.object({ threadId: z.string() }),
+  output: z.object({ refunds: z.array(z.string()), messages: z.array(z.string()) }),
   async run(caller, { threadId }): Promise<{ refunds: string[]; messages: string[] }> {
     const { id } = await visibleThread(caller, threadId, "read");
     return describeReceipts(await receiptsOf(caller.service.db, id).list());

@@ -1,19 +1,15 @@
 import type { Draft, Edit, Mask } from "@roundtrip/harness";
 import { startOf } from "@roundtrip/harness/inspect";
 import { z } from "zod";
-import { type AgentDefinition, overridesOf, threadDefinition } from "../agents/lookup";
-import { allowedBy } from "../agents/models";
-import { requireModel } from "../agents/store";
+import { type AgentDefinition, overridesOf } from "../agents/lookup";
 import { audit } from "../audit/record";
 import { figure, prose } from "../config/fields";
 import { requireFit } from "../context/fit";
 import { appendToNew } from "../journal/post";
 import { limits } from "../limits";
 import { ServiceError } from "../platform/errors";
-import { type Caller, operation, type Person } from "../platform/operation";
+import { type Caller, operation } from "../platform/operation";
 import { agentMask, heldCredentials } from "../providers/mask";
-import { availableModels, isOpenTo, type Models } from "../providers/models";
-import { modelClosed } from "../providers/open-model";
 import { ModelRef } from "../providers/schema";
 import { admitRuns } from "../runs/admission";
 import { RunRef, visibleRun } from "../runs/lookup";
@@ -23,7 +19,8 @@ import { copyThread } from "./copy";
 import { claimBlobs } from "./files";
 import { type Replay, replayOf } from "./inheritance";
 import { lineageOf } from "./lineage";
-import { type ForkPoint, forkPoint, pickAt, promptOf } from "./point";
+import { settleModel, startOfFork } from "./model";
+import { type ForkPoint, forkPoint, promptOf } from "./point";
 import { recordingOf } from "./recording";
 import { adoptedBy } from "./subagent";
 
@@ -82,16 +79,22 @@ export const forkRun = operation({
     await service.queue.requireReachable();
 
     const { id: parentRunId, agentVersion } = await visibleRun(caller, input.runId, "read");
-    const pick = { ...pickAt(point), ...(input.model && { model: null }) };
-    const definition = await threadDefinition(db, { ...thread, ...pick }, agentVersion ?? undefined);
+    const start = await startOfFork(caller, point, agentVersion);
+    const { definition } = start;
     const mask = agentMask(await heldCredentials(service), definition);
-    if (input.model) await requireForkable(caller, definition, mask(input.model).text);
+    const { override, ...pick } = await settleModel(caller, start, input.model && mask(input.model).text);
     const changed: Partial<AgentDefinition> = {
-      ...(input.model && { model: input.model }),
+      ...(override && { model: override }),
       ...(input.instructions !== undefined && { instructions: mask(input.instructions).text }),
     };
     const edits = editsOf(point, input, mask);
-    if (input.prompt) await requireFit(caller, thread, { ...definition, ...changed }, input.prompt);
+    if (input.prompt)
+      await requireFit(
+        caller,
+        thread,
+        { ...definition, ...changed, model: input.model ?? definition.model },
+        input.prompt,
+      );
     const replay = await replayFor(caller, point);
     const adopted = await adoptedBy(service, thread, changed.instructions ?? definition.instructions);
 
@@ -101,7 +104,10 @@ export const forkRun = operation({
           tx,
           point,
           {
-            ...{ kind: "fork", ownerId: person.id, agentId: thread.agentId, title: titleOfFork(thread.title) },
+            kind: "fork",
+            ownerId: person.id,
+            agentId: thread.agentId,
+            title: titleOfFork(thread.title),
             overrides: { ...overridesOf(thread), ...changed, ...adopted.overrides },
             lineageId: lineageOf(thread),
             ...pick,
@@ -138,7 +144,10 @@ export const getForkOptions = operation({
   access: "member",
   input: ForkRef,
   output: z.object({
-    ...{ model: z.string(), models: z.array(z.string()), instructions: z.string(), prompt: z.string().nullable() },
+    model: z.string(),
+    models: z.array(z.string()),
+    instructions: z.string(),
+    prompt: z.string().nullable(),
     results: z.array(z.object({ callId: z.string(), tool: z.string(), text: z.string() })),
     isReplay: z.boolean().describe("Calls to other systems would get their recorded results."),
   }),
@@ -148,18 +157,16 @@ export const getForkOptions = operation({
     const { desk, thread } = point;
     requireUsableAgent(caller.person, thread.agent);
     const { agentVersion } = await visibleRun(caller, runId, "read");
-    const definition = await threadDefinition(db, { ...thread, ...pickAt(point) }, agentVersion ?? undefined);
+    const { definition, choices } = await startOfFork(caller, point, agentVersion);
     const { model, instructions } = definition;
     const results = desk
       .parts()
       .filter(({ kind }) => kind === "result")
       .slice(-limits.forkResultsMax);
     return {
-      ...{
-        model,
-        instructions,
-        models: [...new Set([model, ...forkable(caller.person, definition, await availableModels(db))])],
-      },
+      model,
+      instructions,
+      models: [...new Set([model, ...choices])],
       prompt: desk.message(desk.latestMessage ?? 0) ?? null,
       results: results.map(({ id, tools: [tool = ""], text }) => ({
         callId: id.slice(id.indexOf(":") + 1),
@@ -170,19 +177,6 @@ export const getForkOptions = operation({
     };
   },
 });
-
-/** An agent's list of models may be what keeps its threads at home, so only those who oversee agents go beyond it. */
-function forkable(person: Person, definition: AgentDefinition, models: Models): string[] {
-  const refs = person.role === "member" ? allowedBy(definition) : [...models.keys()];
-  return refs.filter((ref) => isOpenTo(person, models.get(ref)));
-}
-
-async function requireForkable({ service, person }: Caller, definition: AgentDefinition, ref: string): Promise<void> {
-  const models = await availableModels(service.db);
-  if (!isOpenTo(person, requireModel(models, ref, "model"))) throw modelClosed(ref);
-  if (forkable(person, definition, models).includes(ref)) return;
-  throw new ServiceError("forbidden", `The agent does not allow ${ref}. An admin can add it to the agent's models.`);
-}
 
 function editsOf(
   { desk }: ForkPoint,

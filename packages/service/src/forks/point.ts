@@ -2,7 +2,6 @@ import { ContextDesk, type EventOf, type JournalEvent } from "@roundtrip/harness
 import { startOf } from "@roundtrip/harness/inspect";
 import { readEvents } from "../journal/read";
 import { ServiceError } from "../platform/errors";
-import type { Thread } from "../platform/generated/client";
 import type { Caller } from "../platform/operation";
 import { visibleRequest } from "../requests/lookup";
 import type { VisibleThread } from "../threads/lookup";
@@ -39,10 +38,4 @@ export async function forkPoint(caller: Caller, runId: string, n: number): Promi
 
 export function promptOf({ desk }: ForkPoint): string {
   return startOf(desk.message(desk.latestMessage ?? 0) ?? "");
-}
-
-/** What had been picked in the chat when the request was sent. */
-export function pickAt({ events }: ForkPoint): Pick<Thread, "model" | "effort"> {
-  const model = events.findLast((event) => event.type === "run.started")?.model;
-  return { model: model ? `${model.provider}/${model.id}` : null, effort: model?.effort ?? null };
 }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import type { JournalEvent } from "@roundtrip/harness";
-import { changesBetween, joinPieces, type SentBlock, type SentRequest, startOf } from "@roundtrip/harness/inspect";
+import { Changes, changesBetween, joinPieces, SentBlock, type SentRequest, startOf } from "@roundtrip/harness/inspect";
 import { z } from "zod";
 import { readEvents } from "../journal/read";
 import { limits } from "../limits";
@@ -36,7 +36,13 @@ async function readSent(caller: Caller, ref: z.infer<typeof RequestRef>): Promis
   return { sent, before };
 }
 
-type Outline = Omit<SentBlock, "text"> & { chars: number; start?: string; text?: string };
+const Outline = SentBlock.partial({ text: true }).extend({ chars: z.int(), start: z.string().optional() });
+type Outline = z.output<typeof Outline>;
+
+const Outlined = z.object({
+  blocks: z.array(Outline),
+  since: Changes.extend({ runId: z.string(), n: z.int(), gone: z.record(z.string(), Outline) }).nullable(),
+});
 
 function outlineOf({ text, ...block }: SentBlock, hasStart: boolean, mayBeWhole = false): Outline {
   const outline: Outline = { ...block, chars: text.length };
@@ -52,7 +58,8 @@ function outlineOf({ text, ...block }: SentBlock, hasStart: boolean, mayBeWhole 
 export const getSentRequest = operation({
   access: "member",
   input: RequestRef.extend({ all: z.boolean().optional() }),
-  async run(caller, { all = false, ...ref }) {
+  output: Outlined,
+  async run(caller, { all = false, ...ref }): Promise<z.output<typeof Outlined>> {
     const { sent, before } = await readSent(caller, ref);
     const changes = before && changesBetween(before, sent);
     const changed = new Set(changes?.blocks.flatMap((change) => ("after" in change ? change.after : [])));
@@ -72,6 +79,7 @@ export const getSentRequest = operation({
 export const getBlock = operation({
   access: "member",
   input: RequestRef.extend({ index: z.int().nonnegative() }),
+  output: SentBlock,
   async run(caller, { index, ...ref }): Promise<SentBlock> {
     const { blocks } = (await readSent(caller, ref)).sent;
     const block = blocks[index];

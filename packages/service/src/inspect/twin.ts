@@ -1,16 +1,16 @@
+import { z } from "zod";
 import { operation } from "../platform/operation";
 import { visibleTo } from "../review/filter";
 import { RunRef, visibleRun } from "../runs/lookup";
 
-interface Twin {
-  id: string;
-  requestCount: number;
-}
+const Twin = z.object({ id: z.string(), requestCount: z.int() });
+type Twin = z.output<typeof Twin>;
 
 /** The run that is most worth comparing with: one of the same question, from the same thread if it has one. */
 export const findTwin = operation({
   access: "member",
   input: RunRef,
+  output: Twin.nullable(),
   async run(caller, { runId }): Promise<Twin | null> {
     const { id, threadId } = await visibleRun(caller, runId, "read");
     const [twin] = await caller.service.db.$queryRaw<Twin[]>`

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { limits } from "../limits";
 import { ServiceError } from "./errors";
-import { type Operation, operation } from "./operation";
+import { type Operation, parseInput } from "./operation";
 
 export interface Page<Item> {
   items: Item[];
@@ -48,15 +48,22 @@ export function slicePage<Item>(all: readonly Item[], { cursor, limit }: z.outpu
   return { items: all.slice(from, to), nextCursor: to < all.length ? cursorAt(to) : null };
 }
 
-/** The same operation in pages, as every list of the HTTP API is. */
-export function paged(whole: Operation<z.ZodType, unknown[]>): Operation<z.ZodType, Page<unknown>> {
+/** The same operation in pages, as every list of the HTTP API is. It returns a list, or an object with one as `items`. */
+export function paged(
+  whole: Operation<z.ZodType, unknown[] | { items: readonly unknown[] }>,
+): Operation<z.ZodType, unknown> {
   const { access, input, output } = whole;
   const own = input instanceof z.ZodObject ? input : undefined;
-  return operation({
+  const item = output instanceof z.ZodArray ? (output.element as z.ZodType) : z.unknown();
+  return {
     access,
-    input: z.looseObject({ ...own?.shape, ...PageInput.shape }),
-    output: pageOf(output instanceof z.ZodArray ? (output.element as z.ZodType) : z.unknown()),
-    run: async (caller, { cursor, limit, ...rest }) =>
-      slicePage(await whole.call(caller, own && rest), { cursor, limit }),
-  });
+    input: z.object({ ...own?.shape, ...PageInput.shape }),
+    output: output instanceof z.ZodObject ? output.extend({ nextCursor: z.string().nullable() }) : pageOf(item),
+    async call(caller, given) {
+      const { cursor, limit, ...rest } = Object(given);
+      const result = await whole.call(caller, own && rest);
+      const page = parseInput(PageInput, { cursor, limit });
+      return Array.isArray(result) ? slicePage(result, page) : { ...result, ...slicePage(result.items, page) };
+    },
+  };
 }

@@ -1,7 +1,7 @@
-import { harnessLimits } from "@roundtrip/harness";
+import { harnessLimits, Price } from "@roundtrip/harness";
 import type { Outlook } from "@roundtrip/harness/views";
+import { z } from "zod";
 import { threadDefinition } from "../agents/lookup";
-import { modelFor } from "../agents/models";
 import { allBudgets } from "../budgets/lookup";
 import { metersOf } from "../ledger/accounts";
 import { readStandings } from "../ledger/standings";
@@ -15,15 +15,18 @@ import { ThreadRef, visibleThread } from "../threads/lookup";
 export const getOutlook = operation({
   access: "member",
   input: ThreadRef,
+  output: z.object({
+    agentVersion: z.int(),
+    models: z.array(z.object({ model: z.string(), price: Price.nullable() })),
+  }),
   async run(caller, { threadId }): Promise<Outlook> {
     const { db } = caller.service;
     const thread = await visibleThread(caller, threadId, "read");
-    const [definition, models, cheaper] = await Promise.all([
+    const [{ model: own }, models, cheaper] = await Promise.all([
       threadDefinition(db, thread),
       availableModels(db),
       cheaperModelsNear(caller),
     ]);
-    const own = modelFor(caller.person, definition, models);
     if (isDemoModel(own)) models.set(own, describeDemoModel(own));
     const { provider } = splitModelRef(own);
     const others = cheaper

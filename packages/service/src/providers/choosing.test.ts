@@ -48,7 +48,7 @@ test("a thread moves to another provider and back, and every request stays exact
 });
 
 test("a pick is refused with what can be picked", async () => {
-  const { owner, threadId, apply } = await openTwoProviders();
+  const { owner, threadId, apply, send } = await openTwoProviders();
   const pick = (input) => pickModel.call(owner, { threadId, ...input });
   await expect(pick({ model: "home/smal" })).rejects.toThrow(`You can pick ${claude}, home/small.`);
   await expect(pick({ model: "demo/demo-script" })).rejects.toThrow("does not allow");
@@ -60,9 +60,13 @@ test("a pick is refused with what can be picked", async () => {
 
   await pick({ model: "home/small" });
   await apply(`agents: [{ name: helper, model: ${claude} }]`);
-  expect((await getThread.call(owner, { threadId })).agent, "the pick lapses with the agent's list").toMatchObject({
-    model: claude,
+  expect((await getThread.call(owner, { threadId })).agent).toMatchObject({
+    model: "home/small",
+    choices: [{ model: claude }],
   });
+  await expect(send("Hello"), "it does not move by itself").rejects.toThrow("no longer allows. Pick another model.");
+  await pick({ model: claude });
+  await send("Hello");
 });
 
 test("a model's groups hold for the agent's own, its fallback, a budget's cheaper one and a fork", async () => {
@@ -82,10 +86,13 @@ test("a model's groups hold for the agent's own, its fallback, a budget's cheape
           - { id: large, groups: [research] }
           - { id: large2, groups: [research] }
     budgets: [{ name: tight, window: day, usd: 0.001, cheaperModel: home/large }]`);
-  expect((await getThread.call(owner, { threadId })).agent).toMatchObject({
+  await expect(world.send("Hello"), "a thread does not move by itself").rejects.toThrow("Pick another");
+  const fresh = { threadId: (await createThread.call(owner, { agent: "helper" })).id };
+  expect((await getThread.call(owner, fresh)).agent).toMatchObject({
     model: "home/small",
     choices: [{ model: "home/small" }],
   });
+  await pickModel.call(owner, { threadId });
   const runId = await world.send("Hello");
   expect(await world.settled(runId), "the free model is not its way out").toMatchObject({
     status: "paused",
@@ -125,6 +132,12 @@ test("a fork sends its request to the model that it went to, and a member's stay
   await expect(forkRun.call(owner, elsewhere)).rejects.toThrow("The agent does not allow");
   expect((await getForkOptions.call(owner, elsewhere)).models).toEqual(["home/small", claude]);
   await expect(forkRun.call(other, elsewhere)).resolves.toBeDefined();
+
+  await world.apply(`agents: [{ name: helper, model: ${claude} }]`);
+  for (const model of [undefined, "home/small"])
+    await expect(forkRun.call(owner, { runId, request: 1, model }), "nor to one of an old version").rejects.toThrow(
+      "does not allow home/small",
+    );
 });
 
 test("the fallback's requests are held and charged at its own price, and Stop reaches it", async () => {

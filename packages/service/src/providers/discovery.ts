@@ -34,7 +34,8 @@ export interface Discovery {
 export function endpointOf(stored: Provider | null, given: Partial<Endpoint>): Endpoint {
   if (!stored) return settleEndpoint(given);
   const { kind, preset, baseUrl } = entryOf(stored);
-  return settleEndpoint({ kind, preset, baseUrl: given.baseUrl ?? baseUrl });
+  const isMoved = given.baseUrl !== undefined && given.baseUrl !== baseUrl;
+  return isMoved ? settleEndpoint({ kind, preset, baseUrl: given.baseUrl }) : { kind, preset, baseUrl };
 }
 
 export function listModels({ kind, preset, baseUrl }: Endpoint, apiKey: string): Promise<Listing> {
@@ -66,7 +67,11 @@ function found(endpoint: Endpoint, listed: ListedModel): FoundModel | [] {
   const contextTokens = listed.contextTokens ?? undefined;
   const usual = describeModel(endpoint, { id, contextTokens });
   const entry = ModelEntry.safeParse({
-    ...{ id, contextTokens, vision, efforts, usdPerMillionTokens: price },
+    id,
+    contextTokens,
+    vision,
+    efforts,
+    usdPerMillionTokens: price,
     // The limit is what is sent and held for, so a higher one is not worth having.
     maxOutputTokens: maxOutputTokens < usual.maxOutputTokens ? maxOutputTokens : undefined,
   }).data;

@@ -43,12 +43,13 @@ test.each([
   await expect(apply(`providers:\n  - { name: p, ${fields} }`)).rejects.toThrow(new RegExp(`2.*${message}`, "s"));
 });
 
-test("a file is warned of a missing key only where one is needed, and of opening a model to everyone", async () => {
+test("a file is warned of a missing key only where one is needed, of Ollama's window, and of opening a model to everyone", async () => {
   const { apply } = await openTwoProviders();
   const { warnings } = await apply(
     `providers: [{ name: home, preset: ollama, models: [{ id: small, usdPerMillionTokens: { input: 1, output: 2 } }, { id: large }] }, { name: cloud, preset: openai }]`,
   );
-  expect(warnings).toHaveLength(2);
+  expect(warnings).toHaveLength(3);
+  expect(warnings.join()).toMatch(/Ollama silently cuts/);
   expect(warnings.join()).toMatch(/"cloud" has no key/);
   expect(warnings.join()).toMatch(/opens home\/large to everyone/);
 });
@@ -62,7 +63,9 @@ test("discovery mends the address, and what it finds can be connected as it is",
     await connectModel.call(admin, { ...given, ...models[0].entry, name: "router", model: "small", withAgent: false }),
   ).toEqual({ agent: null });
   expect((await listProviders.call(admin)).at(-1)).toMatchObject({
-    ...{ name: "router", preset: "openrouter", hasKey: true },
+    name: "router",
+    preset: "openrouter",
+    hasKey: true,
     models: [
       { contextTokens: 1_000_000, maxOutputTokens: 8_000, efforts: ["low", "medium", "high"], price: { input: 0.3 } },
     ],

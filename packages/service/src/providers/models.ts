@@ -16,8 +16,13 @@ export type Models = ReadonlyMap<string, ConnectedModel>;
 /** A stored provider as a config file would give it, without its key. */
 export function entryOf({ name, kind, preset, baseUrl, slots, dialect, models }: Provider): ProviderEntry {
   return {
-    ...{ name, kind: Kind.parse(kind), preset: Preset.optional().parse(preset ?? undefined), baseUrl },
-    ...{ slots: slots ?? undefined, dialect: DialectEntry.parse(dialect), models: ModelEntries.parse(models) },
+    name,
+    kind: Kind.parse(kind),
+    preset: Preset.optional().parse(preset ?? undefined),
+    baseUrl,
+    slots: slots ?? undefined,
+    dialect: DialectEntry.parse(dialect),
+    models: ModelEntries.parse(models),
   };
 }
 

@@ -16,7 +16,7 @@ interface Use {
 export function modelClosed(ref: string): ServiceError {
   return new ServiceError(
     "forbidden",
-    `The model ${ref} is not open to you. An admin can add you to one of its groups.`,
+    `The model ${ref} is not open to you. Pick another, or ask an admin to add you to one of its groups.`,
   );
 }
 

@@ -114,12 +114,15 @@ async function describeRuns({ service: { db }, person }: Caller, ids: string[]):
   });
 }
 
-type Choices = Record<"person" | "agent" | "model" | "tool", string[]> & { unreviewed: number };
+const Names = z.array(z.string());
+const Choices = z.object({ person: Names, agent: Names, model: Names, tool: Names, unreviewed: z.int() });
+type Choices = z.output<typeof Choices>;
 
 /** What the filters can offer, and how long the review queue is. */
 export const listRunChoices = operation({
   access: "member",
   input: z.object({}).optional(),
+  output: Choices,
   async run({ service: { db }, person }): Promise<Choices> {
     const [choices] = await db.$queryRaw<[Choices]>`
       WITH latest AS MATERIALIZED (

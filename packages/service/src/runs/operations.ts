@@ -6,6 +6,7 @@ import { limits } from "../limits";
 import { ServiceError } from "../platform/errors";
 import { type Caller, operation } from "../platform/operation";
 import { storable } from "../platform/packing";
+import { followRetry } from "../schedules/overlap";
 import { requireStillIn, requireUsableAgent, subjectOf, visibleThread } from "../threads/lookup";
 import { admitRuns, Capacity, capacityFor } from "./admission";
 import { advance } from "./advance";
@@ -65,7 +66,7 @@ export const retryRun = operation({
   output: z.object({ runId: z.string() }),
   async run(caller, input) {
     const { service, person } = caller;
-    const { threadId, thread, ordinal, status, firstSeq } = await ownRun(caller, input.runId);
+    const { id, threadId, thread, ordinal, status, firstSeq } = await ownRun(caller, input.runId);
     if (status !== "failed") throw new ServiceError("conflict", "Only a failed run can be retried.");
     const [queued] = await readEvents(service.db, threadId, firstSeq - 1, firstSeq);
     const purpose = queued?.type === "run.queued" && queued.purpose === "compaction" ? queued.purpose : undefined;
@@ -77,7 +78,9 @@ export const retryRun = operation({
       const later = await tx.run.count({ where: { threadId, ordinal: { gt: ordinal } } });
       if (later > 0) throw new ServiceError("conflict", "The thread has already gone on since this run failed.");
       await tx.thread.updateMany({ where: { id: threadId }, data: { activeAt: new Date() } });
-      return queueRun(tx, post, threadId, person, { purpose });
+      const runId = await queueRun(tx, post, threadId, person, { purpose });
+      await followRetry(tx, { id, threadId }, runId);
+      return runId;
     });
     await admitRuns(service, person.id);
     return { runId };

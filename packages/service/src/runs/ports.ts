@@ -1,7 +1,7 @@
 import type { Model, Ports } from "@roundtrip/harness";
 import { overflowToWorkspace, shellName } from "@roundtrip/tools";
 import { type AgentDefinition, threadDefinition } from "../agents/lookup";
-import { requireOpenModel } from "../agents/models";
+import { requireRunnable } from "../agents/models";
 import { mountsOf } from "../folders/lookup";
 import { replayOf } from "../forks/inheritance";
 import { actionsOfKin } from "../forks/lineage";
@@ -39,7 +39,8 @@ export async function portsFor(service: Service, run: Run, lease: Lease): Promis
   const version = run.agentVersion ?? agent.version;
   const started = await threadDefinition(db, thread, version);
   const current = version === agent.version ? started : await threadDefinition(db, thread);
-  const given = requireOpenModel(person, started, models);
+  if (thread.model !== null) requireRunnable(person, thread, current, models);
+  const given = { ...started, model: thread.model ?? started.model };
   const definition = { ...given, cheaperModel: cheaperOf(given, (ref) => isOpenTo(person, models.get(ref))) };
   const { limits } = current;
   let tools = await toolsFor(service, run, { ...definition, limits });
@@ -69,11 +70,17 @@ export async function portsFor(service: Service, run: Run, lease: Lease): Promis
   const acting = { personId: run.personId, threadId: thread.parentId ?? thread.id, agent: agent.name };
   return {
     agent: {
-      ...{ name: agent.name, version, limits: brief ? shareOf(limits, brief) : limits, isSubagent: brief !== null },
+      name: agent.name,
+      version,
+      limits: brief ? shareOf(limits, brief) : limits,
+      isSubagent: brief !== null,
       instructions: asOneText(standing, aboutMounts(mounts), brief ? aboutBeingSubagent(brief) : ""),
     },
     ...accessTo(model),
-    ...{ cheaperModel, fallback: fallback && accessTo(fallback), tools, precedent: { ...ofKin, replay } },
+    cheaperModel,
+    fallback: fallback && accessTo(fallback),
+    tools,
+    precedent: { ...ofKin, replay },
     rules: () => despiteOutage(() => currentPolicy(service, acting)),
     mask: agentMask(credentials, definition),
     overflow: has("read_file") ? overflowToWorkspace : null,

@@ -28,7 +28,7 @@ export async function announceFirings({ db }: Service): Promise<void> {
 async function announce(tx: Db, { id, scheduleId, announced, status, ...firing }: Untold): Promise<void> {
   // Of all the processes that found this firing, only the one that marks it queues anything.
   const { count } = await tx.firing.updateMany({
-    where: { id, announced },
+    where: { id, announced, runId: firing.runId },
     data: { announced: status, isOver: status !== "paused" },
   });
   // Whoever stopped a run knows that they did.

@@ -1,6 +1,6 @@
 import type { Draft } from "@roundtrip/harness";
 import { agentDefinition, mayUse } from "../agents/lookup";
-import { requireOpenModel } from "../agents/models";
+import { firstPick } from "../agents/models";
 import { audit } from "../audit/record";
 import { openTo } from "../folders/lookup";
 import { appendToNew } from "../journal/post";
@@ -12,11 +12,11 @@ import type { Db, Service } from "../platform/service";
 import { agentMask, heldCredentials } from "../providers/mask";
 import { availableModels } from "../providers/models";
 import { admitRuns } from "../runs/admission";
-import { unfinished } from "../runs/lookup";
 import { queueRun } from "../runs/transitions";
 import { subjectOf } from "../threads/lookup";
 import { type FullSchedule, withParties } from "./lookup";
 import { localTime, scheduleNote } from "./note";
+import { lockSchedule, overlapOf } from "./overlap";
 import { StoredFolders } from "./schema";
 import { nextTime } from "./timetable";
 
@@ -26,7 +26,9 @@ type Outcome = Partial<Pick<Firing, "threadId" | "runId" | "problem" | "isSkippe
 export async function fireDueSchedules(service: Service): Promise<void> {
   const due = await service.db.schedule.findMany({
     where: { nextAt: { lte: new Date(service.now()) } },
-    ...{ select: { id: true }, orderBy: { nextAt: "asc" }, take: limits.sweptRowsMax },
+    select: { id: true },
+    orderBy: { nextAt: "asc" },
+    take: limits.sweptRowsMax,
   });
   for (const { id } of due) {
     await fire(service, id, "due").catch((err: unknown) => service.log.warn({ err, id }, "A schedule could not start"));
@@ -39,7 +41,7 @@ export async function fireDueSchedules(service: Service): Promise<void> {
  */
 export async function fire(service: Service, id: string, cause: "due" | "manual"): Promise<Firing | null> {
   const fired = await service.db.$transaction(async (tx) => {
-    await tx.$executeRaw`SELECT FROM schedules WHERE id = ${id}::uuid FOR NO KEY UPDATE`;
+    await lockSchedule(tx, id);
     const schedule = await tx.schedule.findUnique({ where: { id }, include: withParties });
     const at = new Date(service.now());
     if (!schedule || (cause === "due" && !(schedule.nextAt && schedule.nextAt <= at))) return null;
@@ -62,23 +64,8 @@ export async function fire(service: Service, id: string, cause: "due" | "manual"
 }
 
 async function attempt(service: Service, tx: Db, schedule: FullSchedule, at: Date): Promise<Outcome> {
-  const open = await tx.firing.findMany({
-    where: { scheduleId: schedule.id, runId: { not: null } },
-    orderBy: { id: "desc" },
-    take: 1,
-  });
-  // Any run of that thread counts, since a failed one may have been retried.
-  const busy = await tx.run.findFirst({
-    where: { threadId: { in: open.flatMap(({ threadId }) => threadId ?? []) }, ...unfinished },
-  });
-  if (busy) {
-    const state = busy.status === "paused" || busy.status === "waiting" ? busy.status : "going";
-    return {
-      problem: `The previous run is still ${state}, and a schedule never overlaps itself.`,
-      isSkipped: true,
-      isOver: true,
-    };
-  }
+  const problem = await overlapOf(tx, schedule.id);
+  if (problem) return { problem, isSkipped: true, isOver: true };
   try {
     return await start(service, tx, schedule, at);
   } catch (error) {
@@ -94,11 +81,8 @@ async function start(service: Service, tx: Db, schedule: FullSchedule, at: Date)
   if (!mayUse(owner, agent)) {
     throw new ServiceError("forbidden", `The agent ${agent.name} was removed or is no longer open to ${owner.email}.`);
   }
-  const definition = requireOpenModel(
-    owner,
-    await agentDefinition(tx, agent.id, agent.version),
-    await availableModels(tx),
-  );
+  const definition = await agentDefinition(tx, agent.id, agent.version);
+  const model = firstPick(owner, definition, await availableModels(tx));
   const folders = StoredFolders.parse(schedule.folders);
   for (const { folderId, address } of folders) {
     if ((await tx.folder.count({ where: { id: folderId, ...openTo(owner) } })) > 0) continue;
@@ -110,12 +94,11 @@ async function start(service: Service, tx: Db, schedule: FullSchedule, at: Date)
 
   const { id: threadId } = await tx.thread.create({
     data: {
-      ...{
-        ownerId: owner.id,
-        agentId: agent.id,
-        title: `${name}, ${localTime(at, schedule)}`,
-        journal: { create: {} },
-      },
+      ownerId: owner.id,
+      agentId: agent.id,
+      model,
+      title: `${name}, ${localTime(at, schedule)}`,
+      journal: { create: {} },
       mounts: { create: folders.map(({ folderId, writable }) => ({ folderId, writable })) },
       shares: { create: watchers.map(({ id }) => ({ personId: id, level: "watch" })) },
     },

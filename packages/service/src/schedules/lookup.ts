@@ -54,12 +54,18 @@ export async function reportSchedule(db: Db, schedule: FullSchedule): Promise<Sc
   const firings = await db.firing.findMany({ where: { scheduleId: id }, orderBy: { id: "desc" }, take: 1 });
   const [latest = null] = await reportFirings(db, firings);
   return {
-    ...{ id, owner: schedule.owner.email, name, agent: schedule.agent.name, prompt, cron, timeZone, notify, latest },
-    ...{
-      folders: StoredFolders.parse(schedule.folders),
-      enabled: nextAt !== null,
-      nextAt: nextAt?.toISOString() ?? null,
-    },
+    id,
+    owner: schedule.owner.email,
+    name,
+    agent: schedule.agent.name,
+    prompt,
+    cron,
+    timeZone,
+    notify,
+    latest,
+    folders: StoredFolders.parse(schedule.folders),
+    enabled: nextAt !== null,
+    nextAt: nextAt?.toISOString() ?? null,
   };
 }
 

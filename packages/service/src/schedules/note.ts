@@ -19,7 +19,7 @@ export async function scheduleNote(
   const opening = `The schedule ${quote(schedule.name)} started this run at ${localTime(at, schedule)} (${schedule.timeZone}). Nobody is there to answer questions.`;
   const [previous] = await db.$queryRaw<{ runId: string; at: Date }[]>`
     SELECT run_id AS "runId", at FROM firings JOIN runs ON runs.id = run_id
-    WHERE schedule_id = ${schedule.id}::uuid AND status = 'done' ORDER BY firings.id DESC LIMIT 1`;
+    WHERE schedule_id = ${schedule.id}::uuid AND is_remembered AND status = 'done' ORDER BY firings.id DESC LIMIT 1`;
   const run = previous && (await db.run.findUnique({ where: { id: previous.runId } }));
   const answer = run && (await answerOf(db, run));
   if (!previous || !run || !answer) return { text: fromHarness(`${opening} It has no previous answer.`) };

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { agentDefinition, usableAgent } from "../agents/lookup";
-import { requireOpenModel } from "../agents/models";
+import { firstPick } from "../agents/models";
 import { auditRead } from "../audit/reads";
 import { audit } from "../audit/record";
 import { visibleFolder } from "../folders/lookup";
@@ -159,11 +159,8 @@ async function dataOf(caller: Caller, { agent: agentName, enabled, ...entry }: S
   const { service, person } = caller;
   const { db } = service;
   const agent = await usableAgent(db, person, agentName);
-  const definition = requireOpenModel(
-    person,
-    await agentDefinition(db, agent.id, agent.version),
-    await availableModels(db),
-  );
+  const definition = await agentDefinition(db, agent.id, agent.version);
+  firstPick(person, definition, await availableModels(db));
   const mask = agentMask(await heldCredentials(service), definition);
   const folders = await Promise.all(
     entry.folders.map(async (mount) => ({ ...mount, address: (await visibleFolder(caller, mount.folderId)).address })),
@@ -176,8 +173,13 @@ async function dataOf(caller: Caller, { agent: agentName, enabled, ...entry }: S
       `No active person has the email ${unknown}. Only people with an account can be notified.`,
     );
   return {
-    ...{ ...entry, agentId: agent.id, name: mask(entry.name).text, prompt: mask(entry.prompt).text, folders },
-    ...{ notify: [...new Set(entry.notify)], nextAt: enabled ? nextTime(entry, service.now()) : null },
+    ...entry,
+    agentId: agent.id,
+    name: mask(entry.name).text,
+    prompt: mask(entry.prompt).text,
+    folders,
+    notify: [...new Set(entry.notify)],
+    nextAt: enabled ? nextTime(entry, service.now()) : null,
   };
 }
 
@@ -193,6 +195,8 @@ function change({ service, person }: Caller, before: FullSchedule, data: Partial
     });
     if (count === 0) throw noSuchSchedule();
     const after = await tx.schedule.findUniqueOrThrow({ where: { id }, include: withParties });
+    if (wouldDisclose(before, after))
+      await tx.firing.updateMany({ where: { scheduleId: id }, data: { isRemembered: false } });
     await audit(tx, person, {
       action: "schedule.updated",
       subject: subjectOf(after),
@@ -201,6 +205,12 @@ function change({ service, person }: Caller, before: FullSchedule, data: Partial
     });
     return reportSchedule(tx, after);
   });
+}
+
+/** Whether an earlier answer, given to the next run, would reach a model or a person that it was not written for. */
+function wouldDisclose(before: FullSchedule, after: FullSchedule): boolean {
+  const isNew = (email: string): boolean => email !== after.owner.email && !before.notify.includes(email);
+  return before.agentId !== after.agentId || after.notify.some(isNew);
 }
 
 /** Without the prompt, which is a message, and must be able to go when its schedule does. */

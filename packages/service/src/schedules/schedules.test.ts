@@ -5,6 +5,7 @@ import { createFolder, deleteFolder } from "../folders/operations";
 import { lookUp, openShopWorld } from "../forks/fixture";
 import { openOffice } from "../notifications/fixture";
 import { openWorld } from "../runs/fixture";
+import { retryRun, stopRun } from "../runs/operations";
 import { getThread } from "../threads/operations";
 import { putFile } from "../workspace/operations";
 import { announceFirings } from "./announce";
@@ -159,4 +160,39 @@ test("an edit keeps a time that has just come, and what cannot work is refused",
   await expect(update({ timeZone: "Berlin" })).rejects.toThrow("IANA name");
   await expect(update({ agent: "absent" })).rejects.toThrow("No agent of that name");
   await expect(update({ enable: false })).rejects.toThrow("enable");
+});
+
+test("a retry takes the place of the failed run, and overlaps no other", async () => {
+  const world = await openWorld();
+  const { owner, mock } = world;
+  const { scheduleId, runNow, firings } = await schedule(world);
+  await world.startWorker();
+  mock.script(fails(401), says("Never", { fault: { holdHeaders: true } }), says("Made up for."), says("Next."));
+  const { id: runId } = await runNow();
+  const going = await runSchedule.call(owner, { scheduleId });
+  await mock.received(2);
+  await expect(retryRun.call(owner, { runId })).rejects.toThrow("never overlaps itself");
+  await stopRun.call(owner, going);
+  await world.settled(going.runId);
+
+  await world.settled((await retryRun.call(owner, { runId })).runId);
+  expect((await firings()).map(({ status }) => status)).toEqual(["stopped", "done"]);
+  await runNow();
+  expect(mock.requests[3].bytes.toString()).toContain("Made up for.");
+});
+
+test.each([
+  [{ prompt: "And now?", notify: ["owner@example.com"] }, true],
+  [{ notify: ["other@example.com"] }, false],
+  [{ agent: "second" }, false],
+])("after the edit %j, that the previous answer is still given is %s", async (change, isGiven) => {
+  const world = await openWorld();
+  await world.apply("agents: [{ name: second, model: mock/claude-sonnet-5-6 }]");
+  const { scheduleId, runNow } = await schedule(world);
+  await world.startWorker();
+  world.mock.script(says("A private figure."), says("Next."));
+  await runNow();
+  await updateSchedule.call(world.owner, { ...entry, scheduleId, ...change });
+  await runNow();
+  expect(world.mock.requests[1].bytes.includes("A private figure.")).toBe(isGiven);
 });

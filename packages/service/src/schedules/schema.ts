@@ -44,8 +44,15 @@ export const FiringReport = z.object({
 export type FiringReport = z.output<typeof FiringReport>;
 
 export const ScheduleReport = z.object({
-  ...{ id: z.string(), owner: z.string(), name: z.string(), agent: z.string(), prompt: z.string() },
-  ...{ cron: z.string(), timeZone: z.string(), folders: StoredFolders, notify: z.array(z.string()) },
+  id: z.string(),
+  owner: z.string(),
+  name: z.string(),
+  agent: z.string(),
+  prompt: z.string(),
+  cron: z.string(),
+  timeZone: z.string(),
+  folders: StoredFolders,
+  notify: z.array(z.string()),
   enabled: z.boolean(),
   nextAt: z.iso.datetime().nullable(),
   latest: FiringReport.nullable(),

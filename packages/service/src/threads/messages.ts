@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
 import { threadDefinition } from "../agents/lookup";
-import { requireOpenModel } from "../agents/models";
+import { requireRunnable } from "../agents/models";
 import { requireFit } from "../context/fit";
 import { postTo } from "../journal/post";
 import { limits } from "../limits";
@@ -40,12 +40,12 @@ export const sendMessage = operation({
     const { id: threadId, agent } = thread;
     requireUsableAgent(person, agent);
     await service.queue.requireReachable();
-    const [credentials, given, models] = await Promise.all([
+    const [credentials, definition, models] = await Promise.all([
       heldCredentials(service),
       threadDefinition(service.db, thread),
       availableModels(service.db),
     ]);
-    const definition = requireOpenModel(person, given, models);
+    requireRunnable(person, thread, definition, models);
     await requireFit(caller, thread, definition, input.text);
     const { text, masked } = agentMask(credentials, definition)(input.text);
     const key = input.idempotencyKey && { threadId, personId: person.id, key: input.idempotencyKey };

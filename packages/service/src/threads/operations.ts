@@ -1,7 +1,7 @@
 import { Effort } from "@roundtrip/harness";
 import { z } from "zod";
 import { agentDefinition, mayUse, threadDefinition, usableAgent } from "../agents/lookup";
-import { Choices, choicesFor, ModelPick, modelFor, requirePickable } from "../agents/models";
+import { Choices, choicesFor, ModelPick, settlePick } from "../agents/models";
 import { audit } from "../audit/record";
 import { ImportSource, sourceOf } from "../exchange/source";
 import { readEventsOfType } from "../journal/read";
@@ -25,10 +25,13 @@ export const createThread = operation({
   output: Created,
   async run({ service: { db }, person }, input) {
     const agent = await usableAgent(db, person, input.agent);
-    const { model, effort } = input;
-    if (model || effort)
-      requirePickable(person, await agentDefinition(db, agent.id, agent.version), await availableModels(db), input);
-    const data = { ownerId: person.id, agentId: agent.id, model, effort, journal: { create: {} } };
+    const [definition, models] = await Promise.all([agentDefinition(db, agent.id, agent.version), availableModels(db)]);
+    const data = {
+      ownerId: person.id,
+      agentId: agent.id,
+      ...settlePick(person, definition, models, input),
+      journal: { create: {} },
+    };
     return db.thread.create({ data, select: { id: true } });
   },
 });
@@ -42,7 +45,7 @@ export const getThread = operation({
     agent: z.object({
       name: z.string(),
       version: z.number(),
-      model: z.string().describe("The one that your next run here gets."),
+      model: z.string().describe("The one that the thread is on."),
       effort: Effort.nullable(),
       choices: Choices,
       isDemo: z.boolean(),
@@ -81,16 +84,19 @@ export const getThread = operation({
     });
     const isRestricted = agent.groups.length > 0;
     const usable = mayUse(caller.person, agent);
-    const [model, choices] = [
-      modelFor(caller.person, definition, models),
-      choicesFor(caller.person, definition, models),
-    ];
+    const [model, choices] = [thread.model ?? definition.model, choicesFor(caller.person, definition, models)];
     return {
       id,
       title,
       agent: {
-        ...{ name: agent.name, version: agent.version, isDemo: isDemoModel(model), usable, isRestricted },
-        ...{ model, effort: definition.effort ?? null, choices },
+        name: agent.name,
+        version: agent.version,
+        isDemo: isDemoModel(model),
+        usable,
+        isRestricted,
+        model,
+        effort: definition.effort ?? null,
+        choices,
       },
       owner: owner.email,
       kind: thread.kind,
@@ -108,12 +114,12 @@ export const pickModel = operation({
   access: "member",
   input: ThreadRef.extend(ModelPick.shape).strict(),
   output: Created,
-  async run(caller, { threadId, model = null, effort = null }) {
+  async run(caller, { threadId, ...pick }) {
     const { db } = caller.service;
     const thread = await visibleThread(caller, threadId, "join");
     const definition = await threadDefinition(db, { ...thread, model: null, effort: null });
-    requirePickable(caller.person, definition, await availableModels(db), { model, effort });
-    await db.thread.updateMany({ where: { id: thread.id }, data: { model, effort } });
+    const data = settlePick(caller.person, definition, await availableModels(db), pick);
+    await db.thread.updateMany({ where: { id: thread.id }, data });
     return { id: thread.id };
   },
 });

@@ -1,31 +1,31 @@
 import type { FileWrite } from "@roundtrip/harness";
 import { decodeText, textOfDocument } from "@roundtrip/tools";
+import { z } from "zod";
 import { limits } from "../limits";
 import type { Service } from "../platform/service";
 import { currentMask } from "../providers/mask";
 import { readBlob } from "./blobs";
-import { type Diff, diffAllowance, diffOf } from "./diff";
+import { Diff, diffAllowance, diffOf } from "./diff";
 import { never } from "./preview";
 
-export interface Change {
-  kind: "created" | "changed" | "deleted" | "moved";
-  path: string;
-  /** Where a moved file comes from. */
-  from?: string;
-}
+const Change = z.object({
+  kind: z.enum(["created", "changed", "deleted", "moved"]),
+  path: z.string(),
+  from: z.string().optional().describe("Where a moved file comes from."),
+});
+export type Change = z.output<typeof Change>;
 
-export interface ChangedFile extends Change {
-  /** Null for a file that only moves. A document is compared by its text. */
-  diff: Diff | null;
-}
+export const ChangedFile = Change.extend({
+  diff: Diff.nullable().describe("Null for a file that only moves. A document is compared by its text."),
+});
+export type ChangedFile = z.output<typeof ChangedFile>;
 
-export interface Comparison {
-  files: ChangedFile[];
-  /** Files beyond the limit. */
-  leftOut: number;
-  /** There are files that the viewer may not read, and nothing is shown of those. */
-  withheld: boolean;
-}
+export const Comparison = z.object({
+  files: z.array(ChangedFile),
+  leftOut: z.int().describe("Files beyond the limit."),
+  withheld: z.boolean().describe("There are files that you may not read, and nothing is shown of those."),
+});
+export type Comparison = z.output<typeof Comparison>;
 
 type Paired = Change & { write: FileWrite };
 

@@ -1,17 +1,26 @@
 import { type StructuredPatchHunk, structuredPatch } from "diff";
+import { z } from "zod";
 import { limits } from "../limits";
 
-export interface DiffLine {
-  kind: "same" | "added" | "removed";
-  /** In the old text for a removed line, and otherwise in the new. */
-  number: number;
-  text: string;
-}
+const DiffLine = z.object({
+  kind: z.enum(["same", "added", "removed"]),
+  number: z.int().describe("In the old text for a removed line, and otherwise in the new."),
+  text: z.string(),
+});
+export type DiffLine = z.output<typeof DiffLine>;
 
-export type Diff =
-  | { kind: "text"; hunks: DiffLine[][]; added: number; removed: number; isCut: boolean }
-  | { kind: "binary" }
-  | { kind: "tooLarge" };
+export const Diff = z.discriminatedUnion("kind", [
+  z.object({
+    kind: z.literal("text"),
+    hunks: z.array(z.array(DiffLine)),
+    added: z.int(),
+    removed: z.int(),
+    isCut: z.boolean(),
+  }),
+  z.object({ kind: z.literal("binary") }),
+  z.object({ kind: z.literal("tooLarge") }),
+]);
+export type Diff = z.output<typeof Diff>;
 
 /** What is left for the diffs of one call. Each takes its share. */
 interface Allowance {

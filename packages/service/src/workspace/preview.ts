@@ -14,24 +14,39 @@ import { operation } from "../platform/operation";
 import { readBlob } from "./blobs";
 import { openPlace, StoredRef, storedFile } from "./place";
 
-export interface Sheet {
-  name: string;
-  rows: string[][];
-  /** It has more rows or columns than these. */
-  cut: boolean;
-  isHidden: boolean;
-}
+const Sheet = z.object({
+  name: z.string(),
+  rows: z.array(z.array(z.string())),
+  cut: z.boolean().describe("It has more rows or columns than these."),
+  isHidden: z.boolean(),
+});
+export type Sheet = z.output<typeof Sheet>;
 
 /** How a file is best shown. None of it is markup that a browser would run. */
-export type View =
-  | { kind: "text" }
-  | { kind: "markdown"; text: string; cut: boolean }
-  | { kind: "parts"; parts: { name: string; text: string }[]; cut: boolean }
-  | { kind: "table"; sheets: Sheet[] }
-  | { kind: "pages"; count: number }
-  | { kind: "picture" }
-  | { kind: "archive"; names: string[]; count: number }
-  | { kind: "problem"; problem: string };
+const View = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("text") }),
+  z.object({ kind: z.literal("markdown"), text: z.string(), cut: z.boolean() }),
+  z.object({
+    kind: z.literal("parts"),
+    parts: z.array(z.object({ name: z.string(), text: z.string() })),
+    cut: z.boolean(),
+  }),
+  z.object({ kind: z.literal("table"), sheets: z.array(Sheet) }),
+  z.object({ kind: z.literal("pages"), count: z.int() }),
+  z.object({ kind: z.literal("picture") }),
+  z.object({ kind: z.literal("archive"), names: z.array(z.string()), count: z.int() }),
+  z.object({ kind: z.literal("problem"), problem: z.string() }),
+]);
+export type View = z.output<typeof View>;
+
+const Preview = z.object({
+  path: z.string(),
+  sha256: z.string(),
+  bytes: z.int(),
+  text: z.string().nullable(),
+  cut: z.boolean(),
+  view: View,
+});
 
 /** A preview outlives no request of its own: the documents' caps end it. */
 export const never: AbortSignal = new AbortController().signal;
@@ -39,7 +54,8 @@ export const never: AbortSignal = new AbortController().signal;
 export const previewFile = operation({
   access: "member",
   input: StoredRef,
-  async run(caller, ref) {
+  output: Preview,
+  async run(caller, ref): Promise<z.output<typeof Preview>> {
     const { service } = caller;
     const { path, sha256, bytes } = await storedFile(await openPlace(caller, ref, "read"), ref);
     const load = (): Promise<Uint8Array> => readBlob(service, sha256);

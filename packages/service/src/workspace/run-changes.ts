@@ -9,7 +9,7 @@ import { operation } from "../platform/operation";
 import type { Db } from "../platform/service";
 import { RunRef, visibleRun } from "../runs/lookup";
 import { ThreadRef, visibleThread } from "../threads/lookup";
-import { compare, pairUp } from "./comparison";
+import { Comparison, compare, pairUp } from "./comparison";
 import { FilePath, type ThreadPlace, threadPlace } from "./place";
 
 /** Whether a file is as a run left it, as it was before the run, or neither. One that is no longer mounted is neither. */
@@ -76,6 +76,10 @@ export const listChanges = operation({
 export const getRunChanges = operation({
   access: "member",
   input: RunRef,
+  output: Comparison.extend({
+    standing: z.int().describe("How many of the files are still as the run left them."),
+    changedSince: z.array(z.string()),
+  }),
   async run(caller, { runId }) {
     const { id, thread } = await visibleRun(caller, runId, "read");
     const place = await threadPlace(caller, thread);
