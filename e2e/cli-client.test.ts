@@ -1,4 +1,5 @@
 import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { connect, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { call, calls, fails, replies, says, text } from "@roundtrip/testkit";
@@ -23,6 +24,14 @@ function cli(args, input = "", env = {}) {
 const run = (args, input) => cli(["run", "-a", "helper", ...args], input);
 const lastTold = () => JSON.stringify(world.mock.requests.at(-1).body.messages.at(-1));
 
+function gate() {
+  const gate = {};
+  gate.opened = new Promise((resolve) => {
+    gate.open = resolve;
+  });
+  return gate;
+}
+
 async function folderWith(files) {
   const folder = await mkdtemp(path.join(tmpdir(), "roundtrip-client-"));
   onTestFinished(() => rm(folder, { recursive: true }));
@@ -35,16 +44,13 @@ async function folderWith(files) {
 
 test("files go in, the answer streams out, files come back, and the exact request can be printed", async () => {
   const folder = await folderWith({ "in/Q1 #2 100%.txt": "Forty", "in/.env": "hidden", "note.md": "Two" });
-  let goOn;
-  const held = new Promise((resolve) => {
-    goOn = resolve;
-  });
+  const held = gate();
   world.mock.script(
     replies([
       call("read_file", { path: "in/Q1 #2 100%.txt" }),
       call("write_file", { path: "out/sum.txt", content: "42" }),
     ]),
-    says("It is 42.", { chunkChars: 6, fault: { after: 1, next: held } }),
+    says("It is 42.", { chunkChars: 6, fault: { after: 1, next: held.opened } }),
   );
   const command = run([
     "-f",
@@ -59,7 +65,7 @@ test("files go in, the answer streams out, files come back, and the exact reques
     "them",
   ]);
   await command.printed(/It is /);
-  goOn();
+  held.open();
   const { code, stdout, stderr } = await command.ended;
   expect([code, stdout]).toEqual([0, "It is 42.\n"]);
   expect(stderr).toMatch(/read_file: ok.*Done \(2 requests, \$/s);
@@ -90,7 +96,10 @@ test("approvals are asked at the prompt, and no provider's text can steer the te
     replies([text("Tidying."), call("delete_file", { path: "a" }), call("delete_file", '{"path":"b"}')]),
     says("Done."),
   );
-  const command = run(["-f", path.join(folder, "a"), "-f", path.join(folder, "b"), "Tidy"], "maybe\ny\nno, keep b\n");
+  const command = run(
+    ["-f", path.join(folder, "a"), "-f", path.join(folder, "b"), "--ask", "Tidy"],
+    "maybe\ny\nno, keep b\n",
+  );
   const { code, stdout, stderr } = await command.ended;
   expect([code, stdout]).toEqual([0, "Tidying.\nDone.\n"]);
   expect(stderr).toMatch(/asks to call delete_file\. Deleting is for good\.\n\{\n +"path": "a"/);
@@ -108,22 +117,55 @@ test("a subagent's approval is asked too", async () => {
     calls("delegate", { tasks: [{ title: "Tidy", prompt: "Delete a" }] }),
     ...[calls("delete_file", { path: "a" }), says("Deleted."), says("All tidy.")],
   );
-  const { code, stdout } = await cli(["run", "-a", "boss", "-f", path.join(folder, "a"), "Tidy"], "y\n").ended;
+  const { code, stdout } = await cli(["run", "-a", "boss", "-f", path.join(folder, "a"), "--ask", "Tidy"], "y\n").ended;
   expect([code, stdout]).toEqual([0, "All tidy.\n"]);
 });
 
-test("with nobody to ask it exits with 4 and leaves the run waiting, and with --wait it sees it through", async () => {
+test("piped text joins the prompt and approves nothing: it exits with 4, or with --wait sees the run through", async () => {
   const file = path.join(await folderWith({ a: "" }), "a");
   const pending = async () => (await world.member.json("GET", "/approvals")).items;
   world.mock.script(calls("delete_file", { path: "a" }));
-  const left = await run(["--json", "-f", file, "Tidy"]).ended;
+  const left = await run(["--json", "-f", file, "Tidy"], "Hi,\nYes, Tuesday works.\n").ended;
+  expect(lastTold()).toContain("Tidy\\n\\nHi,\\nYes, Tuesday");
   expect([left.code, await pending()]).toMatchObject([4, [{ runId: JSON.parse(left.stdout).id }]]);
 
   world.mock.script(calls("delete_file", { path: "a" }), says("Gone."));
   const patient = run(["--wait", "-f", file, "Tidy"]);
-  await patient.printed(/Approve\?/);
+  await expect.poll(pending).toHaveLength(2);
   await world.member.json("POST", `/approvals/${(await pending())[1].id}`, { decision: "approve" });
   expect(await patient.ended).toMatchObject({ code: 0, stdout: "Gone.\n" });
+});
+
+test("a question that is decided in the browser makes way for the next", async () => {
+  const folder = await folderWith({ a: "", b: "" });
+  world.mock.script(calls("delete_file", { path: "a" }), calls("delete_file", { path: "b" }), says("Gone."));
+  const command = run(["-f", path.join(folder, "a"), "-f", path.join(folder, "b"), "--ask", "Tidy"], null);
+  await command.printed(/Approve\?/);
+  const { id } = (await world.member.json("GET", "/approvals")).items.at(-1);
+  await world.member.json("POST", `/approvals/${id}`, { decision: "approve" });
+  await command.printed(/approved meanwhile.*"path": "b".*Approve\?/s);
+  command.child.stdin.write("y\n");
+  expect(await command.ended).toMatchObject({ code: 0, stdout: "Gone.\n" });
+});
+
+test("a connection that is lost in the middle of an answer is taken up again, and nothing is printed twice", async () => {
+  const sockets = [];
+  const port = await freePort();
+  const relay = createServer((near) => {
+    const far = connect(Number(new URL(world.product.url).port), "127.0.0.1");
+    for (const socket of [near, far]) sockets.push(socket.on("error", () => {}));
+    near.pipe(far).pipe(near);
+  }).listen(port, "127.0.0.1");
+  onTestFinished(() => void relay.close());
+  const held = gate();
+  world.mock.script(says("One, two, three.", { chunkChars: 5, fault: { after: 1, next: held.opened } }));
+
+  const command = cli(["run", "-a", "helper", "Count"], "", { ROUNDTRIP_URL: `http://127.0.0.1:${port}` });
+  await command.printed(/One, /);
+  for (const socket of sockets.splice(0)) socket.destroy();
+  await expect.poll(() => sockets.length).toBeGreaterThan(0);
+  held.open();
+  expect(await command.ended).toMatchObject({ code: 0, stdout: "One, two, three.\n" });
 });
 
 test("a pause exits with 3, someone's stop with 5, and Ctrl-C stops the run and exits with 130", async () => {
@@ -159,6 +201,7 @@ test("what is wrong is said in a sentence, with exit code 1, before anything is 
     [["run", "-a", "helper", "-f", "absent.csv", "Hi"], {}, "There is no file absent.csv."],
     [["run", "-a", "helper", "-m", "mock/other", "Hi"], {}, "You can pick mock/claude-sonnet-5-6."],
     [["run", "-a", "helper"], {}, "The prompt is empty."],
+    [["run", "-a", "helper", "-o", path.join(await folderWith({ a: "" }), "a/b"), "Hi"], {}, "Cannot write"],
     [["request", "no-such-run", "1"], {}, "There is no such run"],
   ];
   for (const [args, env, message] of cases) {

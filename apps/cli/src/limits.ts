@@ -49,3 +49,5 @@ export const stopWaitMs = 15_000;
 export const uploadsAtOnce = 4;
 export const listedRunsDefault = 20;
 export const pageItems = 100;
+/** How long a prompt that was given as an argument waits for piped text to begin. */
+export const pipeWaitMs = 2_000;

@@ -83,14 +83,14 @@ function program(context: (report: Report) => Context, env: Variables): Command 
 const clientHelp = "\nROUNDTRIP_TOKEN holds your API token, and ROUNDTRIP_URL says where Roundtrip is.";
 const exitHelp = `
 Exit codes: 0 done, 1 refused or unreachable, 2 the run failed, 3 it paused,
-4 it waits for your approval, 5 someone stopped it, 130 Ctrl-C stopped it.`;
+4 it waits for an approval, 5 someone stopped it, 130 Ctrl-C stopped it.`;
 
 /** The commands that go through the HTTP API, and so work from any machine. */
 function addClient(roundtrip: Command, context: () => Context): void {
   roundtrip
     .command("run")
     .description("send a prompt to an agent, and print its answer as it comes")
-    .argument("[prompt...]", "without one, or with -, it is read from standard input")
+    .argument("[prompt...]", "piped text is added to it; with -, that is waited for")
     .option("-a, --agent <name>", "needed if several are open to you")
     .addOption(new Option("-t, --thread <id>", "go on in this thread").conflicts("agent"))
     .option("-m, --model <ref>", "one of the agent's models, as provider/id")
@@ -103,7 +103,8 @@ function addClient(roundtrip: Command, context: () => Context): void {
     )
     .option("-o, --out <folder>", "save the files that the run wrote here")
     .option("--json", "print only the finished run, as JSON", false)
-    .option("--wait", "wait through a pause, or an approval that cannot be asked here", false)
+    .option("--ask", "read answers to approvals from standard input, though it is no terminal", false)
+    .option("--wait", "wait through a pause, and through approvals while nobody is at the prompt", false)
     .addHelpText("after", clientHelp + exitHelp)
     .action((words: string[], options: RunOptions) => run(context(), words, options));
 

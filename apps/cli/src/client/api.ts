@@ -78,7 +78,10 @@ export class Api {
 
   private async sendOnce(method: string, path: string, { json, bytes, headers, signal }: Sending): Promise<Response> {
     const response = await fetch(`${this.url}/api/v1${path}`, {
-      ...{ method, signal, redirect: "manual", body: bytes ?? JSON.stringify(json) },
+      method,
+      signal,
+      redirect: "manual",
+      body: bytes ?? JSON.stringify(json),
       headers: { ...headers, authorization: `Bearer ${this.token}` },
     }).catch((error: unknown) => {
       signal?.throwIfAborted();

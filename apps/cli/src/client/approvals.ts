@@ -1,56 +1,70 @@
 import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
 import { indentJson } from "@roundtrip/harness/views";
-import type { listApprovals } from "@roundtrip/service";
+import type { getApproval, listApprovals } from "@roundtrip/service";
+import { runPollMs } from "../limits";
 import { type Api, Refused, type ResultOf } from "./api";
 import { oneLine, remark } from "./terminal";
 
 type Approval = ResultOf<typeof listApprovals>["items"][number];
 
+type Answer = { decision: "approve" | "deny"; note: string | undefined };
+
 /** Puts to standard input the calls that wait for the token's holder. */
 export class Approver {
   private lines: AsyncIterator<string> | undefined;
-  private isInputOver: boolean;
+  /** A read that was begun for a question which has since been decided elsewhere. */
+  private nextLine: Promise<IteratorResult<string>> | undefined;
 
   constructor(
     private readonly api: Api,
-    /** False where standard input held the prompt. */
-    hasInput: boolean,
-  ) {
-    this.isInputOver = !hasInput;
-  }
+    /** Someone is there to answer. */
+    public isPresent: boolean,
+  ) {}
 
-  /** Returns the first that nobody is there to answer. */
-  async askAbout(runIds: ReadonlySet<string>, signal: AbortSignal): Promise<Approval | null> {
+  async askAbout(runIds: ReadonlySet<string>, signal: AbortSignal): Promise<void> {
+    if (!this.isPresent) return;
     for await (const approval of this.api.list<Approval>("/approvals", {}, signal)) {
-      if (!runIds.has(approval.runId)) continue;
-      const answer = await this.ask(approval);
-      signal.throwIfAborted();
-      if (!answer) return approval;
+      const answer = runIds.has(approval.runId) && this.isPresent && (await this.ask(approval, signal));
+      if (!answer) continue;
       await this.api.send("POST", `/approvals/${approval.id}`, { json: answer, signal }).catch((error: unknown) => {
         // It was decided elsewhere, or the note is refused and the question comes again.
         if (!(error instanceof Refused && [400, 409].includes(error.status))) throw error;
         remark(error.message);
       });
     }
-    return null;
   }
 
-  private async ask({ tool, inputText, reason }: Approval): Promise<{ decision: string; note?: string } | null> {
-    if (this.isInputOver) return null;
+  private async ask({ id, tool, inputText, reason }: Approval, signal: AbortSignal): Promise<Answer | null> {
     remark(
       `\nThe agent asks to call ${oneLine(tool)}${reason ? `. ${oneLine(reason)}` : ""}\n${indentJson(inputText)}`,
     );
-    // Without a terminal of its own, so that Ctrl-C stays a signal.
-    this.lines ??= createInterface({ input: process.stdin, terminal: false })[Symbol.asyncIterator]();
     for (;;) {
       process.stderr.write("Approve? Answer y or n, then any note for the model: ");
-      const { done, value } = await this.lines.next();
-      if (done || !process.stdin.isTTY) process.stderr.write("\n");
-      if (done) break;
-      const [, word, note] = /^\s*(y|yes|n|no)(?:[\s,.:]+(.*))?$/i.exec(value) ?? [];
+      const line = await this.readWhileOpen(id, signal);
+      if (line === null || !process.stdin.isTTY) process.stderr.write("\n");
+      if (line === null) return null;
+      const [, word, note] = /^\s*(y|yes|n|no)(?:[\s,.:]+(.*))?$/i.exec(line) ?? [];
       if (word) return { decision: /^y/i.test(word) ? "approve" : "deny", note: note?.trim() || undefined };
     }
-    this.isInputOver = true;
-    return null;
+  }
+
+  /** Null at the end of the input, and once the approval needs no answer. */
+  private async readWhileOpen(id: string, signal: AbortSignal): Promise<string | null> {
+    // Without a terminal of its own, so that Ctrl-C stays a signal.
+    this.lines ??= createInterface({ input: process.stdin, terminal: false })[Symbol.asyncIterator]();
+    this.nextLine ??= this.lines.next();
+    for (;;) {
+      const line = await Promise.race([this.nextLine, sleep(runPollMs)]);
+      if (line) {
+        this.nextLine = undefined;
+        this.isPresent = !line.done;
+        return line.done ? null : line.value;
+      }
+      const { status } = await this.api.call<typeof getApproval>("GET", `/approvals/${id}`, { signal });
+      if (status === "pending") continue;
+      process.stderr.write(`(${status} meanwhile)`);
+      return null;
+    }
   }
 }

@@ -1,4 +1,4 @@
-import { mkdir, readdir, readFile, stat, writeFile } from "node:fs/promises";
+import { access, constants, mkdir, readdir, readFile, stat, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { workspaceLimits } from "@roundtrip/service";
 import { errorCode, errorMessage, Failure } from "../failure";
@@ -43,6 +43,12 @@ export async function upload(api: Api, threadId: string, uploads: Uploads, signa
     }
   }
   await Promise.all(Array.from({ length: uploadsAtOnce }, work));
+}
+
+/** Before the run, which costs money. */
+export async function prepareFolder(folder: string): Promise<void> {
+  await mkdir(folder, { recursive: true }).catch(cannot("write", folder));
+  await access(folder, constants.W_OK).catch(cannot("write", folder));
 }
 
 /** Returns where each was saved. */

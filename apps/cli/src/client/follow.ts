@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Frame } from "@roundtrip/harness/journal";
 import type { getRun } from "@roundtrip/service";
 import { runPollMs } from "../limits";
-import type { Api } from "./api";
+import type { Api, ResultOf } from "./api";
 import type { Approver } from "./approvals";
 import { framesOf } from "./events";
 
@@ -10,7 +10,7 @@ interface Following {
   threadId: string;
   runId: string;
   approver: Approver;
-  /** Goes on through a pause, and through an approval that nobody is there to answer. */
+  /** Goes on through a pause, and through an approval while nobody is at the prompt. */
   isPatient: boolean;
   onFrame(frame: Frame): void;
 }
@@ -22,6 +22,8 @@ export async function follow(api: Api, following: Following, stopSignal: AbortSi
   const signal = AbortSignal.any([over.signal, stopSignal]);
   const family = new Set([runId]);
   let isHeldUp = false;
+  const reportOf = (id: string): Promise<ResultOf<typeof getRun>> =>
+    api.call<typeof getRun>("GET", `/runs/${id}`, { signal });
 
   async function listen(): Promise<void> {
     for await (const frame of framesOf(api, threadId, signal)) {
@@ -38,10 +40,13 @@ export async function follow(api: Api, following: Following, stopSignal: AbortSi
     for (;;) {
       await sleep(runPollMs, undefined, { signal });
       if (!isHeldUp) continue;
-      const { status } = await api.call<typeof getRun>("GET", `/runs/${runId}`, { signal });
-      const isStuck =
-        status === "paused" || (status === "waiting" && (await approver.askAbout(family, signal)) !== null);
-      if (isStuck && !isPatient) return;
+      const { status, reason } = await reportOf(runId);
+      if (status === "paused" && !isPatient) return;
+      if (status !== "waiting" || reason === "hold") continue;
+      await approver.askAbout(family, signal);
+      if (approver.isPresent || isPatient) continue;
+      const reports = await Promise.all([...family].map(reportOf));
+      if (reports.some((report) => report.reason === "approval")) return;
     }
   }
 

@@ -1,14 +1,13 @@
 import { randomUUID } from "node:crypto";
-import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Frame } from "@roundtrip/harness/journal";
 import type { createThread, getRun, getThread, listAgents, sendMessage } from "@roundtrip/service";
-import { decodeText } from "@roundtrip/tools";
 import { Api, type ResultOf, segment } from "../client/api";
 import { Approver } from "../client/approvals";
-import { download, findUploads, upload } from "../client/files";
+import { download, findUploads, prepareFolder, upload } from "../client/files";
 import { follow } from "../client/follow";
 import { Narrator } from "../client/narrator";
+import { readPrompt } from "../client/prompt";
 import { dollars, printJson, remark, requestsInWords } from "../client/terminal";
 import type { Context } from "../context";
 import { Exit, Failure } from "../failure";
@@ -22,6 +21,7 @@ export interface RunOptions {
   file: string[];
   out?: string;
   json: boolean;
+  ask: boolean;
   wait: boolean;
 }
 
@@ -46,16 +46,17 @@ export async function run(
 ): Promise<void> {
   const api = new Api(config);
   const uploads = await findUploads(options.file);
-  const isPiped = words.length === 0 || words.join() === "-";
-  const text = isPiped ? await readPrompt(words.length > 0, signal) : words.join(" ");
-  if (!text.trim()) throw new Failure("The prompt is empty.");
+  const { text, isInputFree } = await readPrompt(words, options.ask, signal);
+  if (options.out) await prepareFolder(options.out);
 
   const threadId = await openThread(api, options, signal);
   await upload(api, threadId, uploads, signal);
   signal.throwIfAborted();
   // The first Ctrl-C does not break this off: without its answer there would be no run to stop.
   const { runId } = await api.call<typeof sendMessage>("POST", `/threads/${threadId}/messages`, {
-    ...{ json: { text }, headers: { "idempotency-key": randomUUID() }, signal: impatience },
+    json: { text },
+    headers: { "idempotency-key": randomUUID() },
+    signal: impatience,
   });
 
   const narrator = new Narrator();
@@ -69,7 +70,7 @@ export async function run(
   try {
     await follow(
       api,
-      { threadId, runId, approver: new Approver(api, !isPiped), isPatient: options.wait, onFrame },
+      { threadId, runId, approver: new Approver(api, isInputFree), isPatient: options.wait, onFrame },
       signal,
     );
   } catch (error) {
@@ -88,14 +89,6 @@ export async function run(
   throw new Exit(signal.aborted ? interruptedCode : exitCodes[report.status]);
 }
 
-async function readPrompt(isAskedFor: boolean, signal: AbortSignal): Promise<string> {
-  if (process.stdin.isTTY && !isAskedFor) throw new Failure("Give a prompt, as an argument or on standard input.");
-  signal.addEventListener("abort", () => process.stdin.destroy());
-  const text = decodeText(await buffer(process.stdin));
-  if (text === null) throw new Failure("Standard input is not text. Add a file with --file.");
-  return text;
-}
-
 async function openThread(
   api: Api,
   { agent, thread, model, effort }: RunOptions,
@@ -106,8 +99,10 @@ async function openThread(
     return (await api.call<typeof createThread>("POST", "/threads", { json, signal })).id;
   }
   const { id, agent: current } = await api.call<typeof getThread>("GET", `/threads/${segment(thread)}`, { signal });
-  if (model || effort)
-    await api.send("PUT", `/threads/${id}/model`, { json: { model: model ?? current.model, effort }, signal });
+  if (!model && !effort) return id;
+  const efforts = current.choices.find((choice) => choice.model === model)?.efforts;
+  const json = { model: model ?? current.model, effort: effort ?? efforts?.find((level) => level === current.effort) };
+  await api.send("PUT", `/threads/${id}/model`, { json, signal });
   return id;
 }
 
@@ -134,7 +129,8 @@ async function stop(api: Api, runId: string, signal: AbortSignal): Promise<Run> 
 
 function endInWords({ status, message, requestCount, costMicroUsd }: Run): string {
   const size = `${requestsInWords(requestCount)}, ${dollars(costMicroUsd)}`;
-  if (status === "waiting") return `The run waits for your approval (${size}). Decide it in the browser:`;
+  if (status === "waiting")
+    return `The run waits for an approval (${size}). It goes on once that is decided in the browser.`;
   const words = {
     done: "Done",
     failed: "Failed",
