@@ -178,7 +178,7 @@ export const table: Row[] = [
 
   read("me, GET /me", may.signedIn),
   read("account.get, GET /me/account", may.signedIn),
-  write("account.changePassword, PUT /me/password", may.signedIn, { current: password, password }),
+  write("account.changePassword", may.signedIn, { current: password, password }),
   read("tokens.list, GET /tokens", may.signedIn, {}, "one's own"),
   read("tokens.list, GET /tokens", may.listTheTokens, { email: emailOf("owner") }, "the owner's"),
   write("tokens.create", may.signedIn, ({ newName }) => ({ name: newName() })),
@@ -374,9 +374,11 @@ export const table: Row[] = [
   write("approvals.decide, POST /approvals/{approvalId}", may.owner, plus(askingOwner, { decision: "approve" }), "the requester's call"),
   read("approvals.remembered, GET /remembered-answers", may.signedIn, {}),
   write("approvals.revoke, DELETE /remembered-answers/{answerId}", may.answerParties, rememberedAnswer),
-  // Last, since it needs all budgets gone.
+  // Nearly last, since it needs all budgets gone.
   write("budgets.start", may.admins, async (scene) => {
     for (const { name } of (await scene.look("budgets.list")).items) await scene.act("admin", "budgets.remove", { name });
     return { timeZone: "UTC", budgets: [] };
   }),
+  // Last, since with a token it ends every sign-in.
+  write("PUT /me/password", may.signedIn, { current: password, password }),
 ];

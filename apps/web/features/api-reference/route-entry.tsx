@@ -60,7 +60,7 @@ function Content({
 function Part({ title, children }: { title: string; children: ReactNode }): ReactNode {
   return (
     <div className="flex flex-col gap-1.5">
-      <h3 className="font-medium text-meta text-text-3">{title}</h3>
+      <h3 className="border-b pb-1 font-semibold">{title}</h3>
       {children}
     </div>
   );

@@ -31,6 +31,8 @@ interface RequestCellsProps {
   repeat: number;
   held: boolean | undefined;
   hasComments: boolean;
+  /** It went to another model than the request before it. */
+  isMoved: boolean;
 }
 
 export function RequestCells({
@@ -41,6 +43,7 @@ export function RequestCells({
   repeat,
   held,
   hasComments,
+  isMoved,
 }: RequestCellsProps): ReactNode {
   const { n, usage, endedAt, price } = request;
   const trouble = troubleOf(request);
@@ -65,6 +68,7 @@ export function RequestCells({
         {(isAnswer || endedAt === null) && (
           <span className="text-meta text-text-3">{isAnswer ? "Answer" : "Streaming"}</span>
         )}
+        {isMoved && <span className="truncate text-meta text-model">{request.model}</span>}
       </span>
       <span className="@max-xl:hidden" />
       <span className="text-right text-text-2 @max-xl:hidden">
@@ -81,9 +85,10 @@ export function RequestCells({
   );
 }
 
-export function troubleOf({ failure, reply }: TracedRequest): string | null {
+export function troubleOf({ failure, reply, uncutTokens }: TracedRequest): string | null {
   if (failure?.kind === "stopped") return "Stopped";
   if (failure) return failure.retryInMs === null ? "Failed" : "Failed, sent again";
+  if (uncutTokens) return "Prompt cut";
   return reply?.stop === "cut" ? "Cut off" : null;
 }
 

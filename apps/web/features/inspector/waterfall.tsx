@@ -116,6 +116,7 @@ export function Waterfall({ run: { trace, totals, findings }, view, selected, he
                     isAnswer={trace.status === "done" && request.n === requests.length && !request.purpose}
                     repeat={Math.max(0, ...repeats.map((finding) => finding.requests.indexOf(request.n) + 1))}
                     held={request.purpose ? undefined : heldBy?.includes(request.n)}
+                    isMoved={request.n > 1 && requests[request.n - 2]?.model !== request.model}
                     hasComments={comments.some((comment) => comment.request === request.n)}
                   />
                 )}

@@ -23,7 +23,7 @@ export function CheckReport({ check }: { check: Check }): ReactNode {
   return (
     <div role="status" aria-label="Check" className="flex flex-col gap-2">
       {problem && <Notice tone="wrong">{problem}</Notice>}
-      <div className="flex flex-wrap gap-1.5">
+      <div className="flex flex-wrap gap-1.5 empty:hidden">
         {words.map(
           ([ability, yes, no]) =>
             abilities[ability] !== undefined && (

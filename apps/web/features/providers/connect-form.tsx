@@ -18,7 +18,7 @@ import {
   startingConnection,
 } from "./connection";
 import { CredentialFields } from "./credential-fields";
-import { ModelChoice, TypedModel } from "./model-choice";
+import { ModelChoice, ModelFields, TypedModel } from "./model-choice";
 
 interface ConnectFormProps {
   /** The stored provider whose key or models are to change. Without it, the form adds one. */
@@ -41,7 +41,9 @@ export function ConnectForm({ provider, takenNames = [], onAgent, onConnected }:
   // Not kept in the cache, where their variables would hold the key.
   const discover = useMutation(trpc.providers.discover.mutationOptions({ gcTime: 0 }));
   const connect = useMutation(trpc.providers.connect.mutationOptions({ gcTime: 0, onSuccess: finish }));
-  const listed = discover.data?.models.length ? discover.data : undefined;
+  // Azure lists the models that could be deployed, and requests name a deployment.
+  const isDeployed = form.watch("service") === "azure" && discover.isSuccess;
+  const listed = discover.data?.models.length && !isDeployed ? discover.data : undefined;
   // A gateway may work without listing its models, but nothing works with a key that was refused.
   const keyRefused = statusOf(discover.error) === 403;
   const tested = discover.isSuccess || (discover.isError && !keyRefused);
@@ -57,14 +59,18 @@ export function ConnectForm({ provider, takenNames = [], onAgent, onConnected }:
         apiKey: apiKey.trim() || undefined,
         baseUrl: baseUrl.trim() || undefined,
       },
-      { onSuccess: ({ models }) => form.setValue("model", preferredModel(models, provider)) },
+      {
+        onSuccess: ({ models }) => form.setValue("model", service === "azure" ? "" : preferredModel(models, provider)),
+      },
     );
   }
 
   const save = form.handleSubmit(({ service, name, apiKey, baseUrl, model, contextTokens }) => {
     const found = listed?.models.find(({ id }) => id === model);
     connect.mutate({
-      ...{ ...found?.entry, ...endpointOf(service), withAgent: onAgent !== undefined },
+      ...found?.entry,
+      ...endpointOf(service),
+      withAgent: onAgent !== undefined,
       name: name || undefined,
       apiKey: apiKey || undefined,
       baseUrl: baseUrl || undefined,
@@ -98,12 +104,13 @@ export function ConnectForm({ provider, takenNames = [], onAgent, onConnected }:
       <form method="post" noValidate onSubmit={submit} className="flex flex-col gap-4">
         <CredentialFields provider={provider} takenNames={takenNames} onChange={forgetTest} />
         {listed && <ModelChoice {...listed} />}
-        {tested && !listed && <TypedModel error={discover.error} onRetest={testKey} />}
+        {isDeployed && <ModelFields label="Deployment name" />}
+        {tested && !listed && !isDeployed && <TypedModel error={discover.error} onRetest={testKey} />}
         {keyRefused && <Notice tone="wrong">{messageOf(discover.error)}</Notice>}
         {connect.error && <Notice tone="wrong">{messageOf(connect.error)}</Notice>}
         <Button
           type="submit"
-          variant={tested && !listed ? "secondary" : "primary"}
+          variant={tested && !listed && !isDeployed ? "secondary" : "primary"}
           size="lg"
           className="sticky bottom-0 mt-1"
           disabled={!hydrated}
@@ -113,7 +120,7 @@ export function ConnectForm({ provider, takenNames = [], onAgent, onConnected }:
             ? needsKey(form.watch("service"))
               ? "Test key"
               : "Find models"
-            : listed
+            : listed || isDeployed
               ? "Connect"
               : "Connect anyway"}
         </Button>

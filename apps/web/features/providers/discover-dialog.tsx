@@ -18,13 +18,11 @@ export function DiscoverDialog({ provider, onClose }: { provider: Provider; onCl
     queryKey: ["discovery", provider.name],
     queryFn: () => client.providers.discover.mutate({ provider: provider.name }),
     // The provider is asked only when an admin asks.
-    ...{
-      gcTime: 0,
-      staleTime: Number.POSITIVE_INFINITY,
-      retry: false,
-      refetchOnWindowFocus: false,
-      refetchOnReconnect: false,
-    },
+    gcTime: 0,
+    staleTime: Number.POSITIVE_INFINITY,
+    retry: false,
+    refetchOnWindowFocus: false,
+    refetchOnReconnect: false,
   });
   const models = found.data?.models ?? [];
   const { shown, searchBox } = useModelSearch(models);

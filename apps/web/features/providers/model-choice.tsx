@@ -60,8 +60,6 @@ function reveal(row: HTMLElement | null): void {
 
 /** For when nothing was listed: some gateways serve requests but have no list of models. */
 export function TypedModel({ error, onRetest }: { error: unknown; onRetest(): void }): ReactNode {
-  const { register } = useFormContext<Connection>();
-  const { errors } = useFormState<Connection>();
   return (
     <>
       <Notice
@@ -75,18 +73,26 @@ export function TypedModel({ error, onRetest }: { error: unknown; onRetest(): vo
         {error ? messageOf(error) : "The provider listed no models."}
       </Notice>
       <p className="text-text-2">Some gateways do not list their models. If yours is one, type the model's id.</p>
-      <div className="grid gap-4 sm:grid-cols-2">
-        <Field label="Model id" error={errors.model?.message}>
-          <Input
-            autoComplete="off"
-            autoCapitalize="off"
-            spellCheck={false}
-            className="font-mono"
-            {...register("model")}
-          />
-        </Field>
-        <WindowField />
-      </div>
+      <ModelFields label="Model id" />
     </>
+  );
+}
+
+export function ModelFields({ label }: { label: string }): ReactNode {
+  const { register } = useFormContext<Connection>();
+  const { errors } = useFormState<Connection>();
+  return (
+    <div className="grid gap-4 sm:grid-cols-2">
+      <Field label={label} error={errors.model?.message}>
+        <Input
+          autoComplete="off"
+          autoCapitalize="off"
+          spellCheck={false}
+          className="font-mono"
+          {...register("model")}
+        />
+      </Field>
+      <WindowField />
+    </div>
   );
 }

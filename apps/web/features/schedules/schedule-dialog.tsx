@@ -46,7 +46,12 @@ export function ScheduleDialog({ schedule, onSaved, onClose }: ScheduleDialogPro
   const save = useMutation({
     mutationFn() {
       const entry = {
-        ...{ name, agent, prompt, cron, timeZone, enabled: schedule?.enabled },
+        name,
+        agent,
+        prompt,
+        cron,
+        timeZone,
+        enabled: schedule?.enabled,
         folders: folders.map(({ folderId, writable }) => ({ folderId, writable })),
         notify: notify.map((person) => person.trim()).filter(Boolean),
       };

@@ -14,5 +14,7 @@ export function timetableInWords(cron: string): string {
 /** On the schedule's own clock, which need not be the reader's. */
 export function momentIn(timeZone: string, iso: string): string {
   const parts = { weekday: "short", day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" } as const;
-  return new Intl.DateTimeFormat("en-GB", { ...parts, timeZone }).format(new Date(iso));
+  const moment = new Date(iso);
+  const year = moment.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
+  return new Intl.DateTimeFormat("en-GB", { ...parts, year, timeZone }).format(moment);
 }
