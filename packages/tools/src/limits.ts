@@ -97,4 +97,30 @@ export const limits = {
   exponentMax: 400,
   /** How much longer than a connector's own timeout the harness waits. */
   timeoutMarginMs: 10_000,
+
+  /** For starting or reaching an MCP server, and again for listing its tools. */
+  mcpConnectMs: 30_000,
+  /** A server on the older protocol may not answer the probe for the newer one at all. */
+  mcpProbeMs: 5_000,
+  /** After a start that failed, calls fail at once for this long, so that a hundred runs do not each start it. */
+  mcpRetryAfterMs: 2_000,
+  mcpIdleMs: 600_000,
+  /** Of one message from a server, pictures included. */
+  mcpMessageBytesMax: 20 * 1024 * 1024,
+  /** However often it reports progress. */
+  mcpCallMsMax: 3_600_000,
+  mcpToolsMax: 1_000,
+  mcpPagesMax: 200,
+  mcpToolNameCharsMax: 128,
+  mcpDescriptionCharsMax: 20_000,
+  mcpSchemaCharsMax: 100_000,
+  mcpSchemaLevelsMax: 40,
+  /** Of a program's last words on standard error, and of a server's error message. */
+  mcpErrorCharsMax: 1_000,
+
+  openApiBytesMax: 20 * 1024 * 1024,
+  openApiOperationsMax: 5_000,
+  /** How deep an operation's schemas are followed, and how large they may get, before the rest is left open. */
+  openApiSchemaLevelsMax: 8,
+  openApiSchemaCharsMax: 16_000,
 } as const;

@@ -165,9 +165,48 @@ CREATE TABLE "connectors" (
     "kind" TEXT NOT NULL,
     "definition" JSON NOT NULL,
     "sealed_headers" BYTEA,
+    "sealed_secrets" BYTEA,
     "updated_at" TIMESTAMPTZ(3) NOT NULL,
 
     CONSTRAINT "connectors_pkey" PRIMARY KEY ("name")
+);
+
+-- CreateTable
+CREATE TABLE "listings" (
+    "connector_name" TEXT NOT NULL,
+    "version" INTEGER NOT NULL DEFAULT 0,
+    "accepted" JSON NOT NULL,
+    "pending" JSON NOT NULL,
+    "missing" TEXT[],
+    "server" JSON,
+    "problem" TEXT,
+    "checked_at" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "listings_pkey" PRIMARY KEY ("connector_name")
+);
+
+-- CreateTable
+CREATE TABLE "credentials" (
+    "connector_name" TEXT NOT NULL,
+    "person_id" UUID NOT NULL,
+    "sealed" BYTEA,
+    "version" INTEGER NOT NULL DEFAULT 0,
+    "is_refused" BOOLEAN NOT NULL DEFAULT false,
+    "refreshing_until" TIMESTAMPTZ(3),
+    "state_hash" BYTEA,
+    "sealed_attempt" BYTEA,
+    "connected_at" TIMESTAMPTZ(3),
+
+    CONSTRAINT "credentials_pkey" PRIMARY KEY ("connector_name","person_id")
+);
+
+-- CreateTable
+CREATE TABLE "web_access" (
+    "id" INTEGER NOT NULL DEFAULT 1,
+    "private_hosts" TEXT[],
+    "search_url" TEXT,
+
+    CONSTRAINT "web_access_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateTable
@@ -874,6 +913,12 @@ CREATE INDEX "model_checks_provider_name_model_idx" ON "model_checks"("provider_
 CREATE INDEX "provider_slots_provider_idx" ON "provider_slots"("provider");
 
 -- CreateIndex
+CREATE UNIQUE INDEX "credentials_state_hash_key" ON "credentials"("state_hash");
+
+-- CreateIndex
+CREATE INDEX "credentials_person_id_idx" ON "credentials"("person_id");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "agents_name_key_key" ON "agents"("name_key");
 
 -- CreateIndex
@@ -1064,6 +1109,15 @@ ALTER TABLE "api_tokens" ADD CONSTRAINT "api_tokens_user_id_fkey" FOREIGN KEY ("
 
 -- AddForeignKey
 ALTER TABLE "model_checks" ADD CONSTRAINT "model_checks_provider_name_fkey" FOREIGN KEY ("provider_name") REFERENCES "providers"("name") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "listings" ADD CONSTRAINT "listings_connector_name_fkey" FOREIGN KEY ("connector_name") REFERENCES "connectors"("name") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "credentials" ADD CONSTRAINT "credentials_connector_name_fkey" FOREIGN KEY ("connector_name") REFERENCES "connectors"("name") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "credentials" ADD CONSTRAINT "credentials_person_id_fkey" FOREIGN KEY ("person_id") REFERENCES "users"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "agent_versions" ADD CONSTRAINT "agent_versions_agent_id_fkey" FOREIGN KEY ("agent_id") REFERENCES "agents"("id") ON DELETE CASCADE ON UPDATE CASCADE;

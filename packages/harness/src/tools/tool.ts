@@ -21,6 +21,8 @@ export interface Tool extends ToolSpec {
   timeoutMs?: number;
   /** Its results may hold text that outsiders wrote. They taint the thread. */
   untrusted?: boolean;
+  /** The argument that holds the web address that it fetches. Rules can ask where that address came from. */
+  addressArgument?: string;
   /** What every call of it does to some file. */
   fileKinds?: readonly FileAccess["kind"][];
   /** Gives the arguments their one spelling, and names the files that the call would touch. It changes nothing. */
@@ -52,6 +54,8 @@ export interface ToolContext {
   firstUsedAt?: number;
   /** Whether the model can be shown pictures. */
   vision?: boolean;
+  /** Tells whoever is watching how far the call has got. Nothing of it is recorded. */
+  progress?(progress: { done: number; total?: number; message?: string }): void;
   /** For a tool that starts subagents, which take these over. */
   parent?: Parentage;
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { AgentEntry, nameKeyOf } from "../agents/schema";
 import { BudgetEntry } from "../budgets/schema";
-import { ConnectorEntry } from "../connectors/schema";
+import { AnyConnectorEntry } from "../connectors/entry";
 import { limits } from "../limits";
 import { NotificationsEntry } from "../notifications/schema";
 import { OrganisationEntry } from "../organisation/schema";
@@ -30,7 +30,7 @@ const Config = z
   .object({
     providers: section(ProviderEntry, (provider) => provider.name),
     users: section(UserEntry, (user) => user.email),
-    connectors: section(ConnectorEntry, (connector) => connector.name),
+    connectors: section(AnyConnectorEntry, (connector) => connector.name),
     agents: section(AgentEntry, (agent) => nameKeyOf(agent.name)),
     rules: section(RuleEntry, (rule) => rule.name),
     budgets: section(BudgetEntry, (budget) => nameKeyOf(budget.name)),

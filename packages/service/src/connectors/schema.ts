@@ -53,7 +53,7 @@ function headerProblem(name: string, value: string | null, earlier: string[]): s
 }
 
 /** A null keeps the value that is stored under that name. */
-const Headers = z.record(z.string(), z.string().trim().nullable()).superRefine((headers, context) => {
+export const Headers = z.record(z.string(), z.string().trim().nullable()).superRefine((headers, context) => {
   const names = Object.keys(headers);
   if (names.length > limits.headersMax) {
     return context.addIssue({ code: "custom", message: `A connector can have at most ${limits.headersMax} headers.` });

@@ -1,8 +1,8 @@
 import { demoAgent } from "@roundtrip/demo";
 import { fileSubjects, isFileRule, ruleNameOf, rulesOn, type Subject, subjectOf, type Tool } from "@roundtrip/harness";
-import { builtInTools, httpTool, memoryWorkspace, type ToolSet, toolSets } from "@roundtrip/tools";
-import { allConnectors, byName, toolSetOf } from "../connectors/lookup";
-import { network } from "../connectors/tools";
+import { builtInTools, memoryWorkspace, type ToolSet, toolSets } from "@roundtrip/tools";
+import { allConnectors, toolSetOf } from "../connectors/lookup";
+import { describedTools } from "../connectors/tools";
 import { demoToolSpecs, hasDemo } from "../demo/catalog";
 import type { Db } from "../platform/service";
 import { type Signature, signatureOf } from "./arguments";
@@ -31,9 +31,7 @@ const fileSignature: Signature = {
 
 export async function readCatalog(db: Db): Promise<Catalog> {
   const connectors = await allConnectors(db);
-  const ofConnectors = connectors.flatMap((connector) =>
-    connector.tools.toSorted(byName).map((endpoint) => httpTool({ ...connector, headers: {} }, endpoint, network)),
-  );
+  const ofConnectors = connectors.flatMap(describedTools);
   const ofDemo = (await hasDemo(db)) ? demoToolSpecs.map((spec) => ({ ...spec, name: spec.ruleName })) : [];
   return {
     toolSets: [...toolSets, ...connectors.map(toolSetOf)],

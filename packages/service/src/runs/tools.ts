@@ -22,5 +22,5 @@ export async function toolsFor(
     shell: await service.shell(),
   });
   const bundled = await demoToolsFor(service.db, run.threadId, patterns);
-  return [...builtIn, ...bundled, ...(await connectorTools(service, patterns))];
+  return [...builtIn, ...bundled, ...(await connectorTools(service, run.personId, patterns))];
 }

@@ -1,0 +1,1 @@
+export { ConnectorEntry as AnyConnectorEntry } from "./schema";
