@@ -24,6 +24,10 @@ const ToolValues = z.object({
   input: InputValues,
   idempotent: z.boolean(),
   timeoutSeconds: z.string(),
+  headers: z.array(z.object({ id: z.string(), name: z.string(), value: z.string() })),
+  /** Empty when the body is made of the parameters that have no other place. */
+  bodyParameter: z.string(),
+  commaLists: z.array(z.string()),
   /** The rule to add on saving. What is proposed follows the method. */
   rule: z.enum([...RuleChoice.options, "proposed"]),
 });
@@ -43,8 +47,8 @@ export const blankValues: ConnectorValues = { name: "", baseUrl: "", headers: []
 
 export function blankTool(): ToolValues {
   const input: InputValues = { mode: "rows", parameters: [], isClosed: true };
-  const blank = { name: "", description: "", path: "", timeoutSeconds: "", idempotent: false };
-  return { ...blank, id: newRowId(), method: "GET", input, rule: "proposed" };
+  const blank = { name: "", description: "", path: "", timeoutSeconds: "", idempotent: false, bodyParameter: "" };
+  return { ...blank, headers: [], commaLists: [], id: newRowId(), method: "GET", input, rule: "proposed" };
 }
 
 export function toValues({
@@ -60,18 +64,28 @@ export function toValues({
     baseUrl,
     headers: headerNames.map((header) => ({ id: header, name: header, value: hasReadableHeaders ? null : "" })),
     untrusted,
-    tools: tools.map((tool) => ({
-      ...tool,
-      id: tool.name,
-      input: rowsOf(tool.input) ?? asJson(tool.input),
-      timeoutSeconds: String(tool.timeoutSeconds),
-      // A stored tool may be without a rule on purpose, so saving something else must not grant it one.
-      rule: "none",
-    })),
+    tools: tools.map(toToolValues),
   };
 }
 
-export function toHeaders(headers: HeaderValues[]): Record<string, string | null> {
+export function toToolValues(tool: Connector["tools"][number]): ToolValues {
+  const { headers = {}, bodyParameter = "", commaLists = [] } = tool;
+  return {
+    ...tool,
+    id: tool.name,
+    input: rowsOf(tool.input) ?? asJson(tool.input),
+    timeoutSeconds: String(tool.timeoutSeconds),
+    headers: Object.entries(headers).map(([name, value]) => ({ id: name, name, value })),
+    bodyParameter,
+    commaLists,
+    // A stored tool may be without a rule on purpose, so saving something else must not grant it one.
+    rule: "none",
+  };
+}
+
+export function toHeaders<Value extends string | null>(
+  headers: { name: string; value: Value }[],
+): Record<string, Value> {
   const filled = headers.filter(({ name, value }) => name.trim() || value);
   return Object.fromEntries(filled.map(({ name, value }) => [name.trim(), value]));
 }
@@ -84,7 +98,15 @@ export function repeatedHeader(headers: HeaderValues[]): HeaderValues | undefine
 
 export function toToolEntry({ name, description, method, path, input, idempotent, ...rest }: ToolValues): ToolEntry {
   const timeoutSeconds = rest.timeoutSeconds.trim() ? Number(rest.timeoutSeconds) : undefined;
-  return { name, description, method, path, input: schemaOf(input), idempotent, timeoutSeconds };
+  const { bodyParameter, commaLists } = rest;
+  const headers = toHeaders(rest.headers);
+  // Left out when empty, so that a tool from a config file is saved as it was.
+  const placement = {
+    ...(Object.keys(headers).length > 0 && { headers }),
+    ...(bodyParameter && { bodyParameter }),
+    ...(commaLists.length > 0 && { commaLists }),
+  };
+  return { name, description, method, path, input: schemaOf(input), idempotent, timeoutSeconds, ...placement };
 }
 
 export function proposedRule({ method }: ToolValues): RuleChoice {

@@ -1,6 +1,6 @@
 "use client";
 
-import { placeholdersIn, requiredBy } from "@roundtrip/tools/browser";
+import { requiredBy } from "@roundtrip/tools/browser";
 import { Braces, List, Plus, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button, IconButton } from "@/ui/button";
@@ -20,6 +20,7 @@ import {
   rowsOf,
   schemaOf,
 } from "./parameters";
+import { type Place, placeOf } from "./places";
 import { findingsAt, type Review } from "./use-review";
 
 interface ParameterFieldsProps {
@@ -103,13 +104,6 @@ function ParameterRows({ rows, tool, onChange, review }: ParameterFieldsProps & 
       </div>
     </>
   );
-}
-
-type Place = "path" | "query" | "body";
-
-function placeOf({ method, path }: ToolValues, name: string): Place {
-  if (placeholdersIn(path.split("?")[0] ?? "").includes(name)) return "path";
-  return method === "GET" || placeholdersIn(path).includes(name) ? "query" : "body";
 }
 
 interface ParameterRowProps {

@@ -1,5 +1,6 @@
 "use client";
 
+import { tokensOfTool } from "@roundtrip/tools/browser";
 import { ChevronRight, CircleAlert, Play, Trash2, TriangleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Badge } from "@/ui/badge";
@@ -8,9 +9,11 @@ import { cn } from "@/ui/cn";
 import { Field, Input, Select, Textarea } from "@/ui/field";
 import { Checkbox, CodeInput, Remark } from "@/ui/form-parts";
 import { formatCount } from "@/ui/format";
-import { Method, type ToolValues } from "./connector-values";
+import { Method, type ToolValues, toToolEntry } from "./connector-values";
 import { ParameterFields } from "./parameter-fields";
 import { followPath, inputProblem } from "./parameters";
+import { PlacementFields } from "./placement-fields";
+import { TokenCost } from "./token-cost";
 import { type Review, useToolReview } from "./use-review";
 
 interface ToolCardProps {
@@ -42,6 +45,7 @@ export function ToolCard({ tool, isStrict, onChange, onTry }: ToolCardProps): Re
           <span className={cn("truncate font-medium", tool.name && "font-mono")}>{title}</span>
           <span className="min-w-0 flex-1 truncate font-mono text-meta text-text-3 max-sm:invisible">{tool.path}</span>
           <Findings problems={problems} warnings={warnings} />
+          {tool.name && <TokenCost isTight tokens={tokensOfTool(toToolEntry(tool))} />}
         </button>
         <Button aria-label={`Try ${title}`} disabled={!tool.name || !tool.path || problems > 0} onClick={onTry}>
           <Play />
@@ -121,6 +125,7 @@ function ToolFields({
         />
       </Field>
       <ParameterFields tool={tool} review={review} onChange={(input) => onChange({ input })} />
+      <PlacementFields tool={tool} review={review} onChange={onChange} />
       <div className="flex flex-col gap-4 border-t pt-3">
         {tool.method !== "GET" && (
           <Checkbox

@@ -8,6 +8,7 @@ import {
   pathProblem,
   schemaProblems,
 } from "@roundtrip/tools";
+import { placementProblems } from "@roundtrip/tools/browser";
 import { z } from "zod";
 import { address, figure, flag, nestsWithin, noRepeats, prose } from "../config/fields";
 import { limits } from "../limits";
@@ -64,6 +65,17 @@ export const Headers = z.record(z.string(), z.string().trim().nullable()).superR
   }
 });
 
+/** A tool's own headers are stored and shown in the clear. */
+const ToolHeaders = z.record(z.string(), z.string().trim()).superRefine((headers, context) => {
+  for (const { path, message } of Headers.safeParse(headers).error?.issues ?? []) {
+    context.addIssue({ code: "custom", path, message });
+  }
+  for (const name of Object.keys(headers).filter((header) => /^((proxy-)?authorization|cookie)$/i.test(header))) {
+    const message = `A tool's headers are not encrypted. Put ${name} among the connector's headers.`;
+    context.addIssue({ code: "custom", path: [name], message });
+  }
+});
+
 const InputSchema = z
   .custom<JsonSchema>(isMap, "A tool's input must be a JSON Schema, with a type and properties.")
   .refine((schema) => nestsWithin(schema, limits.schemaLevelsMax), {
@@ -99,10 +111,14 @@ export const ToolEntry = z
       .positive()
       .max(limits.connectorTimeoutSecondsMax)
       .default(limits.connectorTimeoutSecondsDefault),
+    headers: ToolHeaders.optional(),
+    bodyParameter: z.string().trim().optional(),
+    commaLists: z.array(z.string().trim()).max(limits.listItemsMax).optional(),
   })
-  .superRefine(({ path, input }, context) => {
-    const message = pathProblem(path, Object.keys(parametersOf(input)));
+  .superRefine((tool, context) => {
+    const message = pathProblem(tool.path, Object.keys(parametersOf(tool.input)));
     if (message) context.addIssue({ code: "custom", path: ["path"], message });
+    for (const problem of placementProblems(tool)) context.addIssue({ code: "custom", ...problem });
   });
 
 export const ConnectorEntry = z.object({
@@ -133,6 +149,9 @@ export const ConnectorDefinition = z.object({
       input: z.custom<JsonSchema>(isMap),
       idempotent: z.boolean(),
       timeoutSeconds: z.number(),
+      headers: z.record(z.string(), z.string()).optional(),
+      bodyParameter: z.string().optional(),
+      commaLists: z.array(z.string()).optional(),
     }),
   ),
 });

@@ -13,6 +13,12 @@ export interface Endpoint {
   /** The other system acts once for each `Idempotency-Key`, however often the request arrives. */
   idempotent: boolean;
   timeoutSeconds: number;
+  /** Each is a fixed text, or one parameter in braces. They are stored in the clear, unlike the connector's. */
+  headers?: Record<string, string>;
+  /** The parameter that is the whole body, for one that is a list or whose keys cannot be parameters. */
+  bodyParameter?: string;
+  /** Parameters whose items go into the query as `ids=1,2`, and not as `ids=1&ids=2`. */
+  commaLists?: string[];
 }
 
 export interface HttpConnector {

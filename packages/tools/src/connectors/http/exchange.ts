@@ -9,6 +9,8 @@ export type Body =
 
 export interface Answer {
   kind: "answered";
+  /** After any redirects. */
+  url: string;
   status: number;
   headers: Headers;
   body: Body;
@@ -18,12 +20,13 @@ export type Exchange = Answer | { kind: "unsent" | "unanswered"; cause: string }
 
 export interface Patience {
   timeoutSeconds: number;
+  bytesMax?: number;
   signal: AbortSignal;
 }
 
 /** Sends the request once, and reads its answer up to the size cap. It throws only when `signal` aborts. */
 export async function exchange(network: Network, request: HttpRequest, patience: Patience): Promise<Exchange> {
-  const { timeoutSeconds, signal } = patience;
+  const { timeoutSeconds, bytesMax = limits.answerBytesMax, signal } = patience;
   signal.throwIfAborted();
   const controller = new AbortController();
   const abort = (): void => controller.abort();
@@ -36,8 +39,10 @@ export async function exchange(network: Network, request: HttpRequest, patience:
   }
   try {
     const response = await follow(network, request, controller.signal);
-    const body = await readBody(response).catch((error: unknown): Body => ({ kind: "broken", cause: causeOf(error) }));
-    return { kind: "answered", status: response.status, headers: response.headers, body };
+    const body = await readBody(response, bytesMax).catch(
+      (error: unknown): Body => ({ kind: "broken", cause: causeOf(error) }),
+    );
+    return { kind: "answered", url: response.url, status: response.status, headers: response.headers, body };
   } catch (error) {
     return { kind: network.wasNeverSent(error) ? "unsent" : "unanswered", cause: causeOf(error) };
   } finally {
@@ -68,13 +73,13 @@ function redirectOf({ status, headers }: Response, from: URL): URL | null {
 }
 
 /** Counts unpacked bytes. Leaving the loop closes the connection. */
-async function readBody(response: Response): Promise<Body> {
+async function readBody(response: Response, bytesMax: number): Promise<Body> {
   const chunks: Uint8Array[] = [];
   let length = 0;
   for await (const chunk of response.body ?? []) {
     chunks.push(chunk);
     length += chunk.length;
-    if (length > limits.answerBytesMax) return { kind: "capped", bytes: Buffer.concat(chunks, limits.answerBytesMax) };
+    if (length > bytesMax) return { kind: "capped", bytes: Buffer.concat(chunks, bytesMax) };
   }
   return { kind: "whole", bytes: Buffer.concat(chunks) };
 }

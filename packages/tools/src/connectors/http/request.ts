@@ -1,9 +1,10 @@
 import { secretPlaceholder, type ToolContext } from "@roundtrip/harness";
-import { requiredOf } from "../json-schema";
+import { isMap, parametersOf, requiredOf } from "../json-schema";
 import { type Endpoint, type HttpConnector, isRead } from "./definition";
 import { membersOf } from "./json-members";
 import { clashesWith, isDotSegment, parseTemplate, placeholder, placeholdersIn, requiredBy } from "./path-template";
-import { bodyFormatOf, formProblem, type Member, writeBody } from "./request-body";
+import { bodyFormatOf, bodyProblem, type Content, contentOf, type Member, writeBody } from "./request-body";
+import { fillHeaders, headerParametersOf, headerValueProblem } from "./tool-headers";
 import { encodeText, encodeValue, isTooLongToWriteOut, itemsOf } from "./url-values";
 
 export interface HttpRequest {
@@ -19,7 +20,7 @@ export type Prepared = { ok: true; request: HttpRequest } | { ok: false; problem
 /** A call's arguments by name, each as JSON text. */
 type Arguments = ReadonlyMap<string, string>;
 
-/** Arguments that the path names go there. The rest are the query of a GET, and the body of anything else. */
+/** Arguments that the path or a header names go there. The rest are the query of a GET, and the body of anything else. */
 export function prepareRequest(
   connector: HttpConnector,
   endpoint: Endpoint,
@@ -28,33 +29,44 @@ export function prepareRequest(
   const given: Arguments = new Map(membersOf(inputText));
   const { segments, pairs } = parseTemplate(endpoint.path);
   const placed = placeholdersIn(endpoint.path);
-  const rest = [...given].filter(([name]) => !placed.includes(name));
+  const inHeaders = headerParametersOf(endpoint);
+  const rest = [...given].filter(([name]) => !placed.includes(name) && !inHeaders.includes(name));
   const [inQuery, inBody] = isRead(endpoint) ? [rest, []] : [[], rest];
-  const inAddress = [...given].filter(([name]) => isRead(endpoint) || placed.includes(name));
+  const outsideBody = [...given].filter((member) => !inBody.some(([name]) => name === member[0]));
   const own = Object.fromEntries(Object.entries(connector.headers).map(([name, value]) => [name.toLowerCase(), value]));
-  const format = bodyFormatOf(own["content-type"] ?? "") ?? "json";
+  const ofTool = fillHeaders(endpoint, given);
+  const contentType = ofTool["content-type"] ?? own["content-type"] ?? "application/json";
+  const format = bodyFormatOf(contentType) ?? "json";
+  const content = contentOf(endpoint, inBody);
 
   const problem =
-    exponentProblem(format === "form" ? [...given] : inAddress) ??
+    exponentProblem(format === "form" ? [...outsideBody, ...content.members] : outsideBody) ??
     segmentProblem(segments, given) ??
     absenceProblem(endpoint, given) ??
-    clashProblem(endpoint, given) ??
+    clashProblem(endpoint, rest, content) ??
+    headerValueProblem(endpoint, given) ??
     maskedSecretProblem(endpoint, given) ??
-    (format === "form" ? formProblem(inBody) : undefined);
+    bodyProblem(endpoint, inBody, format);
   if (problem) return { ok: false, problem };
 
   const path = segments.map((segment) => fill(segment, given)).join("/");
+  const valuesOf = (name: string): string[] => {
+    const values = queryValues(given.get(name) ?? "null");
+    return values.length > 0 && endpoint.commaLists?.includes(name) ? [values.join(",")] : values;
+  };
   const query = [
-    ...pairs.flatMap((pair) => fillPair(pair, given)),
-    ...inQuery.flatMap(([name, json]) => queryValues(json).map((value) => `${encodeText(name)}=${value}`)),
+    ...pairs.flatMap((pair) => fillPair(pair, given, valuesOf)),
+    ...inQuery.flatMap(([name]) => valuesOf(name).map((value) => `${encodeText(name)}=${value}`)),
   ].join("&");
-  const hasBody = inBody.length > 0 || !["GET", "DELETE"].includes(endpoint.method);
-  const body = hasBody ? writeBody(inBody, format) : undefined;
+  const hasBody = inBody.length > 0 || !(endpoint.bodyParameter || ["GET", "DELETE"].includes(endpoint.method));
+  const body = hasBody ? writeBody(content, format) : undefined;
   const headers = {
     accept: "application/json, */*;q=0.8",
     "user-agent": "Roundtrip",
-    ...(hasBody && { "content-type": "application/json" }),
+    // What the model gives never replaces a header of the connector, which may be what confines it to one account.
+    ...ofTool,
     ...own,
+    ...(hasBody && { "content-type": contentType }),
     ...(!isRead(endpoint) && { "idempotency-key": idempotencyKey }),
   };
   const url = new URL(`${connector.baseUrl}${path}${query && `?${query}`}`).href;
@@ -82,7 +94,8 @@ function segmentProblem(segments: string[], given: Arguments): string | undefine
 function absenceProblem(endpoint: Endpoint, given: Arguments): string | undefined {
   const placed = placeholdersIn(endpoint.path);
   const isEmpty = (name: string): boolean => queryValues(given.get(name) ?? "null").length === 0;
-  const required = requiredOf(endpoint.input).filter((name) => isRead(endpoint) || placed.includes(name));
+  const isInQuery = (name: string): boolean => isRead(endpoint) && !headerParametersOf(endpoint).includes(name);
+  const required = requiredOf(endpoint.input).filter((name) => isInQuery(name) || placed.includes(name));
   const absent = [...requiredBy(endpoint.path), ...required].find(isEmpty);
   if (absent !== undefined)
     return `"${absent}" is required in the address, so it cannot be missing, null or an empty list.`;
@@ -91,8 +104,12 @@ function absenceProblem(endpoint: Endpoint, given: Arguments): string | undefine
   return emptied && `"${emptied}" is an empty list, which an address cannot express. Give it at least one value.`;
 }
 
-function clashProblem({ path }: Endpoint, given: Arguments): string | undefined {
-  const [clash] = clashesWith(path, [...given.keys()]);
+function clashProblem({ path, input, bodyParameter }: Endpoint, rest: Member[], content: Content): string | undefined {
+  const keys = (bodyParameter ? content.members : rest).map(([name]) => name);
+  // A key that the body's own schema lists is meant to be there, whatever the query has.
+  const schema = bodyParameter && parametersOf(input)[bodyParameter];
+  const meant = isMap(schema) ? parametersOf(schema) : {};
+  const clash = clashesWith(path, keys).find((name) => !Object.hasOwn(meant, name));
   return clash && `"${clash}" is set by the tool itself. Leave it out.`;
 }
 
@@ -110,8 +127,8 @@ function fill(template: string, given: Arguments): string {
 }
 
 /** A pair is repeated for each item of a list, and left out for an optional parameter that has no value. */
-function fillPair(pair: string, given: Arguments): string[] {
-  const values = placeholdersIn(pair).map((name) => queryValues(given.get(name) ?? "null"));
+function fillPair(pair: string, given: Arguments, valuesOf: (name: string) => string[]): string[] {
+  const values = placeholdersIn(pair).map(valuesOf);
   const [first] = values;
   if (first && values.length === 1) return first.map((value) => pair.replace(placeholder, value));
   return [fill(pair, given)];

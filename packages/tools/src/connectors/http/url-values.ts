@@ -8,9 +8,13 @@ export function itemsOf(json: string): string[] {
   return json.startsWith("[") ? membersOf(json).map(([, item]) => item) : [json];
 }
 
+export function textOfValue(json: string): string {
+  return json.startsWith('"') ? JSON.parse(json) : withoutExponent(json);
+}
+
 /** A JSON value as it is written in an address or a form. */
 export function encodeValue(json: string): string {
-  return encodeText(json.startsWith('"') ? JSON.parse(json) : withoutExponent(json));
+  return encodeText(textOfValue(json));
 }
 
 export function encodeText(text: string): string {
