@@ -237,6 +237,7 @@ export const table: Row[] = [
   write("connectors.remove", may.admins, saved("connectors.save", connector)),
   write("connectors.addToAgent", may.admins, async (scene) => ({ name: "shop", agent: (await saved("agents.save", agent)(scene)).name })),
   read("connectors.review", may.admins, ({ shop }) => ({ name: "shop", baseUrl: shop.url, headers: {}, toolNames: ["find"] })),
+  write("connectors.readOpenApi", may.admins, { source: { text: '{"openapi": "3.1.0", "paths": {"/orders": {"get": {}}}}' } }),
   read("connectors.reviewTool", may.admins, toolNamed("find")),
   write("connectors.try", may.admins, ({ shop }) => ({ name: "shop", baseUrl: shop.url, tool: toolNamed("find"), inputText: "{}", confirmed: true })),
 

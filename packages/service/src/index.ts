@@ -13,6 +13,7 @@ export { listBudgetPeople, listBudgets } from "./budgets/list";
 export { myBudgets } from "./budgets/mine";
 export { listCheaperModels, removeBudget, saveBudget, startBudgets } from "./budgets/operations";
 export { applyConfig } from "./config/apply";
+export { readOpenApi } from "./connectors/openapi";
 export {
   addConnectorToAgent,
   getConnector,

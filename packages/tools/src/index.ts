@@ -7,6 +7,7 @@ export { httpTool } from "./connectors/http/tools";
 export { schemaProblems, schemaWarnings } from "./connectors/input-schema";
 export { isMap, type JsonSchema, parametersOf, schemaMaps } from "./connectors/json-schema";
 export { providerNameOf, ruleNameOf } from "./connectors/names";
+export * from "./connectors/openapi";
 export { credentialsIn, secretsOf } from "./connectors/secrets";
 export { delegateName } from "./delegate/delegate-tool";
 export type { SubagentReport, SubagentState, Subagents, Task } from "./delegate/subagents";

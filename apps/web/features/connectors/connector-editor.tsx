@@ -13,6 +13,7 @@ import { useTRPC, useTRPCClient } from "@/ui/trpc";
 import { ConnectorAgents } from "./connector-agents";
 import { ConnectorFields } from "./connector-fields";
 import { type Connector, type ConnectorValues, repeatedHeader, toSaveInput } from "./connector-values";
+import { ImportDialog } from "./openapi/import-dialog";
 import { inputProblem } from "./parameters";
 import { TrialDialog } from "./trial-dialog";
 import { type ConnectorForm, useConnectorForm } from "./use-connector-form";
@@ -23,6 +24,7 @@ export function ConnectorEditor({ connector }: { connector?: Connector }): React
   const form = useConnectorForm(connector);
   const save = useSave(form);
   const [triedId, setTriedId] = useState<string>();
+  const [isImporting, setImporting] = useState(false);
 
   function submit(event: FormEvent): void {
     event.preventDefault();
@@ -39,12 +41,19 @@ export function ConnectorEditor({ connector }: { connector?: Connector }): React
                 The headers were stored under another ROUNDTRIP_SECRET, so every call fails. Enter them again.
               </Notice>
             )}
-            <ConnectorFields form={form} stored={connector} isStrict={save.error !== null} onTry={setTriedId} />
+            <ConnectorFields
+              form={form}
+              stored={connector}
+              isStrict={save.error !== null}
+              onTry={setTriedId}
+              onImport={() => setImporting(true)}
+            />
             {connector && <ConnectorAgents connector={connector} />}
           </fieldset>
         </div>
         <SaveBar form={form} save={save} />
       </form>
+      <ImportDialog form={form} open={isImporting} onClose={() => setImporting(false)} />
       <TrialDialog
         values={form.values}
         tool={form.values.tools.find(({ id }) => id === triedId)}
@@ -70,7 +79,8 @@ function useSave({ baseRevision, adopt }: ConnectorForm): Save {
   const router = useRouter();
   return useMutation({
     async mutationFn(values: ConnectorValues): Promise<void> {
-      if (repeatedHeader(values.headers)) throw new Error("A header is listed twice. Keep one.");
+      if ([values, ...values.tools].some(({ headers }) => repeatedHeader(headers)))
+        throw new Error("A header is listed twice. Keep one.");
       const problem = values.tools.map(({ input }) => inputProblem(input)).find(Boolean);
       if (problem) throw new Error(problem);
 

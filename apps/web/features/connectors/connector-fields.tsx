@@ -1,11 +1,13 @@
 "use client";
 
-import { Plus } from "lucide-react";
+import { tokensOfTool } from "@roundtrip/tools/browser";
+import { FileInput, Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "@/ui/button";
 import { Field } from "@/ui/field";
 import { Checkbox, CodeInput, Section } from "@/ui/form-parts";
-import { blankTool, type Connector, replaceRow } from "./connector-values";
+import { formatCount } from "@/ui/format";
+import { blankTool, type Connector, replaceRow, toToolEntry } from "./connector-values";
 import { HeaderFields } from "./header-fields";
 import { RuleFields } from "./rule-fields";
 import { ToolCard } from "./tool-card";
@@ -18,6 +20,7 @@ interface ConnectorFieldsProps {
   /** A save was attempted, so blank fields are problems too. */
   isStrict: boolean;
   onTry(toolId: string): void;
+  onImport(): void;
 }
 
 export function ConnectorFields({
@@ -25,9 +28,11 @@ export function ConnectorFields({
   stored,
   isStrict,
   onTry,
+  onImport,
 }: ConnectorFieldsProps): ReactNode {
   const { name, baseUrl, headers, untrusted, tools } = values;
   const review = useConnectorReview(values, isStrict);
+  const tokens = tools.reduce((sum, tool) => sum + tokensOfTool(toToolEntry(tool)), 0);
   return (
     <>
       {!stored && (
@@ -72,10 +77,21 @@ export function ConnectorFields({
             onTry={() => onTry(tool.id)}
           />
         ))}
-        <Button className="self-start" onClick={() => change({ tools: [...tools, blankTool()] })}>
-          <Plus />
-          Add tool
-        </Button>
+        <div className="flex flex-wrap items-center gap-2">
+          <Button onClick={() => change({ tools: [...tools, blankTool()] })}>
+            <Plus />
+            Add tool
+          </Button>
+          <Button onClick={onImport}>
+            <FileInput />
+            Import from OpenAPI
+          </Button>
+          {tools.length > 1 && (
+            <p className="text-meta text-text-3 tabular-nums sm:ml-auto">
+              Together, about {formatCount(tokens, "token")} per request
+            </p>
+          )}
+        </div>
       </Section>
       <RuleFields
         connector={name}

@@ -83,6 +83,7 @@ export const appRouter = router({
     review: mutation(op.reviewConnector),
     reviewTool: mutation(op.reviewConnectorTool),
     try: mutation(op.tryConnectorTool),
+    readOpenApi: mutation(op.readOpenApi),
   },
   notifications: {
     channels: query(op.getChannels),

@@ -1,0 +1,3 @@
+export { downloadOpenApi } from "./download";
+export type { OpenApiOperation } from "./operation";
+export { type OpenApi, readOpenApiDocument } from "./read";
