@@ -13,6 +13,9 @@ import { writeFile } from "./files/write-file";
 import type { Engine } from "./shell/engine";
 import { openJustBash } from "./shell/just-bash/engine";
 import { shellName, shellTool } from "./shell/shell-tool";
+import { fetchName } from "./web/fetch-tool";
+import { searchName } from "./web/search-tool";
+import { type Web, webTools } from "./web/tools";
 import type { Workspace } from "./workspace/workspace";
 
 export interface ToolSet {
@@ -28,6 +31,8 @@ export interface ToolPorts {
   shell?: Engine;
   /** Without it, there is no `delegate`. */
   subagents?: Subagents;
+  /** Without it, there are no web tools. */
+  web?: Web;
 }
 
 const fileTools = [listDir, readFile, searchFiles, writeFile, editFile, moveFile, deleteFile];
@@ -42,6 +47,11 @@ export const toolSets: ToolSet[] = [
     name: shellName,
     description: "Run scripts on a copy of the thread's files, with no network. The file rules judge what they change.",
     tools: [shellName],
+  },
+  {
+    name: "web",
+    description: "Read public web pages and PDFs, and search the web if an admin has named a search server.",
+    tools: [fetchName, searchName],
   },
   {
     name: delegateName,
@@ -68,13 +78,13 @@ export function fileKindsOf(tool: string): Tool["fileKinds"] {
 
 /** The tools for one run. They remember text that they have masked, so a run with another mask needs its own. */
 export function builtInTools(patterns: readonly string[], given: ToolPorts): Tool[] {
-  const { workspace, documents = openDocuments(), shell = openJustBash(null) } = given;
+  const { workspace, subagents, web, documents = openDocuments(), shell = openJustBash(null) } = given;
   const selected = selectToolNames(patterns);
+  const isSelected = ({ name }: { name: string }): boolean => selected.includes(name);
   const ports = { workspace, documents, texts: textsOf(workspace, documents) };
-  const tools = [...fileTools, shellTool(shell)]
-    .filter(({ name }) => selected.includes(name))
-    .map((tool) => tool.on(ports));
-  return given.subagents && selected.includes(delegateName)
-    ? [...tools, delegateTool(given.subagents, workspace)]
-    : tools;
+  return [
+    ...[...fileTools, shellTool(shell)].filter(isSelected).map((tool) => tool.on(ports)),
+    ...(web ? webTools(web, documents).filter(isSelected) : []),
+    ...(subagents && isSelected({ name: delegateName }) ? [delegateTool(subagents, workspace)] : []),
+  ];
 }

@@ -29,6 +29,7 @@ export { openShell, type Shell } from "./shell/open";
 export { shellName } from "./shell/shell-tool";
 export { parseCsv } from "./text/csv";
 export { decodeText } from "./text/decode";
+export * from "./web";
 export { type MemoryWorkspace, memoryWorkspace } from "./workspace/memory";
 export { foldersOf, isInside, type ParsedPath, parsePath } from "./workspace/path";
 export {

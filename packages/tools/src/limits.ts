@@ -98,6 +98,31 @@ export const limits = {
   /** How much longer than a connector's own timeout the harness waits. */
   timeoutMarginMs: 10_000,
 
+  /** For one address, from its lookup to the last byte, redirects included. */
+  webDownloadMs: 30_000,
+  /** Before the next of a host's addresses is tried. */
+  webAttemptMs: 2_000,
+  /** For the download, the wait for a reader, and the reading. */
+  webToolMs: 120_000,
+  /** Of a page, once unpacked. */
+  webBytesMax: 20 * 1024 * 1024,
+  webTextCharsMax: 2_000_000,
+  webTitleCharsMax: 300,
+  webUrlCharsMax: 8_000,
+  webRedirectsMax: 10,
+  /** How far into a page its character set is looked for. */
+  webCharsetBytes: 16 * 1024,
+  /** An article that holds less of its page's text than this was probably picked by mistake. */
+  webArticlePercentMin: 30,
+  webCachedMs: 600_000,
+  /** For all the threads of a process together. */
+  webCachedCharsMax: 32_000_000,
+  webCachedPagesMax: 1_000,
+  webSearchBytesMax: 2 * 1024 * 1024,
+  webSearchPagesMax: 20,
+  webResultsMax: 30,
+  webSnippetCharsMax: 500,
+
   /** For starting or reaching an MCP server, and again for listing its tools. */
   mcpConnectMs: 30_000,
   /** A server on the older protocol may not answer the probe for the newer one at all. */

@@ -1,4 +1,5 @@
 import { gzipSync } from "node:zlib";
+import type { Download, Page } from "../web/reading/page";
 import { type Member, type Picture, type Problem, problemOf, Unreadable } from "./document";
 import { listZip, unpackZip } from "./formats/zip";
 import type { Container } from "./kinds";
@@ -19,6 +20,7 @@ export interface Written {
 export type Job =
   | { kind: "read"; bytes: Uint8Array; container: Exclude<Container, "picture"> }
   | { kind: "picture"; bytes: Uint8Array; page: number }
+  | { kind: "page"; download: Download; isWhole: boolean }
   | { kind: "unpack"; bytes: Uint8Array }
   | { kind: "write"; format: "xlsx" | "docx"; sources: Source[] };
 
@@ -26,6 +28,7 @@ export interface Results {
   /** A `Reading` as compressed JSON, ready to be stored. */
   read: { packed: Uint8Array };
   picture: Picture;
+  page: Page;
   unpack: { members: Member[] };
   write: Written;
 }
@@ -48,6 +51,8 @@ async function perform(job: Job): Promise<Results[Job["kind"]]> {
     }
     case "picture":
       return (await import("./formats/picture")).pictureOf(job.bytes, job.page);
+    case "page":
+      return (await import("../web/reading/page")).readPage(job.download, job.isWhole);
     case "unpack":
       return { members: await unpackZip(await listZip(job.bytes)) };
     case "write":
