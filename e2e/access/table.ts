@@ -231,6 +231,11 @@ export const table: Row[] = [
   write("agents.save", may.admins, agent),
   write("agents.remove", may.admins, saved("agents.save", agent)),
 
+  read("web.get", may.admins),
+  write("web.save", may.admins, { privateHosts: [] }),
+  write("web.tryFetch", may.admins, ({ shop }) => ({ url: shop.url, privateHosts: [] })),
+  write("web.trySearch", may.admins, ({ shop }) => ({ searchUrl: shop.url, query: "tea" })),
+
   read("connectors.list", may.admins),
   read("connectors.get", may.admins, { name: "shop" }),
   write("connectors.save", may.admins, connector),

@@ -135,3 +135,4 @@ export { downloadFiles, unpackFile } from "./workspace/archives";
 export { deleteFile, getFile, listFiles, putFile } from "./workspace/operations";
 export { getPicture, previewFile } from "./workspace/preview";
 export { getRunChanges, listChanges, undoRun } from "./workspace/run-changes";
+export { getWebAccess, saveWebAccess, tryWebFetch, tryWebSearch } from "./web/operations";

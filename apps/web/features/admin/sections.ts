@@ -6,6 +6,7 @@ export const adminSections = [
   { label: "Prices", href: "/admin/prices" },
   { label: "Instructions", href: "/admin/instructions" },
   { label: "Connectors", href: "/admin/connectors" },
+  { label: "Web", href: "/admin/web" },
   { label: "Sign-in", href: "/admin/sign-in" },
   { label: "Notifications", href: "/admin/notifications" },
   { label: "Audit log", href: "/admin/audit" },

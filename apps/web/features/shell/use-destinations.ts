@@ -6,6 +6,7 @@ import {
   CalendarClock,
   ChartColumn,
   Folder,
+  Globe,
   Hand,
   type LucideIcon,
   MessageSquare,
@@ -47,6 +48,7 @@ const adminActions: Destination[] = [
   { href: "/agents?connect=1", label: "Connect a model", icon: Plug },
   { href: "/admin/providers", label: "Providers", icon: Plug },
   { href: "/admin/connectors?new=1", label: "New connector", icon: Cable },
+  { href: "/admin/web", label: "Web access and search", icon: Globe },
   { href: "/admin/budgets?new=1", label: "New budget", icon: Wallet },
 ];
 

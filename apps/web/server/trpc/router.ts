@@ -62,6 +62,12 @@ export const appRouter = router({
     delete: mutation(op.deleteSchedule),
     run: mutation(op.runSchedule),
   },
+  web: {
+    get: query(op.getWebAccess),
+    save: mutation(op.saveWebAccess),
+    tryFetch: mutation(op.tryWebFetch),
+    trySearch: mutation(op.tryWebSearch),
+  },
   prices: {
     list: query(op.listPrices),
     set: mutation(op.setPrice),

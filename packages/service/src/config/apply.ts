@@ -14,6 +14,7 @@ import { droppedSettings } from "../providers/warnings";
 import { storeRule } from "../rules/store";
 import { installWithin } from "../setup/install";
 import { signInWarnings, storeSignIn } from "../sign-in/store";
+import { storeWebAccess } from "../web/store";
 import type { Environment } from "./conform";
 import { FieldError, type Path } from "./fields";
 import { type Config, readConfig } from "./read";
@@ -81,12 +82,13 @@ async function storeAll(service: Service, tx: Db, config: Config & { users: Hash
   );
   await storeEach(tally, "rule", config.rules, (rule) => storeRule(tx, "command line", rule));
   await storeEach(tally, "budget", config.budgets, (budget) => storeBudget(tx, "command line", budget, service.now()));
-  const { signIn } = config;
+  const { signIn, web } = config;
   const organisation = config.organisation && (await withMaskedInstructions(service, tx, config.organisation));
   if (organisation)
     await storeOne(tally, "organisation", ["organisation"], () => storeOrganisation(tx, "command line", organisation));
   if (signIn)
     await storeOne(tally, "sign-in settings", ["signIn"], () => storeSignIn(tx, "command line", secret, signIn));
+  if (web) await storeOne(tally, "web access", ["web"], () => storeWebAccess(tx, "command line", web));
 
   const formerAdmin = config.users.findIndex((user) => admins.some(({ email }) => email === user.email));
   if (formerAdmin >= 0 && !(await hasAdmin(tx))) {

@@ -9,6 +9,7 @@ import { UserEntry } from "../people/schema";
 import { ProviderEntry } from "../providers/schema";
 import { RuleEntry } from "../rules/schema";
 import { SignInEntry } from "../sign-in/schema";
+import { WebEntry } from "../web/schema";
 import { conform, type Environment } from "./conform";
 import { figure, noRepeats, type Path } from "./fields";
 import { refusal } from "./remarks";
@@ -37,6 +38,7 @@ const Config = z
     organisation: OrganisationEntry.optional(),
     notifications: NotificationsEntry.optional(),
     signIn: SignInEntry.optional(),
+    web: WebEntry.optional(),
   })
   .prefault({});
 export type Config = z.output<typeof Config>;

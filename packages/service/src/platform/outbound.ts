@@ -4,7 +4,7 @@ import { abandoned, refusalBy, targetUnreachable } from "./outbound-failure";
 import { openRoutes, relay } from "./outbound-routes";
 import { type ProxyServer, readOutboundSettings, readProxyHeaders } from "./outbound-settings";
 
-/** For providers. Every request that leaves the service goes through this or `connectorFetch`. */
+/** For providers. Every request that leaves the service goes through this, `connectorFetch` or `webNetwork`. */
 export const outboundFetch = openOnFirstUse();
 
 /** With connections of its own: an action must not go out on an idle one that a provider at its origin left open. */

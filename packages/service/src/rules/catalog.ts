@@ -1,6 +1,6 @@
 import { demoAgent } from "@roundtrip/demo";
 import { fileSubjects, isFileRule, ruleNameOf, rulesOn, type Subject, subjectOf, type Tool } from "@roundtrip/harness";
-import { builtInTools, memoryWorkspace, type ToolSet, toolSets } from "@roundtrip/tools";
+import { builtInTools, memoryWorkspace, type ToolPorts, type ToolSet, toolSets } from "@roundtrip/tools";
 import { allConnectors, toolSetOf } from "../connectors/lookup";
 import { describedTools } from "../connectors/tools";
 import { demoToolSpecs, hasDemo } from "../demo/catalog";
@@ -39,10 +39,18 @@ export async function readCatalog(db: Db): Promise<Catalog> {
       ...fileSubjects.map((tool) => ({ tool, source: "Workspace", signature: fileSignature })),
       ...ofConnectors.map((tool) => known(tool, "Connector")),
       ...ofDemo.map((tool) => ({ ...known(tool, "Demo"), onlyAgent: demoAgent.name })),
-      ...builtInTools(["*"], { workspace: memoryWorkspace(), subagents: { start: neverRun, collect: neverRun } }).map(
-        (tool) => known(tool, "Built in"),
-      ),
+      ...builtInTools(["*"], inertPorts()).map((tool) => known(tool, "Built in")),
     ],
+  };
+}
+
+/** With every port, so that rules can be written for a tool before it is set up. */
+function inertPorts(): ToolPorts {
+  const network = { resolve: neverRun, dial: neverRun, proxyFor: () => undefined };
+  return {
+    workspace: memoryWorkspace(),
+    subagents: { start: neverRun, collect: neverRun },
+    web: { network, privateHosts: [], searchUrl: "https://search.invalid" },
   };
 }
 

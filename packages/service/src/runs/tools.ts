@@ -6,6 +6,7 @@ import { demoToolsFor } from "../demo/tools";
 import type { Run } from "../platform/generated/client";
 import type { Service } from "../platform/service";
 import { subagentsOf } from "../subagents/port";
+import { webFor } from "../web/port";
 import { threadWorkspace } from "../workspace/store";
 
 /** The tools that an agent's patterns stand for, made afresh for one run. */
@@ -20,6 +21,7 @@ export async function toolsFor(
     subagents: run.parentRunId ? undefined : subagentsOf(service, run, definition),
     documents: service.documents,
     shell: await service.shell(),
+    web: await webFor(service.db, run.threadId, patterns),
   });
   const bundled = await demoToolsFor(service.db, run.threadId, patterns);
   return [...builtIn, ...bundled, ...(await connectorTools(service, run.personId, patterns))];
