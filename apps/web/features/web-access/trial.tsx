@@ -4,6 +4,7 @@ import { Button } from "@/ui/button";
 import { messageOf } from "@/ui/errors";
 import { Field } from "@/ui/field";
 import { CodeInput } from "@/ui/form-parts";
+import { Notice } from "@/ui/notice";
 import type { Outputs } from "@/ui/trpc";
 
 type Result = Outputs["web"]["tryFetch"];
@@ -30,18 +31,15 @@ export function Trial({ label, placeholder, action, trying, onTry }: TrialProps)
         onTry(text);
       }}
     >
-      <Field
-        label={label}
-        hint="Uses the settings above, saved or not."
-        error={trying?.error ? messageOf(trying.error) : undefined}
-      >
+      <Field label={label} hint="Uses the settings above, saved or not.">
         <div className="flex gap-2">
           <CodeInput placeholder={placeholder} value={text} onChange={(event) => setText(event.target.value)} />
-          <Button type="submit" disabled={text.trim() === ""} loading={trying?.isPending}>
+          <Button type="submit" className="h-8" disabled={text.trim() === ""} loading={trying?.isPending}>
             {action}
           </Button>
         </div>
       </Field>
+      {Boolean(trying?.error) && <Notice tone="wrong">{messageOf(trying?.error)}</Notice>}
       {trying?.data && <TrialResult {...trying.data} />}
     </form>
   );

@@ -17,7 +17,7 @@ export function readHtmlPage(html: string, url: URL, isWhole: boolean): { markdo
   const article = isWhole ? undefined : articleOf(dom);
 
   const text = [markdownOf(article ?? everything), ...onward].filter(Boolean).join("\n\n");
-  const needsTitle = title && text && text.split("\n", 1)[0] !== `# ${title}`;
+  const needsTitle = title && text && /^#+ (.*)/.exec(text)?.[1] !== title;
   return { markdown: needsTitle ? `# ${title}\n\n${text}` : text, isArticle: article !== undefined };
 }
 

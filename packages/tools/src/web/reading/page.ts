@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import { readBodyText } from "../../connectors/http/body-text";
 import { textOfDocument } from "../../documents/document";
 import { containerOf } from "../../documents/kinds";
@@ -33,7 +34,7 @@ export async function readPage({ url, contentType, bytes }: Download, isWhole: b
   const body = readBodyText(bytes, withOwnCharset(contentType, bytes), false);
   if (body.kind === "binary") return { kind: "other", format: body.format };
   const isHtml = htmlType.test(contentType) || (unknownType.test(contentType) && htmlStart.test(body.text));
-  if (!isHtml) return pageOf("text", body.text);
+  if (!isHtml) return pageOf("text", stripVTControlCharacters(body.text));
   const { markdown, isArticle } = readHtmlPage(body.text, new URL(url), isWhole);
   return pageOf(isArticle ? "article" : "html", markdown);
 }

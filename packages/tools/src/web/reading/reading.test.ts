@@ -97,6 +97,15 @@ test("text and JSON come as they are, and HTML is known without a type", async (
   expect(await textOf("<html><b>Page</b>", "")).toBe("**Page**");
 });
 
+test("a log loses its colour codes whole", async () => {
+  expect(await textOf("\x1b[32mPassed\x1b[0m", "text/plain")).toBe("Passed");
+});
+
+test("a page that its reader cannot cope with fails alone", async () => {
+  expect(await read("<div>".repeat(20_000).concat("Deep"))).toMatchObject({ isError: true, summary: "Unreadable" });
+  expect(await textOf("<p>Next")).toBe("Next");
+});
+
 test("a PDF comes by page, whatever type it is sent as", async () => {
   const pdf = await pdfOf([["First."], ["Second."]]);
   expect(await textOf(pdf, "application/octet-stream")).toBe("--- Page 1 ---\nFirst.\n--- Page 2 ---\nSecond.\n");
