@@ -66,6 +66,12 @@ test("an admin builds a connector, tries its action, accepts its rule, gives it 
   await expect(page.getByText("Saved shop", { exact: true })).toBeVisible();
   await expect(button("Replace Authorization")).toBeVisible();
 
+  await page.getByLabel("Its answers are untrusted").check();
+  await expect(page.getByText("Unsaved: trust")).toBeVisible();
+  await button("Save").click();
+  await expect(page.getByText("Changes need no restart.")).toBeVisible();
+  await expect(page.getByLabel("Its answers are untrusted")).toBeChecked();
+
   await button("Remove connector").click();
   await button("Remove").click();
   await expect(page.getByRole("link", { name: "Connect an API" })).toBeVisible();

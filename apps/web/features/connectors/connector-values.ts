@@ -127,10 +127,11 @@ export function toSaveInput({ name, baseUrl, headers, untrusted, tools }: Connec
 
 /** Names what differs, for the line beside Save. */
 export function changedParts(before: ConnectorValues, after: ConnectorValues): string[] {
-  const parts = ({ name, baseUrl, headers, tools }: ConnectorValues): Record<string, unknown> => ({
+  const parts = ({ name, baseUrl, headers, untrusted, tools }: ConnectorValues): Record<string, unknown> => ({
     name,
     address: baseUrl,
     headers: headers.map((header) => [header.name, header.value]),
+    trust: untrusted,
     tools: tools.map((tool) => [toToolEntry(tool), inputProblem(tool.input)]),
     rules: tools.filter((tool) => chosenRule(tool) !== "none").map(({ name }) => name),
   });
