@@ -58,6 +58,15 @@ test("an admin imports operations, saves, imports again, and an agent calls one"
   await page.goto(`${site.url}/admin/connectors?new=1`);
   await field("Name").fill("depot");
 
+  await test.step("pasted text that is broken is refused by line", async () => {
+    await chat.button("Import from OpenAPI").click();
+    await dialog.getByRole("radio", { name: "Paste" }).click();
+    await field("Document text").fill("openapi: 3.0.3\npaths:\n\t/orders: {}");
+    await chat.button("List operations").click();
+    await expect(dialog.getByRole("alert")).toContainText("Line 3: Tabs are not allowed");
+    await chat.button("Close").click();
+  });
+
   await test.step("a wrong address is explained, and the right one lists the operations", async () => {
     shop.script({ body: "<!doctype html><title>Swagger UI</title>" }, { body: documentWith("Set an order's labels") });
     await chat.button("Import from OpenAPI").click();

@@ -99,14 +99,18 @@ function OperationRow({ operation, ticked, present, onTick }: Ticks & { operatio
       <span className="flex min-w-0 flex-1 flex-col gap-0.5">
         <span className="flex items-start gap-2">
           <Badge className="w-14 justify-center font-mono">{method}</Badge>{" "}
-          <span className="min-w-0 flex-1 font-mono wrap-anywhere">{path}</span>{" "}
-          {ok && <TokenCost tokens={operation.tokens} />}
+          <span className="min-w-0 flex-1 font-mono wrap-anywhere">{path}</span>
         </span>
         <span className="flex flex-col gap-0.5 text-meta sm:pl-16">
           <span className="flex flex-wrap items-center gap-x-2 gap-y-0.5 text-text-3 wrap-anywhere">
             {summary || name}
             {isDeprecated && <Badge tone="waiting">Deprecated</Badge>}
             {ok && present.has(name) && <Badge tone="harness">Replaces {name}</Badge>}
+            {ok && (
+              <span className="ml-auto">
+                <TokenCost tokens={operation.tokens} />
+              </span>
+            )}
           </span>
           {remarks.map((remark) => (
             <span key={remark} className={cn("flex gap-1.5 wrap-anywhere", ok ? "text-text-2" : "text-waiting")}>
