@@ -6,6 +6,7 @@ export { type MemoryJournal, memoryJournal } from "./journal/memory";
 export type { Attachment, Commit, CommitResult, Content, Entry, Journal } from "./journal/store";
 export { limits as harnessLimits } from "./limits";
 export { drive, endRun, type Outcome } from "./loop/drive";
+export { taintOf } from "./loop/fold-taint";
 export type { Ending } from "./loop/next-move";
 export { type Clock, type Ports, type Shutdown, systemClock } from "./loop/ports";
 export { type Precedent, RecordedCall } from "./loop/precedent";
@@ -38,4 +39,5 @@ export {
   type Tool,
   type ToolContext,
   type ToolOutput,
+  toSubject,
 } from "./tools/tool";

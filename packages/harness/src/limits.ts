@@ -26,6 +26,14 @@ export const limits = {
   /** So few file rules are not worth narrowing down for a folder. */
   fileRulesFew: 4,
   hostCharsMax: 260,
+  /** A longer web address counts as one that nobody supplied. */
+  addressCharsMax: 2_048,
+  /** An even number: a thread remembers its earliest sources of untrusted text and its latest, half and half. */
+  taintSourcesMax: 20,
+  taintSourcesInWordsMax: 3,
+  /** A call's progress is passed on no more often than this. */
+  progressIntervalMs: 250,
+  progressMessageCharsMax: 200,
 
   /** Shares of the room that the window has beside the instructions and the tools. */
   compactAtShare: 0.75,

@@ -1,5 +1,6 @@
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
+import { taintInWords } from "@roundtrip/harness/journal";
 import { indentJson } from "@roundtrip/harness/views";
 import type { getApproval, listApprovals } from "@roundtrip/service";
 import { runPollMs } from "../limits";
@@ -35,10 +36,13 @@ export class Approver {
     }
   }
 
-  private async ask({ id, tool, inputText, reason }: Approval, signal: AbortSignal): Promise<Answer | null> {
+  private async ask(approval: Approval, signal: AbortSignal): Promise<Answer | null> {
+    const { id, tool, inputText, reason, taint, isAddressUnsupplied } = approval;
     remark(
       `\nThe agent asks to call ${oneLine(tool)}${reason ? `. ${oneLine(reason)}` : ""}\n${indentJson(inputText)}`,
     );
+    if (taint) remark(`The thread holds untrusted content from ${oneLine(taintInWords(taint, "address"))}.`);
+    if (taint && isAddressUnsupplied) remark("No person or page gave this address word for word.");
     for (;;) {
       process.stderr.write("Approve? Answer y or n, then any note for the model: ");
       const line = await this.readWhileOpen(id, signal);

@@ -12,4 +12,6 @@ export const limits = {
   /** Longer text is edited in a box of several lines. */
   oneLineCharsMax: 60,
   previewCharsMax: 200,
+  /** Of the sources of untrusted content, until the rest are asked for. */
+  sourcesShownMax: 3,
 } as const;

@@ -1,6 +1,6 @@
 import { isDemoTool } from "@roundtrip/demo/names";
 import type { Verdict } from "@roundtrip/harness/journal";
-import { Hand, ShieldAlert } from "lucide-react";
+import { Hand } from "lucide-react";
 import Link from "next/link";
 import { type ReactNode, useMemo } from "react";
 import { Arguments, hasLines } from "@/features/chat/conversation/arguments";
@@ -12,6 +12,7 @@ import { rulePath } from "@/ui/paths";
 import { useShowsWholeDiff } from "./file-changes";
 import { limits } from "./limits";
 import type { Approval } from "./queries";
+import { TaintSources } from "./taint-sources";
 import { anyOf, formatTimeLeft } from "./words";
 
 interface WaitingHeaderProps {
@@ -77,12 +78,7 @@ export function Question({ tool, input, verdict, approval, children }: QuestionP
           {verdict?.rule && <RuleFact {...verdict.rule} />}
           {approval && <Origin approval={approval} />}
         </div>
-        {approval?.untrusted && (
-          <p className="flex gap-1.5 text-meta/5 text-waiting">
-            <ShieldAlert aria-hidden className="mt-0.75 size-3.5 shrink-0" />
-            This thread holds untrusted content, which may have steered the model.
-          </p>
-        )}
+        {approval?.taint && <TaintSources taint={approval.taint} isAddressUnsupplied={approval.isAddressUnsupplied} />}
       </div>
     </div>
   );

@@ -1,6 +1,6 @@
 import type { TracedCall, TracedRequest } from "@roundtrip/harness/inspect";
 import type { RequestSize } from "@roundtrip/harness/views";
-import { CornerDownRight, Cpu, Eye, EyeOff, MessageSquare, RotateCw } from "lucide-react";
+import { CornerDownRight, Cpu, Eye, EyeOff, MessageSquare, RotateCw, ShieldAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { EffectLabel } from "@/features/permissions/effect-label";
 import { cn } from "@/ui/cn";
@@ -101,6 +101,11 @@ export function CallCells({ call, time }: { call: TracedCall; time: Time }): Rea
         <span title={`${call.tool} ${call.line}`} className="truncate text-text-3">
           <span className="text-text">{call.tool}</span> {Object.keys(call.values).length > 0 && shortArguments(call)}
         </span>
+        {call.result?.untrustedFrom && (
+          <span title={`Untrusted, from ${call.result.untrustedFrom}`} className="shrink-0 text-waiting">
+            <ShieldAlert aria-label="Untrusted" className="size-3" />
+          </span>
+        )}
       </span>
       <span className="flex min-w-0 items-center gap-1 text-meta @xl:col-span-2 @3xl:col-span-4 @max-xl:hidden">
         {call.verdict && <EffectLabel effect={call.verdict.effect} className="gap-1 font-normal [&_svg]:size-3" />}

@@ -15,7 +15,7 @@ interface CellSentenceProps {
 export function CellSentence({
   tool,
   column,
-  cell: { usual, exceptions, narrower, isRemembered },
+  cell: { usual, exceptions, guards, narrower, isRemembered },
   rules,
 }: CellSentenceProps): ReactNode {
   const [shown, others] = [exceptions.slice(0, limits.namesShownMax), narrower.slice(0, limits.namesShownMax)];
@@ -42,6 +42,14 @@ export function CellSentence({
       {exceptions.length > shown.length && `${formatCount(exceptions.length - shown.length, "more rule")} may match. `}
       {usual.rule === null &&
         (exceptions.length > 0 ? "Any other call is denied. " : "No rule allows it, so it is denied. ")}
+      {guards.slice(0, limits.namesShownMax).map((guard) => {
+        const rule = rules.get(guard.rule);
+        return (
+          <Fragment key={guard.rule}>
+            Where <RuleLink name={guard.rule} /> matches{rule && ` (${describeWhen(rule)})`}, {resultOf(guard)}.{" "}
+          </Fragment>
+        );
+      })}
       {isRemembered &&
         `Some of these calls are settled without asking, by an answer that is remembered for ${column.members === undefined ? "them" : "a member"}. Approvals lists such answers. `}
       {others.length > 0 && (

@@ -11,7 +11,7 @@ export interface CellSummary {
 }
 
 /** Leads with what lets a call through at all, or with the ask that an allowed call may meet. */
-export function summarise({ usual, exceptions }: Cell, rules: RulesByName): CellSummary {
+export function summarise({ usual, exceptions, guards }: Cell, rules: RulesByName): CellSummary {
   const isSelfApproved = [usual, ...exceptions].some(({ approvers }) =>
     approvers.some((groups) => groups.length === 0),
   );
@@ -20,7 +20,13 @@ export function summarise({ usual, exceptions }: Cell, rules: RulesByName): Cell
     return rule ? describeWhen(rule, "brief") : "in some cases";
   };
   const mildest = exceptions.toSorted((a, b) => strictness[a.effect] - strictness[b.effect])[0];
-  if (!mildest) return { effect: usual.effect, condition: "", rule: usual.rule, isSelfApproved };
+  if (!mildest) {
+    // A guard is on nearly every action, so it never leads, and gives way to any exception.
+    const isForTaint = guards.every(({ rule }) => rules.get(rule)?.afterUntrusted);
+    const caveat = isForTaint ? "asks if tainted" : "may ask";
+    const condition = usual.effect === "allow" && guards.length > 0 ? caveat : "";
+    return { effect: usual.effect, condition, rule: usual.rule, isSelfApproved };
+  }
 
   const more = exceptions.length > 1 ? `, +${exceptions.length - 1}` : "";
   const condition = conditionOf(mildest.rule) + more;

@@ -1,6 +1,7 @@
+import { isFileRule } from "@roundtrip/harness/policy";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { Input, Select } from "@/ui/field";
+import { Input } from "@/ui/field";
 import { Checkbox, Remark } from "@/ui/form-parts";
 import { formatCount } from "@/ui/format";
 import { GroupsInput } from "@/ui/groups-input";
@@ -10,6 +11,7 @@ import { PeopleInput } from "@/ui/people-input";
 import { Segmented } from "@/ui/segmented";
 import { useTRPC } from "@/ui/trpc";
 import { useSettled } from "@/ui/use-settled";
+import { CircumstanceFields } from "./circumstance-fields";
 import { ConditionFields } from "./condition-fields";
 import { EffectLabel, effects } from "./effect-label";
 import { AddButton, Row, SuggestInput } from "./form-row";
@@ -60,6 +62,14 @@ export function RuleFields({ form, overview, review, isStrict, fallbackName }: R
       <Row label="Effect">
         <Segmented label="Effect" value={values.effect} options={options} onChange={(effect) => change({ effect })} />
         {remarkAt("effect")}
+        {values.effect === "ask" && (!isFileRule(values) || values.onlyIfAllowed) && (
+          <Checkbox
+            label="Only if another rule allows the call"
+            checked={values.onlyIfAllowed ?? false}
+            onChange={(isChecked) => change({ onlyIfAllowed: isChecked || undefined })}
+          />
+        )}
+        {remarkAt("onlyIfAllowed")}
       </Row>
       <Row label="Tool">
         <SuggestInput
@@ -88,17 +98,7 @@ export function RuleFields({ form, overview, review, isStrict, fallbackName }: R
         />
         {remarkAt("agents")}
       </Row>
-      <Row label="Threads">
-        <Select
-          aria-label="Threads"
-          value={String(values.afterUntrusted ?? "")}
-          onChange={({ target: { value } }) => change({ afterUntrusted: value ? value === "true" : undefined })}
-        >
-          <option value="">Any thread</option>
-          <option value="true">Only after untrusted content</option>
-          <option value="false">Only before untrusted content</option>
-        </Select>
-      </Row>
+      <CircumstanceFields form={form} fetches={described?.fetches ?? false} remarkAt={remarkAt} />
       {values.effect === "ask" && (
         <Row label="Approvers">
           <GroupsInput

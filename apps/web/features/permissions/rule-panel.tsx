@@ -25,7 +25,8 @@ export function RulePanel({ name, overview }: { name: string | undefined; overvi
   const show = (pane: "history" | "remove" | null): void => setSearchParams({ pane, version: null });
 
   function restore(rule: Rule): void {
-    form.change({ afterUntrusted: undefined, ...toValues(rule) });
+    const unset = { afterUntrusted: undefined, outside: undefined, address: undefined, onlyIfAllowed: undefined };
+    form.change({ ...unset, ...toValues(rule) });
     show(null);
   }
 

@@ -25,6 +25,9 @@ export const RuleValues = z.object({
   except: z.object({ groups: Names, users: Names }),
   agents: Names,
   afterUntrusted: z.boolean().optional(),
+  outside: z.boolean().optional(),
+  address: z.enum(["supplied", "unsupplied"]).optional(),
+  onlyIfAllowed: z.boolean().optional(),
   approvers: Names,
   remember: z.boolean(),
   reason: z.string(),
@@ -50,12 +53,20 @@ function toRows(conditions: Conditions): ConditionRow[] {
 }
 
 /** For the server to check. An ask's settings stay in the form while another effect is tried. */
-export function toDraft({ when, unless, approvers, remember, reason, ...rest }: RuleValues): Record<string, unknown> {
+export function toDraft({
+  when,
+  unless,
+  approvers,
+  remember,
+  onlyIfAllowed,
+  reason,
+  ...rest
+}: RuleValues): Record<string, unknown> {
   return {
     ...rest,
     when: toConditions(when),
     unless: toConditions(unless),
-    ...(rest.effect === "ask" && { approvers, remember }),
+    ...(rest.effect === "ask" && { approvers, remember, onlyIfAllowed }),
     reason: reason.trim() || undefined,
   };
 }

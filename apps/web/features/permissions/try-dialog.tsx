@@ -44,11 +44,13 @@ function TryForm({ overview, rules }: TryProps): ReactNode {
     tool: tools.find((name) => name === params.get("tool")) ?? tools[0] ?? "",
     untrusted: false,
   });
+  const [address, setAddress] = useState<"supplied" | "unsupplied">("supplied");
   const [typed, setTyped] = useState<ReadonlyMap<string, string>>(new Map());
   const emails = useQuery(trpc.people.directory.queryOptions()).data?.people.map(({ email }) => email) ?? [call.email];
-  const fields = fieldsOf(useQuery(trpc.rules.tool.queryOptions({ pattern: call.tool })).data?.inputSchema ?? {}, []);
+  const described = useQuery(trpc.rules.tool.queryOptions({ pattern: call.tool })).data;
+  const fields = fieldsOf(described?.inputSchema ?? {}, []);
   const trial = useMutation(trpc.rules.try.mutationOptions());
-  const input = { ...call, inputText: toInputText(fields, typed) };
+  const input = { ...call, address, inputText: toInputText(fields, typed) };
   // A verdict is shown only beside the call that it is about.
   const isCurrent = JSON.stringify(trial.variables) === JSON.stringify(input);
 
@@ -86,11 +88,20 @@ function TryForm({ overview, rules }: TryProps): ReactNode {
         ))}
       </div>
       <div className="flex items-center justify-between gap-3">
-        <Checkbox
-          label="The thread holds untrusted content"
-          checked={call.untrusted}
-          onChange={(untrusted) => setCall({ ...call, untrusted })}
-        />
+        <div className="flex flex-col gap-1.5">
+          <Checkbox
+            label="The thread holds untrusted content"
+            checked={call.untrusted}
+            onChange={(untrusted) => setCall({ ...call, untrusted })}
+          />
+          {described?.fetches && (
+            <Checkbox
+              label="No person or page supplied the address"
+              checked={address === "unsupplied"}
+              onChange={(isChecked) => setAddress(isChecked ? "unsupplied" : "supplied")}
+            />
+          )}
+        </div>
         <Button type="submit" variant="primary" loading={trial.isPending}>
           Judge the call
         </Button>

@@ -46,10 +46,20 @@ function describeConditions(conditions: Conditions, length: Length): string {
 }
 
 /** Such as "amount above 200, unless currency is EUR". Empty for a rule that always holds. */
-export function describeWhen({ when, unless, afterUntrusted }: Rule, length: Length = "usual"): string {
+export function describeWhen(rule: Rule, length: Length = "usual"): string {
+  const { when, unless, afterUntrusted, outside, address, onlyIfAllowed } = rule;
   const exception = describeConditions(unless, length);
   const thread = afterUntrusted === undefined ? "" : `${afterUntrusted ? "after" : "before"} untrusted content`;
-  return [describeConditions(when, length), thread, exception && `unless ${exception}`].filter(Boolean).join(", ");
+  return [
+    outside !== undefined && (outside ? "outside actions" : "all but outside actions"),
+    address && (address === "supplied" ? "a supplied address" : "an address that nobody supplied"),
+    describeConditions(when, length),
+    thread,
+    exception && `unless ${exception}`,
+    onlyIfAllowed && length !== "brief" && "if otherwise allowed",
+  ]
+    .filter(Boolean)
+    .join(", ");
 }
 
 export function describeAudience({ groups, users, except, agents }: Rule, length: Length = "usual"): string {

@@ -94,14 +94,14 @@ export function summaryText({ text, path }: Pick<Summary, "text" | "path">): str
 
 function withReplacements({ items, edits, picturesFrom }: History, unsent: readonly Item[]): Item[] {
   const texts = new Map<number, string>();
-  const results = new Map<string, { text: string; replacedBy: number; isError?: boolean }>();
+  const results = new Map<string, { text: string; replacedBy: number; isInvented?: true }>();
   for (const [replacedBy, edit] of edits) {
     if (edit.kind === "reword") texts.set(edit.message, edit.text);
     if (edit.kind === "compaction")
       for (const { callId, text } of edit.abstracts) results.set(callId, { text, replacedBy });
     if (edit.kind !== "replace") continue;
     const told = { text: `[A person replaced this result with the following.]\n${edit.text}` };
-    results.set(edit.callId, { replacedBy, ...(edit.invented ? { text: edit.text, isError: false } : told) });
+    results.set(edit.callId, { replacedBy, ...(edit.invented ? { text: edit.text, isInvented: true } : told) });
   }
 
   return [...items, ...unsent].map((item, place): Item => {
@@ -110,11 +110,10 @@ function withReplacements({ items, edits, picturesFrom }: History, unsent: reado
       const other = results.get(block.id);
       if (!result || !other)
         return { block, result: result && place < picturesFrom ? withoutPictures(result) : result };
-      return {
-        block,
-        result: { text: other.text, isError: other.isError ?? result.isError },
-        replacedBy: other.replacedBy,
-      };
+      const { text, replacedBy, isInvented } = other;
+      // What passes for the tool's own answer is framed as that would have been.
+      const untrusted = isInvented && result.untrusted && { ...result.untrusted, start: 0, end: text.length };
+      return { block, result: { text, isError: !isInvented && result.isError, untrusted }, replacedBy };
     });
     return { ...item, calls };
   });

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import type { InputBlock, ToolSpec, Turn } from "../journal/blocks";
+import { asTold } from "../journal/frame";
 import type { Makeup } from "../journal/values";
 import { limits } from "../limits";
 import type { ThreadState } from "../loop/state";
@@ -50,9 +51,11 @@ function turnsOf(items: readonly Item[]): Turn[] {
 }
 
 function resultsOf(calls: readonly AnsweredCall[]): InputBlock[] {
-  return calls.flatMap(({ block, result }): InputBlock[] =>
-    result ? [{ type: "result", callId: block.id, ...result }] : [],
-  );
+  return calls.flatMap(({ block, result }): InputBlock[] => {
+    if (!result) return [];
+    const { untrusted: _untrusted, ...told } = result;
+    return [{ type: "result", callId: block.id, ...told, text: asTold(result) }];
+  });
 }
 
 function textBlockOf(item: Message | Note): InputBlock {

@@ -1,6 +1,7 @@
 import type { CallBlock, Image, ReplyBlock } from "../journal/blocks";
 import type { Compaction, Edit } from "../journal/edits";
 import type { DraftOf } from "../journal/events";
+import type { Untrusted } from "../journal/taint";
 
 /** All that was ever said in a thread, and the edits that decide how much of it a request holds. */
 export interface History {
@@ -46,7 +47,7 @@ export interface Exchange {
 
 export interface AnsweredCall {
   block: CallBlock;
-  result: { text: string; isError: boolean; images?: Image[] } | null;
+  result: { text: string; isError: boolean; images?: Image[]; untrusted?: Untrusted } | null;
   /** The edit that put this result in the place of the tool's. */
   replacedBy?: number;
 }

@@ -1,4 +1,5 @@
 // Estimates of size, for deciding when to compact and how far. Money goes by an upper bound instead.
+import { asTold } from "../journal/frame";
 import { limits } from "../limits";
 import type { Context } from "./context";
 import type { AnsweredCall, Item } from "./history";
@@ -22,7 +23,7 @@ export function weightOfText(text: string): number {
 }
 
 export function weightOfResult({ result }: Pick<AnsweredCall, "result">): number {
-  return result ? weightOfText(result.text) + (result.images?.length ?? 0) * limits.imageTokensMax : 0;
+  return result ? weightOfText(asTold(result)) + (result.images?.length ?? 0) * limits.imageTokensMax : 0;
 }
 
 /** Without thinking, which no request holds after an edit. */

@@ -10,6 +10,7 @@ export const SentBlock = z.object({
   callId: z.string().optional(),
   isError: z.literal(true).optional(),
   isInvented: z.literal(true).optional().describe("A person wrote this result for a fork. No tool returned it."),
+  untrustedFrom: z.string().optional().describe("The source that the model was told not to take orders from."),
   pictures: z.array(z.string()).optional().describe("The hashes of its pictures."),
 });
 export type SentBlock = z.output<typeof SentBlock>;

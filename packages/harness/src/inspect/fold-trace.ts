@@ -18,7 +18,7 @@ export function foldTrace(before: Trace, frames: readonly Frame[]): Trace {
       trace.boundary = "edited";
     if (frame.runId !== trace.runId) continue;
     if (isEvent) apply(trace, frame);
-    else stream(trace, frame);
+    else if (frame.type !== "call.progress") stream(trace, frame);
     hasNews ||= isEvent;
   }
   // What is worked out from the lists stays good while only text streams.

@@ -1,5 +1,5 @@
 // What a trace keeps of long texts: enough to show a line, and to tell findings by.
-import { type CallBlock, type EventOf, toolOf } from "../journal";
+import { type CallBlock, type EventOf, taintInWords, toolOf } from "../journal";
 import { limits } from "../limits";
 import { inlineArguments, listArguments } from "../views/json";
 import type { TracedCall, TracedResult } from "./trace";
@@ -38,6 +38,7 @@ export function tracedResult(event: EventOf<"call.ended">): TracedResult {
   return {
     ...{ text: startOf(text), chars: text.length, digest: digestOf(text), summary, uncutChars, invalid, masked },
     ...{ isEmpty: status === "ok" && (event.empty ?? holdsNothing(text)), durationMs, replayed, spent },
+    untrustedFrom: event.untrusted && taintInWords(event.untrusted),
   };
 }
 

@@ -14,7 +14,7 @@ import type {
 } from "../journal";
 
 /** Raise it when the same events would fold to another trace, so that saved ones are no longer used. */
-export const traceVersion = 3;
+export const traceVersion = 4;
 
 /** What happened in one run, without its long texts. It is plain data, so a server can begin one and a browser go on. */
 export interface Trace {
@@ -120,6 +120,8 @@ export interface TracedResult
   chars: number;
   digest: string;
   isEmpty: boolean;
+  /** Its source in words, if nobody vouches for its text. */
+  untrustedFrom?: string;
   durationMs: number;
 }
 

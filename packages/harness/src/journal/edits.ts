@@ -1,5 +1,6 @@
 // Changes to what later requests hold. They name a message, a note or an exchange by the `seq` of the event that made it.
 import { z } from "zod";
+import { Taint } from "./taint";
 import { Count } from "./values";
 
 export const Edit = z.discriminatedUnion("kind", [
@@ -47,6 +48,8 @@ export const Compaction = z.object({
   /** What stands for each large result from now on. */
   abstracts: z.array(z.object({ callId: z.string(), text: z.string() })),
   summary: Summary.optional(),
+  /** The files that it saved untrusted text in. */
+  untrustedFiles: z.array(z.object({ path: z.string(), taint: Taint })).optional(),
   /** Both are estimates. */
   tokensBefore: Count,
   tokensAfter: Count,

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { ReplyBlock, ToolSpec } from "./blocks";
 import { Compaction, Edit } from "./edits";
+import { Taint } from "./taint";
 import {
   CallResult,
   Count,
@@ -71,7 +72,13 @@ export const Draft = z.discriminatedUnion("type", [
     replay: z.enum(["review", "test"]).optional(),
   }),
   // The first event of a subagent's thread.
-  OfThread.extend({ type: z.literal("thread.delegated"), untrusted: z.boolean() }),
+  OfThread.extend({
+    type: z.literal("thread.delegated"),
+    /** The parent's. */
+    taint: Taint.optional(),
+    /** Those of the web addresses in its task that the parent had been supplied with. */
+    addresses: z.array(z.string()).optional(),
+  }),
 
   InRun.extend({ type: z.literal("message.added"), person: z.string(), text: z.string(), masked }),
   InRun.extend({
@@ -92,7 +99,7 @@ export const Draft = z.discriminatedUnion("type", [
     ]),
     text: z.string(),
     /** It quotes a thread that held text from an untrusted source. */
-    untrusted: z.literal(true).optional(),
+    taint: Taint.optional(),
   }),
   z.object({
     type: z.literal("files.changed"),
@@ -228,6 +235,8 @@ export const Draft = z.discriminatedUnion("type", [
     rememberable: z.object({ name: z.string(), version: Count }).optional(),
     /** An earlier call of the same tool whose outcome is unknown, if that is why it asks. */
     unknownCallId: z.string().optional(),
+    /** Where the thread had taken in untrusted text by then. */
+    taint: Taint.optional(),
   }),
   OfCall.extend({
     type: z.literal("call.decided"),
@@ -286,12 +295,23 @@ export const Delta = z.object({
 });
 export type Delta = z.infer<typeof Delta>;
 
+/** How far a running call has got. It is never recorded, and each takes the place of the one before. */
+export const Progress = z.object({
+  type: z.literal("call.progress"),
+  runId: z.string(),
+  callId: z.string(),
+  done: z.number().nonnegative(),
+  total: z.number().positive().optional(),
+  message: z.string().optional(),
+});
+export type Progress = z.infer<typeof Progress>;
+
 /** All that has arrived of a reply that is still streaming. */
 export const PartialReply = z.object({ runId: z.string(), request: Count, text: z.string(), thinking: z.string() });
 export type PartialReply = z.infer<typeof PartialReply>;
 
 /** What a thread's live stream carries. */
-export type Frame = JournalEvent | Delta;
+export type Frame = JournalEvent | Delta | Progress;
 
 export const RunStatus = z.enum(["queued", "running", "waiting", "paused", "done", "stopped", "failed"]);
 export type RunStatus = z.infer<typeof RunStatus>;

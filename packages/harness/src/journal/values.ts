@@ -1,6 +1,7 @@
 // What events are made of.
 import { z } from "zod";
 import { Image } from "./blocks";
+import { Untrusted } from "./taint";
 
 export const Count = z.number().int().nonnegative();
 
@@ -84,6 +85,10 @@ export const Facts = z.object({
   files: z.array(FileAccess).optional(),
   /** The thread holds text from an untrusted source. */
   untrusted: z.literal(true).optional(),
+  /** The tool acts on the world. */
+  outside: z.literal(true).optional(),
+  /** For a tool that fetches a web address: whether a person or a page gave that address word for word. */
+  address: z.enum(["supplied", "unsupplied"]).optional(),
   /** Only on record: long values were replaced by null, or files were left out. */
   abridged: z.literal(true).optional(),
 });
@@ -122,7 +127,7 @@ export const masked = Count.optional();
 
 export const CallResult = z.object({
   status: z.enum(["ok", "error", "denied", "stopped", "unknown"]),
-  /** Exactly what the model is told. */
+  /** What the model is told, but for the frame that `asTold` puts around untrusted text. */
   text: z.string(),
   /** A few words for people, such as "38 lines". */
   summary: z.string().optional(),
@@ -135,7 +140,7 @@ export const CallResult = z.object({
   invalid: z.enum(["cut", "tool", "arguments"]).optional(),
   masked,
   /** The text comes from a source that nobody vouches for. */
-  untrusted: z.literal(true).optional(),
+  untrusted: Untrusted.optional(),
   /** Present for an outside action. */
   action: ActionOutcome.exclude(["running"]).optional(),
   images: z.array(Image).optional(),

@@ -78,5 +78,10 @@ async function runCall(step: Step, pass: Pass, isRepeat: boolean, signal: AbortS
 /** That the second attempt was turned away, or never left, says nothing about the first. */
 function failedRepeat({ text, delivery, untrusted }: Result): Result {
   if (delivery === "unsent") return unknown;
-  return { ...unknown, untrusted, text: `${unknownOutcomeText}\nIt was sent a second time, with this result: ${text}` };
+  return {
+    ...unknown,
+    untrusted,
+    text,
+    before: `${unknownOutcomeText}\nIt was sent a second time, with this result:${untrusted ? "\n" : " "}`,
+  };
 }

@@ -8,6 +8,8 @@ import { summaryRequest, transcriptOf } from "../context/summary";
 import { keepStart } from "../context/words";
 import { textOf } from "../journal/blocks";
 import type { Compaction, Summary } from "../journal/edits";
+import { asTold } from "../journal/frame";
+import { joinTaints, type Taint } from "../journal/taint";
 import { limits } from "../limits";
 import { amountInWords } from "../money/words";
 import type { Replied } from "../providers/model";
@@ -110,17 +112,23 @@ function usableText({ stop, blocks }: Replied, { cause }: Due, covered: readonly
   return stop === "end" && isShorter ? text : null;
 }
 
+/** Keeps a text in the workspace, and gives its path. */
+type Save = (name: string, text: string, taint: Taint | undefined) => string | undefined;
+
 function record(step: Step, due: Due, written?: { text: string; covered: Item[] }): void {
   const { run, writer, overflow } = step;
   const writes: FileWrite[] = [];
-  function save(name: string, text: string): string | undefined {
+  const untrustedFiles: Compaction["untrustedFiles"] = [];
+  const save: Save = (name, text, taint) => {
     const change = overflow?.(name, text, 0).change;
     if (change) writes.push(change);
+    if (change && taint) untrustedFiles.push({ path: change.path, taint: joinTaints(undefined, taint) });
     return change?.path;
-  }
+  };
 
   const abstracts = due.large.map((call) => ({ callId: call.block.id, text: abstractOf(call, save) }));
-  const summary = written && summaryOf(step, due, written, save("history", transcriptOf(written.covered)));
+  const summary =
+    written && summaryOf(step, due, written, save("history", transcriptOf(written.covered), step.thread.taint));
   const gone = written?.covered.filter(({ id }) => !due.needed.has(id) && !summary?.kept.includes(id)) ?? [];
   const added = [...abstracts.map(({ text }) => text), ...(summary ? [summaryText(summary)] : [])].map(weightOfText);
   const change = [...added, ...due.large.map((call) => -weightOfResult(call)), -weightOfItems(gone)].reduce(
@@ -133,16 +141,18 @@ function record(step: Step, due: Due, written?: { text: string; covered: Item[] 
   }
   writer.record({
     ...{ type: "context.compacted", runId: run.id, cause: due.cause, abstracts, summary },
+    ...(untrustedFiles.length > 0 && { untrustedFiles }),
     ...{ tokensBefore: due.tokens, tokensAfter: Math.round(after * due.tokensPerWeight) },
   });
 }
 
-function abstractOf({ block, result }: AnsweredCall, save: (name: string, text: string) => string | undefined): string {
-  const { text = "", images = [] } = result ?? {};
-  const path = save(block.id, text);
+function abstractOf({ block, result }: AnsweredCall, save: Save): string {
+  const { text = "", images = [], untrusted } = result ?? {};
+  const path = save(block.id, text, untrusted);
   const advice = path ? `Call read_file with path "${path}" to read it again.` : "The rest is no longer at hand.";
   const pictures = images.length > 0 ? " Its pictures are no longer shown." : "";
-  return `${keepStart(text, limits.abstractChars)}\n[Shortened to save room: this is the start of ${text.length} characters. ${advice}${pictures}]`;
+  const start = keepStart(text, limits.abstractChars);
+  return `${asTold({ text: start, untrusted })}\n[Shortened to save room: this is the start of ${text.length} characters. ${advice}${pictures}]`;
 }
 
 function summaryOf(

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import type { Draft, DraftOf } from "../journal/events";
 import type { Journal } from "../journal/store";
 import { ban } from "../policy/judge";
-import { ruleNameOf } from "../tools/tool";
+import { toSubject } from "../tools/tool";
 import { Attendant } from "./attendant";
 import { composeRequest } from "./body";
 import { runNextCalls } from "./calls";
@@ -110,7 +110,7 @@ async function start({ thread, run, writer, agent, model, tools, rules, mask }: 
     const setup = {
       instructions: mask(agent.instructions).text,
       tools: tools
-        .filter((tool) => !ban(policy, { tool: ruleNameOf(tool), fileKinds: tool.fileKinds }))
+        .filter((tool) => !ban(policy, toSubject(tool)))
         .map(({ name, description, inputSchema }) => ({ name, description, inputSchema })),
     };
     if (JSON.stringify(setup) !== JSON.stringify(thread.setup)) {

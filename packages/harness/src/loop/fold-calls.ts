@@ -67,12 +67,11 @@ function decide(run: RunState, call: CallState, event: EventOf<"call.decided">):
 }
 
 function endCall(thread: ThreadState, run: RunState, call: CallState, event: EventOf<"call.ended">): void {
-  const { text, images, saw } = event;
-  call.result = { text, isError: event.status !== "ok", ...(images && { images }) };
+  const { text, images, saw, untrusted } = event;
+  call.result = { text, isError: event.status !== "ok", ...(images && { images }), ...(untrusted && { untrusted }) };
   for (const { path, sha256 } of saw ?? []) thread.seen.set(path, sha256);
   run.used.microUsd += event.spent?.microUsd ?? 0;
   run.used.tokens += event.spent?.tokens ?? 0;
-  if (event.untrusted) thread.untrusted = true;
 
   if (event.status === "unknown") {
     thread.doubts.push({ block: call.block, seq: event.seq, happened: null, noted: false });

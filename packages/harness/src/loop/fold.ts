@@ -5,6 +5,7 @@ import { applyToCall, judgeAgain, settle } from "./fold-calls";
 import { applyCompaction, applyEdit, drawBoundary, trim } from "./fold-context";
 import { applyToFiles } from "./fold-files";
 import { startRequest, takeFailure, takeReply } from "./fold-requests";
+import { applyToTaint } from "./fold-taint";
 import {
   emptyThread,
   isAsking,
@@ -25,6 +26,7 @@ export function fold(events: Iterable<JournalEvent>): ThreadState {
 export function apply(thread: ThreadState, event: JournalEvent): void {
   assert.equal(event.seq, thread.seq + 1, "The journal has a gap");
   thread.seq = event.seq;
+  applyToTaint(thread, event);
 
   switch (event.type) {
     case "run.queued":
@@ -44,8 +46,6 @@ export function apply(thread: ThreadState, event: JournalEvent): void {
       if (event.replay === "test") thread.replayed.clear();
       break;
     case "thread.delegated":
-      thread.untrusted = event.untrusted;
-      break;
     case "instructions.accepted":
       break;
     default: {
@@ -157,8 +157,7 @@ function startRun(thread: ThreadState, run: RunState, { limits }: EventOf<"run.s
   run.limits = limits;
 }
 
-function addNote(thread: ThreadState, run: RunState, { seq, kind, text, untrusted }: EventOf<"note.added">): void {
-  if (untrusted) thread.untrusted = true;
+function addNote(thread: ThreadState, run: RunState, { seq, kind, text }: EventOf<"note.added">): void {
   // A run that is stopped before it starts still leaves its message, ahead of the note that says so.
   if (kind === "stopped") releaseHeld(thread, run);
   if (kind === "person") thread.speaker = run.person;

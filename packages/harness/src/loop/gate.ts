@@ -28,7 +28,7 @@ export async function judgeCalls(step: Step, calls: readonly CallState[]): Promi
 }
 
 function record(step: Step, call: CallState, ruling: Ruling): void {
-  const { run, writer, clock } = step;
+  const { thread, run, writer, clock } = step;
   const ofCall = { runId: run.id, callId: call.block.id };
   if (ruling.judged) {
     const { verdict } = ruling.judged;
@@ -41,7 +41,7 @@ function record(step: Step, call: CallState, ruling: Ruling): void {
   if (ruling.kind === "ask") {
     const question = { tool: ruling.judged.facts.tool, input: call.input, ...ruling.ask };
     const expiresAt = clock.now() + limits.approvalMs;
-    writer.record({ type: "call.asked", ...ofCall, approvalId: uuid(), ...question, expiresAt });
+    writer.record({ type: "call.asked", ...ofCall, approvalId: uuid(), ...question, expiresAt, taint: thread.taint });
   }
 }
 

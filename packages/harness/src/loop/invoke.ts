@@ -4,6 +4,8 @@ import { weightOfSetup } from "../context/size";
 import { limits } from "../limits";
 import { idempotencyKeyOf } from "../tools/idempotency";
 import type { Parentage, Tool, ToolOutput } from "../tools/tool";
+import { relayProgress } from "./progress";
+import { provenanceOf } from "./provenance";
 import { type Result, unknownOutcomeText } from "./results";
 import type { Pass } from "./ruling";
 import type { Step } from "./step";
@@ -22,6 +24,8 @@ export async function invoke(step: Step, pass: Pass, outer: AbortSignal): Promis
   const timer = setTimeout(abort, timeoutMs);
   outer.addEventListener("abort", abort);
 
+  const progress = relayProgress(step, call.block.id);
+
   let output: ToolOutput | null = null;
   try {
     const running = tool.run(facts.input, {
@@ -33,6 +37,7 @@ export async function invoke(step: Step, pass: Pass, outer: AbortSignal): Promis
       lastSeen: (path) => step.thread.seen.get(path),
       firstUsedAt: step.thread.firstUsedAt.get(call.block.name),
       vision: step.model.vision !== false,
+      progress: progress.report,
       parent: parentageOf(step, call.block.id),
     });
     output = await Promise.race([aborted, running]);
@@ -41,15 +46,16 @@ export async function invoke(step: Step, pass: Pass, outer: AbortSignal): Promis
     if (!signal.aborted) output = { isError: true, delivery: "unanswered", text: `${tool.name} failed: ${cause}` };
   } finally {
     clearTimeout(timer);
+    progress.close();
     outer.removeEventListener("abort", abort);
   }
 
-  if (output) return resultOf(tool, strays(pass, output) ? overtaken : output);
-  return outer.aborted ? null : resultOf(tool, timedOut(tool, timeoutMs));
+  if (output) return resultOf(step, pass, strays(pass, output) ? overtaken : output);
+  return outer.aborted ? null : resultOf(step, pass, timedOut(tool, timeoutMs));
 }
 
 function parentageOf({ thread, run }: Step, callId: string): Parentage {
-  const { history, unsent, untrusted } = thread;
+  const { history, unsent, taint, addresses } = thread;
   const pins = (): string[] =>
     arrange(history, unsent)
       .filter(isPersons)
@@ -57,7 +63,8 @@ function parentageOf({ thread, run }: Step, callId: string): Parentage {
       .map(({ text }) => text);
   return {
     callId,
-    untrusted,
+    taint,
+    suppliedIn: (text) => addresses.suppliedIn(text),
     used: { microUsd: run.used.microUsd, tokens: run.used.tokens },
     pins,
     get setupBytes() {
@@ -90,9 +97,10 @@ function timedOut({ name, effect }: Tool, timeoutMs: number): ToolOutput {
   return { isError: true, delivery: "unanswered", text: `${name} timed out after ${timeoutMs / 1000} s${sequel}` };
 }
 
-function resultOf({ effect, untrusted, judgedAfter }: Tool, given: ToolOutput): Result {
-  const output = { ...given, untrusted: (untrusted && given.delivery !== "unsent") || given.untrusted };
+function resultOf(step: Step, pass: Pass, given: ToolOutput): Result {
+  const { effect, judgedAfter } = pass.tool;
+  const output = { ...given, untrusted: provenanceOf(step, pass, given) };
   return effect === "outside" && output.delivery === "unanswered"
-    ? { ...output, status: "unknown", text: `${output.text}\n${unknownOutcomeText}` }
+    ? { ...output, status: "unknown", after: `\n${unknownOutcomeText}` }
     : { ...output, status: output.isError ? "error" : "ok", isUnjudged: judgedAfter };
 }

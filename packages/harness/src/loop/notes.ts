@@ -59,8 +59,8 @@ function goOnNote(thread: ThreadState, run: RunState): Note | null {
 }
 
 /** Like a listing, it names only the files that the run's person may read. */
-export function uploadsNote({ uploads, untrusted }: ThreadState, rules: readonly Rule[]): Note {
-  const fileRules = new FileRules(rules, untrusted);
+export function uploadsNote({ uploads, taint }: ThreadState, rules: readonly Rule[]): Note {
+  const fileRules = new FileRules(rules, taint !== undefined);
   const readable = [...uploads].filter(([path]) => fileRules.reading(path) !== "deny");
   if (readable.length === 0) return note("uploads", "The person changed files that are not open to you.");
   const named = readable.slice(0, limits.uploadsNamedMax).map(([path, verb]) => `${verb} ${quote(path)}`);

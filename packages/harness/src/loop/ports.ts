@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Delta } from "../journal/events";
+import type { Delta, Progress } from "../journal/events";
 import type { Journal } from "../journal/store";
 import type { RunLimits } from "../journal/values";
 import { createMask, type Mask } from "../masking/mask";
@@ -30,6 +30,7 @@ export interface Ports {
   mask?: Mask;
   overflow?: Overflow | null;
   onDelta?(delta: Delta): void;
+  onProgress?(progress: Progress): void;
 }
 
 /** A worker's way out, in two stages. */
@@ -63,6 +64,7 @@ export function withDefaults(ports: Ports): Required<Ports> {
     mask: ports.mask ?? createMask(),
     overflow: ports.overflow ?? null,
     onDelta: ports.onDelta ?? (() => {}),
+    onProgress: ports.onProgress ?? (() => {}),
   };
 }
 

@@ -7,11 +7,16 @@ import { limits } from "../limits";
 import { secretPlaceholder } from "../masking/mask";
 import type { FileWrite, ToolOutput } from "../tools/tool";
 import { overtakenAmong } from "./fold-files";
+import type { Provenance } from "./provenance";
 import { type CallState, openCalls, type Staged, type ThreadState } from "./state";
 import type { Step } from "./step";
 
-export type Result = Omit<ToolOutput, "isError"> &
-  Pick<CallResult, "status" | "durationMs" | "untrusted" | "invalid"> & {
+export type Result = Omit<ToolOutput, "isError" | "untrusted"> &
+  Pick<CallResult, "status" | "durationMs" | "invalid"> & {
+    untrusted?: Provenance;
+    /** The harness's own words around `text`. They are never cut, and stay outside the frame of untrusted text. */
+    before?: string;
+    after?: string;
     /** Nobody has judged its changes yet. */
     isUnjudged?: boolean;
   };
@@ -45,7 +50,7 @@ export function recordResult(step: Step, call: CallState, given: Result): void {
   for (const { sha256, content } of shown) step.pictures.set(sha256, content);
   const images = shown.map(({ sha256, mediaType, content }) => ({ sha256, mediaType, bytes: content.length }));
   writer.record(
-    { type: "call.ended", ...ofCall, ...result, text: prefaceOf(call) + result.text, ...(shown[0] && { images }) },
+    { type: "call.ended", ...ofCall, ...prefaced(call, result), ...(shown[0] && { images }) },
     shown[0] && { kind: "contents", contents: shown },
   );
 }
@@ -58,7 +63,7 @@ export async function keepStaged(step: Step, call: CallState, staged: Staged): P
   const writes = overflow ? [...changes, overflow] : changes;
   const drafts: Draft[] = [
     { type: "files.changed", runId, callId, changes: writes },
-    { type: "call.ended", runId, callId, ...result, text: prefaceOf(call) + result.text },
+    { type: "call.ended", runId, callId, ...prefaced(call, result) },
   ];
   const outcome = await step.writer.attempt(drafts, { attachment: { kind: "files", writes } });
   if (outcome.kind !== "conflict") return;
@@ -70,20 +75,23 @@ function fit(
   call: CallState,
   given: Result,
 ): { result: CallResult; overflow?: FileWrite } {
-  const { status, summary, durationMs, paging, invalid, untrusted, saw, replayed, spent } = given;
+  const { status, summary, durationMs, paging, invalid, saw, replayed, spent, before = "", after = "" } = given;
   const whole = mask(given.text).text.toWellFormed();
   const kept = keepStart(whole, roomFor(thread, step.model.contextTokens));
   const totalChars = Math.max(whole.length, paging?.totalChars ?? 0);
   const isCut = kept.length < totalChars;
   const spill = isCut && !paging ? step.overflow?.(call.block.id, whole, kept.length) : undefined;
 
-  let text = kept.trim() ? kept : "(no output)";
+  const body = isCut || kept.trim() ? kept : "(no output)";
+  let text = before + body;
   if (isCut) {
     const advice = paging?.advice(kept.length) ?? spill?.advice ?? "Ask for less at once to see the rest.";
-    text = `${kept}\n[Cut: this is the first ${kept.length} of ${totalChars} characters. ${advice}]`;
+    text += `\n[Cut: this is the first ${kept.length} of ${totalChars} characters. ${advice}]`;
   }
+  const quoted = { start: before.length, end: before.length + body.length, savedAs: spill?.change.path };
   const result: CallResult = {
-    ...{ status, text, durationMs, invalid, untrusted, saw, replayed, spent },
+    ...{ status, text: text + after, durationMs, invalid, saw, replayed, spent },
+    untrusted: given.untrusted && { ...given.untrusted, ...quoted },
     summary: summary && mask(summary).text,
     uncutChars: isCut ? totalChars : undefined,
     empty: given.isEmpty || !kept.trim() || undefined,
@@ -104,6 +112,16 @@ function contentsOf(writes: readonly FileWrite[]): Content[] {
 
 function sha256Of(content: Uint8Array): string {
   return createHash("sha256").update(content).digest("hex");
+}
+
+function prefaced(call: CallState, { text, untrusted, ...result }: CallResult): CallResult {
+  const preface = prefaceOf(call);
+  const moved = untrusted && {
+    ...untrusted,
+    start: untrusted.start + preface.length,
+    end: untrusted.end + preface.length,
+  };
+  return { ...result, text: preface + text, untrusted: moved };
 }
 
 /** What an approver changed or said. Without it, the model would take the result for that of its own arguments. */
@@ -131,8 +149,8 @@ type Unkept = Pick<Result, "text" | "durationMs" | "spent" | "untrusted">;
 /** For a call whose changes are not kept. What subagents have found, done and spent stands all the same. */
 function unkept({ text, durationMs, spent, untrusted }: Unkept, why: string, summary: string): Result {
   if (!spent) return { status: "error", text: why, summary, durationMs };
-  const report = `${why}\nNone of the changes to files that this report names were kept:\n${text}`;
-  return { status: "error", text: report, summary, durationMs, spent, untrusted };
+  const before = `${why}\nNone of the changes to files that this report names were kept:\n`;
+  return { status: "error", before, text, summary, durationMs, spent, untrusted };
 }
 
 function withRoomForImages({ calls }: ThreadState, result: Result): Result {

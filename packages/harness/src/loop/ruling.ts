@@ -3,12 +3,13 @@ import type { Facts, FileChange, Verdict } from "../journal/values";
 import { FileRules, strictestOf } from "../policy/file-rules";
 import { ban, explain, type Judgement } from "../policy/judge";
 import { matchesOf, restricts, rulesOn } from "../policy/match";
-import type { Effect, Rule } from "../policy/rule";
+import { type Effect, givesLeave, type Rule } from "../policy/rule";
 import { parseObject } from "../tools/arguments";
 import { prepareCall } from "../tools/prepare";
-import { ruleNameOf, type Tool } from "../tools/tool";
+import { ruleNameOf, type Tool, toSubject } from "../tools/tool";
 import { type Ask, weighAnswers } from "./answers";
 import { answerInTest, cautionFor, standInFor } from "./precedent";
+import { addressFactOf } from "./provenance";
 import { changesDenied, deniedByRule, invalid, notApproved, type Refusal, withdrawn } from "./refusals";
 import type { CallState, ThreadState } from "./state";
 import type { Step } from "./step";
@@ -52,17 +53,22 @@ export async function examine(
     return { kind: "pass", judged, pass: { call, tool, facts, reading: readingOf(rules, facts) } };
   }
 
-  const known = { tool: ruleNameOf(tool), untrusted: thread.untrusted || undefined };
-  const banned = ban(rules, { ...known, fileKinds: tool.fileKinds });
+  const factsOf = (input: Facts["input"], files: Facts["files"]): Facts => ({
+    ...{ tool: ruleNameOf(tool), input, files },
+    untrusted: thread.taint && true,
+    outside: tool.effect === "outside" || undefined,
+    address: addressFactOf(thread, tool, input),
+  });
+  const banned = ban(rules, toSubject(tool));
   const prepared = await prepareCall(tool, call.input);
   if (banned) {
     const given = prepared.ok ? prepared : parseObject(call.input);
-    const facts = { ...known, input: given.ok ? given.input : {}, files: prepared.ok ? prepared.files : undefined };
-    return refuse(deniedByRule(banned, known.tool), { verdict: banned, facts });
+    const facts = factsOf(given.ok ? given.input : {}, prepared.ok ? prepared.files : undefined);
+    return refuse(deniedByRule(banned, facts.tool), { verdict: banned, facts });
   }
   if (!prepared.ok) return refuse(invalid.arguments(tool.name, prepared.problem));
 
-  const facts: Facts = { ...known, input: prepared.input, files: prepared.files };
+  const facts = factsOf(prepared.input, prepared.files);
   const judgement = explain(rules, facts);
   const standing = withoutAsksOf(judgement, rules);
   const standIn = standInFor(precedent, thread, tool, call);
@@ -111,7 +117,10 @@ function weighChanges(
 /** The asks among a call's own matches have been answered once it runs, so they hold back nothing more. */
 function withoutAsksOf({ matches }: Judgement, rules: readonly Rule[]): Rule[] {
   const answered = new Set(matches.map(({ rule }) => rule));
-  return rules.map((rule): Rule => (answered.has(rule) ? { ...rule, effect: "allow" } : rule));
+  return rules.flatMap((rule): Rule | [] => {
+    if (!answered.has(rule)) return rule;
+    return givesLeave(rule) ? { ...rule, effect: "allow" } : [];
+  });
 }
 
 function refuse(refusal: Refusal, judged?: Judged): Ruling {
@@ -120,14 +129,13 @@ function refuse(refusal: Refusal, judged?: Judged): Ruling {
 
 /** What the call may see of each file. */
 function readingOf(standing: readonly Rule[], facts: Facts): Pass["reading"] {
-  const isTainted = facts.untrusted === true;
-  const fileRules = new FileRules(standing, isTainted);
+  const fileRules = new FileRules(standing, facts.untrusted === true);
   // A look through a folder must not get round a rule against the same call on something in it.
   const argument = facts.files?.find(({ kind }) => kind === "list")?.argument;
   const against = argument === undefined ? [] : rulesOn(standing, facts.tool).filter(restricts);
   return (path) => {
     const leave = fileRules.matchesToRead(path);
-    const inner = matchesOf(against, { ...facts.input, [`${argument}`]: path }, isTainted);
+    const inner = matchesOf(against, { ...facts.input, [`${argument}`]: path }, facts);
     return (leave.length > 0 && strictestOf([...leave, ...inner])) || "deny";
   };
 }

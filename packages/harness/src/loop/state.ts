@@ -2,9 +2,11 @@ import { type AnsweredCall, emptyHistory, type History, type Message, type Note 
 import type { Gauge } from "../context/size";
 import type { CallBlock, ToolSpec, Turn } from "../journal/blocks";
 import type { DraftOf, EventOf } from "../journal/events";
+import type { Taint } from "../journal/taint";
 import type { Failure, RunLimits } from "../journal/values";
 import { limits } from "../limits";
 import type { Need } from "../money/need";
+import { AddressBook } from "../taint/address-book";
 
 /** What the loop knows about a thread. It is a fold over the journal, so resuming is the same as starting. */
 export interface ThreadState {
@@ -28,8 +30,13 @@ export interface ThreadState {
   callIds: Set<string>;
   /** Outside actions of unknown outcome, oldest first, until a request has told the model what became of them. */
   doubts: Doubt[];
-  /** Text from an untrusted source has come in. Nothing undoes that: whatever followed may have been steered by it. */
-  untrusted: boolean;
+  /** Where untrusted text has come in from. Nothing undoes that: whatever followed may have been steered by it. */
+  taint: Taint | undefined;
+  /** By path, the files in which the harness has saved such text. */
+  untrustedFiles: Map<string, Taint>;
+  addresses: AddressBook;
+  /** The next message is a subagent's task, which a model wrote. */
+  awaitsTask: boolean;
   /** How often each call has had a recorded result, by tool and arguments. */
   replayed: Map<string, number>;
   /** What people have done to files, and the model has not been told of. */
@@ -165,7 +172,10 @@ export function emptyThread(): ThreadState {
     replyUnfinished: false,
     callIds: new Set(),
     doubts: [],
-    untrusted: false,
+    taint: undefined,
+    untrustedFiles: new Map(),
+    addresses: new AddressBook(),
+    awaitsTask: false,
     replayed: new Map(),
     uploads: new Map(),
     seen: new Map(),

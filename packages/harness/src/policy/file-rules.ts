@@ -1,6 +1,6 @@
 import type { FileAccess } from "../journal/values";
 import { limits } from "../limits";
-import { holds, type Match, matchesOf, restricts, rulesOn } from "./match";
+import { type Circumstances, holds, inForce, type Match, matchesOf, restricts, rulesOn } from "./match";
 import { type Effect, type FileSubject, type Rule, strictness } from "./rule";
 import { AnyPathIn, Arguments } from "./values";
 
@@ -14,11 +14,14 @@ export function subjectOf(kind: FileAccess["kind"]): FileSubject {
 /** A policy's rules on files, made ready to judge the thousands of files of a listing or of a moved folder. */
 export class FileRules {
   readonly #narrowed = new Map<string, Rule[]>();
+  readonly #circumstances: Circumstances;
 
   constructor(
     private readonly rules: readonly Rule[],
-    private readonly isTainted = false,
-  ) {}
+    isTainted = false,
+  ) {
+    this.#circumstances = { untrusted: isTainted || undefined };
+  }
 
   /** Whether the person may read this file, wherever it shows up. */
   reading(path: string): Effect {
@@ -32,16 +35,16 @@ export class FileRules {
   matchesToRead(path: string): Match[] {
     const onFile = this.matches({ kind: "read", path });
     if (onFile.length > 0) return onFile;
-    const onReader = matchesOf(this.#on(reader), { path }, this.isTainted);
+    const onReader = inForce(matchesOf(this.#on(reader), { path }, this.#circumstances));
     return strictestOf(onReader) === "deny" ? [] : onReader;
   }
 
   matches({ kind, path }: FileAccess): Match[] {
-    if (kind !== "list") return matchesOf(this.#near(subjectOf(kind), path), { path }, this.isTainted);
+    if (kind !== "list") return matchesOf(this.#near(subjectOf(kind), path), { path }, this.#circumstances);
     // A rule on part of a folder must not hold up a look at the rest. Each file is judged as the tool comes to it.
     const given = new Arguments({ path: new AnyPathIn(path) });
     return this.#on(subjectOf(kind))
-      .filter((rule) => holds(rule, given, this.isTainted) ?? !restricts(rule))
+      .filter((rule) => holds(rule, given, this.#circumstances) ?? !restricts(rule))
       .map((rule) => ({ rule, certain: true }));
   }
 
@@ -58,7 +61,7 @@ export class FileRules {
       const [folder, outer] = [path.slice(0, index), rules];
       rules = this.#remember(`${subject}/${folder}`, () => {
         const given = new Arguments({ path: new AnyPathIn(folder) });
-        return outer.filter((rule) => holds(rule, given, this.isTainted) !== false);
+        return outer.filter((rule) => holds(rule, given, this.#circumstances) !== false);
       });
     }
     return rules;

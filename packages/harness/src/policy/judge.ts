@@ -1,7 +1,7 @@
 import type { Facts, FileAccess, Verdict } from "../journal/values";
 import { FileRules, reader, subjectOf } from "./file-rules";
-import { byStrictness, type Match, matchesOf, restricts, rulesOn } from "./match";
-import { isConditional, type Rule } from "./rule";
+import { byStrictness, inForce, type Match, matchesOf, restricts, rulesOn } from "./match";
+import { givesLeave, isConditional, narrowedTo, type Rule, type Traits } from "./rule";
 
 export interface Judgement {
   verdict: Verdict;
@@ -14,6 +14,8 @@ export interface Subject {
   tool: string;
   /** What every call of it does to some file. */
   fileKinds?: readonly FileAccess["kind"][];
+  /** Where they are not known, a rule that depends on them counts as one that may match. */
+  traits?: Traits;
 }
 
 const noMatch: Verdict = { effect: "deny", rule: null };
@@ -26,25 +28,25 @@ export function judge(rules: readonly Rule[], facts: Facts): Verdict {
 /** Each file that a call touches needs leave from a file rule. For all but reading, a rule on the tool will do too. */
 export function explain(rules: readonly Rule[], facts: Facts): Judgement {
   const { tool, input, files = [] } = facts;
-  const isTainted = facts.untrusted === true;
   const named = rulesOn(rules, tool);
-  const onTool = matchesOf(named, input, isTainted);
+  const onTool = matchesOf(named, input, facts);
+  const hasLeave = onTool.some(({ rule }) => givesLeave(rule));
 
-  const fileRules = new FileRules(rules, isTainted);
+  const fileRules = new FileRules(rules, facts.untrusted === true);
   const onFiles = new Map<Rule, Match>();
   let isCovered = true;
   for (const access of files) {
     const needsReading = access.kind === "read" && tool !== reader;
     const matches = needsReading ? fileRules.matchesToRead(access.path) : fileRules.matches(access);
-    if (matches.length === 0 && (needsReading || onTool.length === 0)) isCovered = false;
+    if (matches.length === 0 && (needsReading || !hasLeave)) isCovered = false;
     for (const match of matches) onFiles.set(match.rule, match);
   }
   // Naming a folder must not get round a rule against the same call on something in it.
   const reach = reachOf(facts);
-  if (reach) for (const match of matchesOf(named.filter(restricts), reach, isTainted)) onFiles.set(match.rule, match);
+  if (reach) for (const match of matchesOf(named.filter(restricts), reach, facts)) onFiles.set(match.rule, match);
   if (onFiles.size > 0) for (const { rule } of onTool) onFiles.delete(rule);
 
-  const matches = [...onTool, ...onFiles.values()].sort((a, b) => byStrictness(a.rule, b.rule));
+  const matches = inForce([...onTool, ...onFiles.values()]).sort((a, b) => byStrictness(a.rule, b.rule));
   const winner = matches[0]?.rule;
   return { verdict: winner && (isCovered || winner.effect === "deny") ? verdictOf(winner) : noMatch, matches };
 }
@@ -65,13 +67,14 @@ export function verdictOf({ name, version, effect, reason }: Rule): Verdict {
 }
 
 /** The verdict that every call of the tool gets if all of them are denied, and otherwise null. */
-export function ban(rules: readonly Rule[], { tool, fileKinds = [] }: Subject): Verdict | null {
+export function ban(policy: readonly Rule[], { tool, fileKinds = [], traits }: Subject): Verdict | null {
+  const rules = traits ? narrowedTo(policy, traits) : policy;
   const onTool = rulesOn(rules, tool);
   const [denial] = [...onTool, ...fileKinds.flatMap((kind) => rulesOn(rules, subjectOf(kind)))]
     .filter((rule) => rule.effect === "deny" && !isConditional(rule))
     .sort(byStrictness);
   if (denial) return verdictOf(denial);
-  const grants = (some: Rule[]): boolean => some.some(({ effect }) => effect !== "deny");
+  const grants = (some: Rule[]): boolean => some.some(givesLeave);
   const hasLeave = (kind: FileAccess["kind"]): boolean =>
     grants(rulesOn(rules, subjectOf(kind))) || grants(kind === "read" ? rulesOn(rules, reader) : onTool);
   return (fileKinds.length > 0 ? fileKinds.every(hasLeave) : grants(onTool)) ? null : noMatch;

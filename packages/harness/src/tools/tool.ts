@@ -1,5 +1,7 @@
 import type { Image, ToolSpec } from "../journal/blocks";
+import type { Taint } from "../journal/taint";
 import type { CallResult, FileAccess, FileChange, Subagent } from "../journal/values";
+import type { Subject } from "../policy/judge";
 import type { Effect } from "../policy/rule";
 
 export interface Tool extends ToolSpec {
@@ -38,6 +40,12 @@ export function ruleNameOf(tool: Tool): string {
   return tool.ruleName ?? tool.name;
 }
 
+/** What rules can know of a tool before any call. */
+export function toSubject(tool: Tool): Required<Pick<Subject, "traits">> & Subject {
+  const traits = { isOutside: tool.effect === "outside", fetches: tool.addressArgument !== undefined };
+  return { tool: ruleNameOf(tool), fileKinds: tool.fileKinds, traits };
+}
+
 export interface ToolContext {
   signal: AbortSignal;
   /** A UUID that is the same for every attempt at this call, and for no other call. */
@@ -62,7 +70,9 @@ export interface ToolContext {
 
 export interface Parentage {
   callId: string;
-  untrusted: boolean;
+  taint: Taint | undefined;
+  /** Those of the web addresses in a text that a person or a page has supplied. */
+  suppliedIn(text: string): string[];
   /** Of the run's limits. */
   used: { microUsd: number; tokens: number };
   /** Of the instructions and the tools. */
@@ -92,6 +102,8 @@ export interface ToolOutput {
   saw?: CallResult["saw"];
   /** This one result may hold text that outsiders wrote. */
   untrusted?: true;
+  /** It passes on text from a thread with this taint. */
+  relays?: Taint;
   replayed?: true;
   spent?: CallResult["spent"];
   /** The runs that the call has started. */

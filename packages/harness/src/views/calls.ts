@@ -3,6 +3,7 @@ import {
   type CallStatus,
   type EventOf,
   type JournalEvent,
+  type Progress,
   type Subagent,
   toolOf,
   type Verdict,
@@ -27,6 +28,8 @@ export interface CallView {
   /** Those before it, as when two groups must each approve. */
   earlierAsks: readonly AskView[];
   result: EventOf<"call.ended"> | null;
+  /** The latest that it has told of itself, until it has a result. */
+  progress: Progress | null;
   /** Null unless the tool acts on the world. */
   action: ActionOutcome | null;
   /** What a person found out about an unknown outcome. */
@@ -62,6 +65,7 @@ export function callsOf({ seq, runId, blocks }: EventOf<"request.replied">): Cal
       ask: null,
       earlierAsks: [],
       result: null,
+      progress: null,
       action: block.outside ? "not_started" : null,
       happened: null,
       subagents: [],
@@ -90,6 +94,7 @@ export function foldCalls(calls: Calls, event: JournalEvent, known: (id: string)
         ...closed(call, "stopped"),
         status: event.status,
         result: event,
+        progress: null,
         action: event.action ?? call.action,
       }));
     case "call.settled":
@@ -101,6 +106,10 @@ export function foldCalls(calls: Calls, event: JournalEvent, known: (id: string)
     default:
       return calls;
   }
+}
+
+export function withProgress(calls: Calls, progress: Progress): Calls {
+  return update(calls, progress, () => ({ progress }));
 }
 
 function update(calls: Calls, { callId }: { callId: string }, change: (call: CallView) => Partial<CallView>): Calls {

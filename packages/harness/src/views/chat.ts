@@ -1,6 +1,6 @@
-import type { EventOf, JournalEvent } from "../journal";
+import type { EventOf, JournalEvent, Progress } from "../journal";
 import { promptTokens } from "../money/price";
-import { foldCalls } from "./calls";
+import { foldCalls, withProgress } from "./calls";
 import { addCompaction, addEdit, endSummary, startSummary } from "./context-changes";
 import { mergeChanges } from "./files";
 import type { ChatItem, ItemOf, Items } from "./items";
@@ -57,6 +57,17 @@ export function foldChat(items: Items, event: JournalEvent, runs: readonly RunVi
     default:
       return items;
   }
+}
+
+export function showProgress(items: Items, progress: Progress): Items {
+  return updateLast(
+    items,
+    (item) => item.kind === "calls",
+    (item) => {
+      const calls = withProgress(item.calls, progress);
+      return calls === item.calls ? item : { ...item, calls };
+    },
+  );
 }
 
 export function messageOf({ seq, runId, person, text, masked = 0 }: EventOf<"message.added">): ItemOf<"message"> {

@@ -1,4 +1,5 @@
-import type { Delta, Frame, JournalEvent } from "../journal";
+import type { Frame, JournalEvent } from "../journal";
+import { showProgress } from "./chat";
 import { type Conversation, foldConversation } from "./line";
 import { extendReply } from "./replies";
 import { foldRuns, type RunView } from "./runs";
@@ -21,8 +22,8 @@ export function foldThread(view: ThreadView, frames: readonly Frame[]): ThreadVi
 }
 
 function foldFrame(view: ThreadView, frame: Frame): ThreadView {
-  if (isDelta(frame)) {
-    const items = extendReply(view.items, frame);
+  if (!("seq" in frame)) {
+    const items = frame.type === "call.progress" ? showProgress(view.items, frame) : extendReply(view.items, frame);
     return items === view.items ? view : { ...view, items };
   }
   if (frame.seq <= view.seq) return view;
@@ -40,8 +41,4 @@ function changesContext(event: JournalEvent): boolean {
     event.type === "context.compacted" ||
     (event.type === "context.edited" && event.edit.kind !== "pin" && event.edit.kind !== "note")
   );
-}
-
-function isDelta(frame: Frame): frame is Delta {
-  return frame.type === "text.delta" || frame.type === "thinking.delta";
 }

@@ -40,7 +40,9 @@ test("an approver sees the run that led to the call, and nothing else of a priva
     { kind: "reply", text: "It was charged twice." },
   ]);
   expect(JSON.stringify(leadUp)).not.toMatch(/private|Sal|pay\.md/);
-  expect(await getApproval.call(world.finance, { approvalId: approval.id })).toMatchObject({ untrusted: true });
+  expect(await getApproval.call(world.finance, { approvalId: approval.id })).toMatchObject({
+    taint: { sources: [{ tool: "shop.mail" }] },
+  });
   expect(await world.audited("approval")).toMatchObject([
     { action: "approval.read", actor: "finance@example.com", after: { threadId: world.threadId } },
   ]);

@@ -15,6 +15,7 @@ import { Refusal, refusalOf } from "./refusal";
 import { relatedCalls } from "./related";
 import { isRememberable } from "./remembered";
 import { sightOf } from "./sight";
+import { Steering, steeringOf } from "./steering";
 
 const ApprovalRef = z.object({ approvalId: z.string() });
 
@@ -33,7 +34,7 @@ const Approval = z.object({
   staged: z.boolean().describe("The command has run on a copy, and the question is whether to keep what it changed."),
   inputSchema: z.record(z.string(), z.unknown()).nullable(),
   verdict: Verdict,
-  untrusted: z.boolean(),
+  ...Steering.shape,
   changesFiles: z.boolean(),
   followsUnknown: z.boolean(),
   rememberable: z.boolean(),
@@ -74,7 +75,7 @@ export const getApproval = operation({
       staged: ask.staged === true,
       inputSchema: (!ask.staged && tool?.inputSchema) || null,
       verdict: ask.verdict,
-      untrusted: ask.facts.untrusted === true,
+      ...steeringOf(ask, thread !== null),
       changesFiles: ask.facts.files?.some(({ kind }) => kind === "write") ?? false,
       followsUnknown: ask.unknownCallId !== undefined,
       rememberable: await isRememberable(db, ask),

@@ -90,7 +90,7 @@ async function latestSteps(db: Db, approval: ApprovalOfRun): Promise<(Words | Ca
       steps.push(...kept);
       if (kept.length < own.length) skip();
     } else if (!isFull && event.type === "call.ended") {
-      learn(event.callId, { result: clip(event.text), untrusted: event.untrusted === true });
+      learn(event.callId, { result: clip(event.text), untrusted: event.untrusted !== undefined });
     } else if (!isFull && event.type === "call.decided" && event.input) {
       learn(event.callId, { input: clip(event.input) });
     }

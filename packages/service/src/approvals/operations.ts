@@ -1,15 +1,17 @@
 import { z } from "zod";
 import { limits } from "../limits";
 import { ServiceError } from "../platform/errors";
-import { operation } from "../platform/operation";
+import { operation, type Person } from "../platform/operation";
 import { PageInput, pageOf, readCursor, toPage } from "../platform/paging";
 import type { Db } from "../platform/service";
 import { currentMask } from "../providers/mask";
+import { findThread } from "../threads/lookup";
 import { decidableBy, requireDecider, visibleApproval } from "./access";
 import { decide, statusAfter } from "./decide";
 import { editedInput } from "./edit";
 import { type ApprovalOfRun, askOf, isOpen, statusOf, withRun } from "./lookup";
 import { Scope } from "./remembered";
+import { Steering, steeringOf } from "./steering";
 
 const Arguments = z.record(z.string(), z.unknown(), "The input must be a JSON object of the tool's arguments.");
 
@@ -27,6 +29,7 @@ const OpenApproval = z.object({
   approvers: z.array(z.string()).describe("The groups that decide. With none, the requester does."),
   rule: z.object({ name: z.string(), version: z.number() }).nullable(),
   reason: z.string().nullable(),
+  ...Steering.shape,
   expiresAt: z.iso.datetime(),
 });
 type OpenApproval = z.infer<typeof OpenApproval>;
@@ -45,7 +48,7 @@ export const listApprovals = operation({
       take: limit + 1,
     });
     const { items, nextCursor } = toPage(rows, limit, ({ id }) => id);
-    return { items: (await Promise.all(items.map((row) => describe(db, row)))).flat(), nextCursor };
+    return { items: (await Promise.all(items.map((row) => describe(db, person, row)))).flat(), nextCursor };
   },
 });
 
@@ -92,10 +95,11 @@ export const decideApproval = operation({
   },
 });
 
-async function describe(db: Db, approval: ApprovalOfRun): Promise<OpenApproval | []> {
+async function describe(db: Db, person: Person, approval: ApprovalOfRun): Promise<OpenApproval | []> {
   const ask = await askOf(db, approval);
   if (!ask) return [];
   const { id, runId, callId, run, approvers, expiresAt } = approval;
+  const thread = ask.taint && (await findThread(db, person, run.threadId));
   return {
     ...{ id, runId, threadId: run.threadId, callId, tool: ask.tool },
     input: JSON.parse(ask.input),
@@ -106,6 +110,7 @@ async function describe(db: Db, approval: ApprovalOfRun): Promise<OpenApproval |
     approvers,
     rule: ask.verdict.rule,
     reason: ask.verdict.reason ?? null,
+    ...steeringOf(ask, Boolean(thread)),
     expiresAt: expiresAt.toISOString(),
   };
 }

@@ -1,4 +1,4 @@
-import { type Effect, FileRules, type Rule, rulesOn } from "@roundtrip/harness";
+import { type Effect, FileRules, givesLeave, type Rule, rulesOn } from "@roundtrip/harness";
 import { isInside } from "@roundtrip/tools";
 import { mountPathOf } from "../folders/address";
 import { everMounted, openTo } from "../folders/lookup";
@@ -43,14 +43,10 @@ export function readsAllIn(policy: readonly Rule[], folder: string): boolean {
       path: folder,
     }).length > 0;
   const mayDeny = (rules: Rule[]): boolean => matchesAs("allow", rules.filter(denies));
-  const grantsAll = (rules: Rule[]): boolean => matchesAs("deny", rules.filter(grants));
+  const grantsAll = (rules: Rule[]): boolean => matchesAs("deny", rules.filter(givesLeave));
   return !mayDeny(onFiles) && (grantsAll(onFiles) || (grantsAll(onReader) && !mayDeny(onReader)));
 }
 
 function denies({ effect }: Rule): boolean {
   return effect === "deny";
-}
-
-function grants(rule: Rule): boolean {
-  return !denies(rule);
 }

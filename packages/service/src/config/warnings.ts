@@ -140,16 +140,24 @@ function deniedToolWarnings(config: Config, { agents, rules, users, toolSets }: 
   });
 }
 
+/** It holds back no action in a thread that is free of untrusted text. */
+function sparesActions({ afterUntrusted, outside, address }: StoredRule): boolean {
+  return afterUntrusted === true || outside === false || address !== undefined;
+}
+
 /** A pattern that was meant for other tools, such as `*_file`, also matches a connector's `drive.delete_file`. */
 function unaskedActionWarnings(config: Config, { connectors, rules }: Applied): Remark[] {
   const forEveryone = policyOf({ email: "", groups: [] }, rules);
   const isHeld = (tool: string): boolean =>
-    forEveryone.some((rule) => rule.effect !== "allow" && matchesGlob(rule.tool, tool));
+    forEveryone.some((rule) => rule.effect !== "allow" && !sparesActions(rule) && matchesGlob(rule.tool, tool));
 
   return connectors.flatMap(({ name, tools }) => {
     const actions = tools.filter((tool) => !isRead(tool)).map((tool) => ruleNameOf(name, tool.name));
     const connectorIndex = config.connectors.findIndex((connector) => connector.name === name);
-    const broad = rules.filter(({ effect, tool }) => effect === "allow" && !tool.startsWith(`${name}.`));
+    const broad = rules.filter(
+      ({ effect, tool, outside, address }) =>
+        effect === "allow" && outside !== false && !address && !tool.startsWith(`${name}.`),
+    );
     return broad.flatMap((rule) => {
       const ruleIndex = config.rules.findIndex((entry) => entry.name === rule.name);
       const unasked = actions.filter((action) => matchesGlob(rule.tool, action) && !isHeld(action));

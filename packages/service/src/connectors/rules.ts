@@ -19,7 +19,8 @@ export interface ToolRules {
 }
 
 export function rulesOfTool(all: readonly StoredRule[], ruleName: string): ToolRules {
-  const named = rulesOn(all, ruleName);
+  // An ask that gives no leave says nothing of who may use a tool, and no connector's tool fetches an address.
+  const named = rulesOn(all, ruleName).filter(({ onlyIfAllowed, address }) => !onlyIfAllowed && !address);
   const rules = named.map((rule) => {
     const { name, effect, groups, users } = rule;
     return { name, effect, groups, users, isPartial: isPartial(rule) };

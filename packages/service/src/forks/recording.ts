@@ -30,8 +30,9 @@ export async function recordingOf(service: Service, events: readonly JournalEven
     const block = event.type === "call.ended" && blocks.get(event.callId);
     if (!block || event.invalid || event.status === "stopped") continue;
     const { id, name, input } = block;
-    // Only a connector's tools have another name for people.
-    if (block.tool === undefined) {
+    // Only a connector's tools have another name for people, and of the others only the web's bring in untrusted text.
+    const isExternal = block.tool !== undefined || (event.untrusted && !event.untrusted.relayed);
+    if (!isExternal) {
       if (decided.get(id) === "approve") recording.push({ name, input });
     } else if (event.status !== "denied" || decided.has(id)) {
       const whole = spilled.get(id);

@@ -1,4 +1,4 @@
-import { decodePiece } from "@roundtrip/harness";
+import { decodePiece, frame, sourceOfFrame } from "@roundtrip/harness";
 import type { SentPiece } from "@roundtrip/harness/inspect";
 import { readEventsOfType } from "../journal/read";
 import type { Db } from "../platform/service";
@@ -14,20 +14,20 @@ export async function decoderFor(
     event.type === "message.added" ? event.text : event.edit.kind === "reword" ? event.edit.text : [],
   );
   const texts = new Set(said.map((text) => text.toWellFormed()));
-  const invented = new Set(
-    messages.flatMap((event) =>
-      event.type === "context.edited" && event.edit.kind === "replace" && event.edit.invented
-        ? `${event.edit.callId} ${event.edit.text.toWellFormed()}`
-        : [],
-    ),
+  const inventions = messages.flatMap((event) =>
+    event.type === "context.edited" && event.edit.kind === "replace" && event.edit.invented ? event.edit : [],
   );
   const decoded = new Map<string, SentPiece>();
   return (hash) => {
     const known = decoded.get(hash);
     if (known) return known;
     const piece = decodePiece(pieces.get(hash)?.toString() ?? "", (text) => texts.has(text));
-    for (const block of invented.size > 0 ? piece.blocks : []) {
-      if (block.kind === "result" && invented.has(`${block.callId} ${block.text}`)) block.isInvented = true;
+    for (const block of piece.blocks.filter(({ kind }) => kind === "result" || kind === "note")) {
+      const source = sourceOfFrame(block.text);
+      const isToldAs = (text: string): boolean => block.text === text || block.text === frame(source ?? "", text);
+      if (source !== undefined) block.untrustedFrom = source;
+      if (inventions.some(({ callId, text }) => callId === block.callId && isToldAs(text.toWellFormed())))
+        block.isInvented = true;
     }
     decoded.set(hash, piece);
     return piece;

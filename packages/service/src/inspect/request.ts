@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import type { JournalEvent } from "@roundtrip/harness";
+import { type JournalEvent, withoutFrame } from "@roundtrip/harness";
 import { Changes, changesBetween, joinPieces, SentBlock, type SentRequest, startOf } from "@roundtrip/harness/inspect";
 import { z } from "zod";
 import { readEvents } from "../journal/read";
@@ -46,7 +46,8 @@ const Outlined = z.object({
 
 function outlineOf({ text, ...block }: SentBlock, hasStart: boolean, mayBeWhole = false): Outline {
   const outline: Outline = { ...block, chars: text.length };
-  if (hasStart) outline.start = startOf(text, limits.blockPreviewChars);
+  if (hasStart)
+    outline.start = startOf(block.untrustedFrom === undefined ? text : withoutFrame(text), limits.blockPreviewChars);
   if (mayBeWhole && text.length <= limits.wholeBlockCharsMax) outline.text = text;
   return outline;
 }

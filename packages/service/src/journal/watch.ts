@@ -1,10 +1,13 @@
-import { Delta, type Frame } from "@roundtrip/harness";
+import { Delta, type Frame, Progress } from "@roundtrip/harness";
 import { limits } from "../limits";
 import type { Service } from "../platform/service";
 import { readBatches } from "./batches";
+import { LiveProgress } from "./live-progress";
 import { LiveReply } from "./live-reply";
 import { readPartial } from "./read";
 import { framesTopic, journalGrew } from "./topics";
+
+const Unrecorded = Delta.or(Progress);
 
 /**
  * A thread's frames after event `after`, until `signal` aborts or the thread is deleted. One empty batch says that the
@@ -17,6 +20,7 @@ export async function* watch(
   signal: AbortSignal,
 ): AsyncGenerator<Frame[]> {
   const reply = new LiveReply();
+  const progress = new LiveProgress();
   let cursor = after;
   let caughtUp = false;
   let readAt = 0;
@@ -29,8 +33,9 @@ export async function* watch(
     wake();
   }
   const unsubscribe = await bus.subscribe(framesTopic(threadId), (message) => {
-    if (message === journalGrew) readAt = 0;
-    else reply.hold(Delta.parse(JSON.parse(message)));
+    const frame = message === journalGrew ? null : Unrecorded.parse(JSON.parse(message));
+    if (frame && frame.type !== "call.progress") reply.hold(frame);
+    else if (!frame || progress.hold(frame)) readAt = 0;
     stir();
   });
   signal.addEventListener("abort", stir);
@@ -52,11 +57,14 @@ export async function* watch(
         for await (const events of readBatches(db, threadId, cursor, head.seq)) {
           if (signal.aborted) return;
           frames.push(...(caughtUp ? events.flatMap((event) => reply.pass(event)) : events));
+          progress.follow(events);
           cursor += events.length;
           if (cursor < head.seq) yield frames.splice(0);
         }
         frames.push(...catchUp(readPartial(head.partialReply)), ...reply.release());
       }
+      // While a read is due, the reader may not have the call yet.
+      if (readAt > 0) frames.push(...progress.release());
       if (frames.length > 0) yield frames;
       if (!caughtUp) yield [];
       caughtUp = true;

@@ -1,10 +1,11 @@
-import type { Judgement, Match } from "@roundtrip/harness";
+import { inForce, type Judgement, type Match } from "@roundtrip/harness";
 
 /** The groups of which one member must approve. With none, the person who made the call does. */
 export type Approvers = readonly string[];
 
 /** What these matches, the strictest first, come to if the call's files need no further leave. */
-export function judgementOf(matches: Match[]): Judgement {
+export function judgementOf(found: Match[]): Judgement {
+  const matches = inForce(found);
   const winner = matches[0]?.rule;
   return { verdict: { effect: winner?.effect ?? "deny", rule: winner ?? null }, matches };
 }

@@ -4,12 +4,16 @@ import {
   explain,
   isConditional,
   type Judgement,
+  narrowedTo,
   type Rule,
   type Subject,
   strictness,
+  type Tool,
+  unconditional,
 } from "@roundtrip/harness";
 import { type Approvers, answers, approversOf, judgementOf } from "./approvers";
 import { fileKindsIn, rulesDeciding } from "./catalog";
+import { traitsOf } from "./traits";
 
 export interface Outcome {
   effect: Effect;
@@ -24,25 +28,38 @@ export interface Cell {
   usual: Outcome;
   /** For a call that meets the conditions of each one's rule, the strictest first. Each differs from the usual. */
   exceptions: (Outcome & { rule: string })[];
+  /** The asks that give no leave, and under their conditions come on top of any outcome above but a deny. */
+  guards: (Outcome & { rule: string })[];
 }
 
 /** Every verdict in it comes from the engine, which is shown the conditional rules one at a time, as if they matched. */
-export function cellOf(policy: readonly Rule[], subject: Subject): Cell {
-  const rules = rulesDeciding(policy, subject);
+export function cellOf(policy: readonly Rule[], subject: Subject & { inert?: Tool }): Cell {
+  const rules = narrowedTo(rulesDeciding(policy, subject), traitsOf(subject));
   const fileKinds = fileKindsIn(subject);
   const always = rules.filter((rule) => !isConditional(rule));
   const call = { tool: subject.tool, input: {}, files: fileKinds?.map((kind) => ({ kind, path: "." })) };
   const usual = outcomeOf(explain(always, call));
-  if (ban(rules, { tool: subject.tool, fileKinds })) return { usual, exceptions: [] };
+  if (ban(rules, { tool: subject.tool, fileKinds })) return { usual, exceptions: [], guards: [] };
 
-  const exceptions = rules.filter(isConditional).flatMap(({ when: _w, unless: _u, afterUntrusted: _a, ...rule }) => {
+  const conditional = rules.filter(isConditional).map(unconditional);
+  const exceptions = conditional.flatMap((rule) => {
+    if (rule.onlyIfAllowed) return [];
     const judgement = explain([...always, rule], call);
     const isMatch = judgement.matches.some((match) => match.rule === rule);
     // A move may need two conditional rules at once, one to read and one to write. Each is told as if the other held.
     const outcome = outcomeOf(isMatch ? judgementOf(judgement.matches) : judgement);
     return (isMatch && usual.rule === null) || differs(outcome, usual) ? [{ ...outcome, rule: rule.name }] : [];
   });
-  return { usual, exceptions: exceptions.sort((a, b) => strictness[b.effect] - strictness[a.effect]) };
+  exceptions.sort((a, b) => strictness[b.effect] - strictness[a.effect]);
+  const guards = conditional
+    .filter(({ onlyIfAllowed, approvers = [] }) => onlyIfAllowed && [usual, ...exceptions].some(lacks(approvers)))
+    .map(({ name, effect, approvers = [] }) => ({ rule: name, effect, approvers: [approvers] }));
+  return { usual, exceptions, guards };
+}
+
+/** Whether an outcome lets a call run without the approval of these. */
+function lacks(wanted: Approvers): (outcome: Outcome) => boolean {
+  return ({ effect, approvers }) => effect !== "deny" && !approvers.some((asked) => answers(asked, wanted));
 }
 
 function outcomeOf(judgement: Judgement): Outcome {

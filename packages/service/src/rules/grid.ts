@@ -8,6 +8,7 @@ import { isWithin, type KnownSubject, rulesDeciding } from "./catalog";
 import { type Cell, cellOf } from "./cell";
 import { type Audience, policyOf, type StoredRule } from "./lookup";
 import { chosenAgent, readScene, type Scene } from "./scene";
+import { suiting } from "./traits";
 
 /** A group, a person or, with the empty name, whoever is in no group. */
 interface Column {
@@ -123,14 +124,14 @@ function viewOf(scene: Scene, column: Column, answers: readonly Remembered[], ag
 
 function gridCell({ policy, narrower, answers }: View, subject: KnownSubject): GridCell {
   const cell = cellOf(policy, subject);
-  const asks = [cell.usual, ...cell.exceptions].some(({ effect }) => effect === "ask");
+  const asks = [cell.usual, ...cell.exceptions, ...cell.guards].some(({ effect }) => effect === "ask");
   // An answer to a file rule is remembered for the tool that was called.
   const answered = new Set(
     answers.filter(({ tool }) => tool === subject.tool || isFileRule(subject)).map(({ ruleName }) => ruleName),
   );
   return {
     ...cell,
-    narrower: rulesDeciding(narrower, subject).map(({ name }) => name),
+    narrower: suiting(rulesDeciding(narrower, subject), subject).map(({ name }) => name),
     isRemembered:
       asks &&
       rulesDeciding(

@@ -7,6 +7,7 @@ import { type Argument, mergedArguments } from "./arguments";
 import { readCatalog, subjectsNamedBy } from "./catalog";
 import { readScene } from "./scene";
 import { RuleEntry } from "./schema";
+import { traitsOf } from "./traits";
 import { ruleChecker } from "./warnings";
 
 interface Finding {
@@ -45,6 +46,8 @@ export interface ToolDescription {
   arguments: Argument[];
   /** If it names one tool that can be called. */
   inputSchema: JsonSchema | null;
+  /** One of them fetches a web address. */
+  fetches: boolean;
 }
 
 export const describeRuleTool = operation({
@@ -56,6 +59,7 @@ export const describeRuleTool = operation({
       tools: subjects.map(({ tool }) => tool),
       arguments: mergedArguments(subjects.map(({ signature }) => signature)).slice(0, limits.argumentsListedMax),
       inputSchema: (subjects.length === 1 && subjects[0]?.inert?.inputSchema) || null,
+      fetches: subjects.some((subject) => traitsOf(subject).fetches),
     };
   },
 });

@@ -27,6 +27,9 @@ const RuleFields = z.strictObject({
   when: Conditions,
   unless: Conditions,
   afterUntrusted: z.boolean('"afterUntrusted" must be true or false.').optional(),
+  outside: z.boolean('"outside" must be true or false.').optional(),
+  address: z.enum(["supplied", "unsupplied"], '"address" must be supplied or unsupplied.').optional(),
+  onlyIfAllowed: z.boolean('"onlyIfAllowed" must be true or false.').optional(),
   approvers: Groups,
   remember: flag("remember"),
 });
@@ -37,8 +40,14 @@ export const RuleEntry = RuleFields.superRefine((rule, context) => {
     if (rule.approvers.length > 0)
       refuse(["approvers"], 'Only an ask has "approvers". Set effect: ask, or remove them.');
     if (rule.remember) refuse(["remember"], 'Only an ask has "remember". Set effect: ask, or remove it.');
+    if (rule.onlyIfAllowed)
+      refuse(["onlyIfAllowed"], 'Only an ask has "onlyIfAllowed". Set effect: ask, or remove it.');
   }
   if (!isFileRule(rule)) return;
+  const ofTools = { outside: rule.outside, address: rule.address, onlyIfAllowed: rule.onlyIfAllowed || undefined };
+  for (const [key, value] of Object.entries(ofTools)) {
+    if (value !== undefined) refuse([key], `A file rule has no "${key}". Name a tool, or remove it.`);
+  }
   for (const field of ["when", "unless"] as const) {
     for (const argument of Object.keys(rule[field]).filter((key) => key !== "path")) {
       refuse([field, argument], `A file rule has only the argument "path", and not "${argument}".`);

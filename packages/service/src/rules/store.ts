@@ -53,6 +53,7 @@ function storedForm(entry: RuleEntry): Prisma.InputJsonObject {
     ...{ groups: asSet(groups), users: asSet(users), agents: asSet(agents), approvers: asSet(approvers) },
     except: { groups: asSet(except.groups), users: asSet(except.users) },
     reason: reason || undefined,
+    onlyIfAllowed: entry.onlyIfAllowed || undefined,
   };
   // Without what is undefined, as it will be read back.
   return JSON.parse(JSON.stringify(rule));

@@ -6,8 +6,8 @@ import {
   type Judgement,
   prepareCall,
   type Rule,
-  ruleNameOf,
   type Tool,
+  toSubject,
   type Verdict,
 } from "@roundtrip/harness";
 import { z } from "zod";
@@ -21,6 +21,7 @@ import { type Approvers, approversOf } from "./approvers";
 import { type KnownSubject, rulesBearingOn, rulesDeciding } from "./catalog";
 import { policyOf } from "./lookup";
 import { chosenAgent, type EquippedAgent, readScene, type Scene } from "./scene";
+import { suiting } from "./traits";
 
 export interface Trial {
   /** Null if the arguments are refused before any rule sees them. */
@@ -54,6 +55,8 @@ export const tryCall = operation({
         `The arguments can have at most ${figure(limits.editedInputCharsMax)} characters.`,
       ),
     untrusted: z.boolean().default(false),
+    /** For a tool that fetches one. */
+    address: z.enum(["supplied", "unsupplied"]).default("supplied"),
   }),
   async run({ service }, input): Promise<Trial> {
     const scene = await readScene(service.db);
@@ -68,7 +71,7 @@ export const tryCall = operation({
     return {
       ...judged,
       obstacle: obstacleTo(person, agent, input.tool),
-      rules: judgement ? rulesIn(judgement, rulesBearingOn(policy, subject)) : [],
+      rules: judgement ? rulesIn(judgement, suiting(rulesBearingOn(policy, subject), subject)) : [],
       leftOut: agent || !person.isActive ? [] : rulesOfAgents(person, subject, scene),
       approvals: (judgement ? approversOf(judgement) : []).map((approvers) => ({
         approvers,
@@ -81,10 +84,16 @@ export const tryCall = operation({
 async function judgeCall(
   policy: readonly Rule[],
   tool: Tool,
-  { inputText, untrusted }: { inputText: string; untrusted: boolean },
+  { inputText, untrusted, address }: { inputText: string; untrusted: boolean; address: Facts["address"] },
 ): Promise<Pick<Trial, "verdict" | "problem" | "files"> & { judgement?: Judgement }> {
-  const known = { tool: ruleNameOf(tool), untrusted: untrusted || undefined };
-  const banned = ban(policy, { tool: known.tool, fileKinds: tool.fileKinds });
+  const subject = toSubject(tool);
+  const known = {
+    tool: subject.tool,
+    untrusted: untrusted || undefined,
+    outside: subject.traits.isOutside || undefined,
+    address: subject.traits.fetches ? address : undefined,
+  };
+  const banned = ban(policy, subject);
   const prepared = await prepareCall(tool, inputText);
   if (!prepared.ok) return { verdict: banned, problem: prepared.problem, files: [] };
   const { verdict, matches } = explain(policy, { ...known, input: prepared.input, files: prepared.files });
@@ -101,7 +110,7 @@ function rulesIn({ matches }: Judgement, candidates: readonly Rule[]): Trial["ru
 }
 
 function rulesOfAgents(person: Someone, subject: KnownSubject, { rules }: Scene): Trial["leftOut"] {
-  return rulesDeciding(rules, subject)
+  return suiting(rulesDeciding(rules, subject), subject)
     .filter((rule) => rule.agents.length > 0 && policyOf(person, [rule], rule.agents[0]).length > 0)
     .map(({ name, effect, agents }) => ({ name, effect, agents }));
 }

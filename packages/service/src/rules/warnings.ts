@@ -1,5 +1,5 @@
 import { isForStandIn } from "@roundtrip/demo/names";
-import { isConditional, strictness } from "@roundtrip/harness";
+import { givesLeave, isConditional, strictness, suits } from "@roundtrip/harness";
 import { mayUse } from "../agents/lookup";
 import { nameKeyOf } from "../agents/schema";
 import type { Remark } from "../config/remarks";
@@ -9,6 +9,8 @@ import { conditionWarnings, someOf } from "./condition-warnings";
 import { type Audience, policyOf, type StoredRule } from "./lookup";
 import { agentIn, type Scene } from "./scene";
 import type { RuleEntry } from "./schema";
+import { traitWarnings } from "./trait-warnings";
+import { suiting, traitsOf } from "./traits";
 
 /** Says what is valid in a rule, but will not do what its author expects. `subject` starts each message. */
 export type RuleChecker = (rule: RuleEntry, subject: string) => Remark[];
@@ -17,16 +19,18 @@ export type RuleChecker = (rule: RuleEntry, subject: string) => Remark[];
 export function ruleChecker(scene: Scene): RuleChecker {
   const rivalsOn = new Map<string, StoredRule[]>();
   const rulesOf = (subject: KnownSubject): StoredRule[] => {
-    const rules = rivalsOn.get(subject.tool) ?? rulesBearingOn(scene.rules, subject);
+    const rules = rivalsOn.get(subject.tool) ?? suiting(rulesBearingOn(scene.rules, subject), subject);
     rivalsOn.set(subject.tool, rules);
     return rules;
   };
 
   return (rule, start) => {
-    const subjects = subjectsNamedBy(rule.tool, scene.catalog);
+    const named = subjectsNamedBy(rule.tool, scene.catalog);
+    const subjects = named.filter((subject) => suits(rule, traitsOf(subject)));
     const rivals = subjects.map(rulesOf);
     const remarks = [
-      ...(subjects.length > 0 ? conditionWarnings(rule, subjects) : toolWarnings(rule, scene)),
+      ...(named.length > 0 ? traitWarnings(rule, named) : toolWarnings(rule, scene)),
+      ...(subjects.length > 0 ? conditionWarnings(rule, subjects) : []),
       ...audienceWarnings(rule, subjects, scene),
       ...soleApproverWarnings(rule, scene),
       ...agentWarnings(rule, subjects, scene),
@@ -125,6 +129,7 @@ function beatenWarnings(rule: RuleEntry, rivals: readonly StoredRule[][], { peop
     strictness[other.effect] > strictness[rule.effect] &&
     other.name !== rule.name &&
     !isConditional(other) &&
+    !other.onlyIfAllowed &&
     reachesAllOf(other, rule, people);
   const winners = new Set<string>();
   for (const rules of rivals) {
@@ -149,9 +154,9 @@ function reachesAllOf(wide: RuleEntry, narrow: RuleEntry, people: readonly Audie
 }
 
 function loneAskWarnings(rule: RuleEntry, rivals: readonly StoredRule[][], { people }: Scene): Remark[] {
-  if (rule.effect !== "ask" || !isConditional({ ...rule, version: 0 })) return [];
+  if (rule.effect !== "ask" || rule.onlyIfAllowed || !isConditional({ ...rule, version: 0 })) return [];
   const grants = [...new Set(rivals.flat())].filter(
-    (other) => other.effect !== "deny" && other.name !== rule.name && shareAnAgent(other, rule),
+    (other) => givesLeave(other) && other.name !== rule.name && shareAnAgent(other, rule),
   );
   const isShared = (other: StoredRule): boolean =>
     standIns(other, people).some((person) => isFor(rule, person)) ||

@@ -8,6 +8,7 @@ import { actionsOfKin } from "../forks/lineage";
 import { aboutMounts, asOneText, standingInstructions } from "../instructions/standing";
 import { deltaPublisher } from "../journal/delta-publisher";
 import type { Lease } from "../journal/lease";
+import { framesTopic } from "../journal/topics";
 import { ledgerBudget } from "../ledger/port";
 import type { Run } from "../platform/generated/client";
 import { despiteOutage } from "../platform/outage";
@@ -85,6 +86,7 @@ export async function portsFor(service: Service, run: Run, lease: Lease): Promis
     mask: agentMask(credentials, definition),
     overflow: has("read_file") ? overflowToWorkspace : null,
     onDelta: deltaPublisher(bus, run.threadId),
+    onProgress: (progress) => void bus.publish(framesTopic(run.threadId), JSON.stringify(progress)),
   };
 }
 

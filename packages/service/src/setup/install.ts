@@ -1,13 +1,12 @@
 import { demoAgent } from "@roundtrip/demo";
-import { fileSubjects } from "@roundtrip/harness";
 import { AgentEntry } from "../agents/schema";
 import { readProviders, storeAgent } from "../agents/store";
 import { configure } from "../config/transaction";
 import { storeDemoRules } from "../demo/rules";
 import type { Db, Service } from "../platform/service";
 import { demoModelRef } from "../providers/demo";
-import { RuleEntry } from "../rules/schema";
 import { storeRule } from "../rules/store";
+import { starterRules } from "./starter-rules";
 
 /** Gives a new database the demo and the starter rules. Any number of processes may call it, at any time. */
 export function install(service: Service): Promise<void> {
@@ -25,11 +24,5 @@ export async function installWithin(service: Service, tx: Db): Promise<void> {
     AgentEntry.parse({ ...demoAgent, model: demoModelRef }),
   );
   await storeDemoRules(tx);
-  for (const tool of [...fileSubjects, "shell", "delegate"]) {
-    await storeRule(
-      tx,
-      "system",
-      RuleEntry.parse({ name: `starter-${tool.replace(":", "-")}`, tool, effect: "allow" }),
-    );
-  }
+  for (const rule of starterRules) await storeRule(tx, "system", rule);
 }

@@ -1,4 +1,4 @@
-import { type Draft, noUsage, type Subagent, totalTokens } from "@roundtrip/harness";
+import { carried, type Draft, joinTaints, noUsage, type Subagent, totalTokens } from "@roundtrip/harness";
 import { makesDifference, mergeChanges } from "@roundtrip/harness/views";
 import type { SubagentReport, SubagentState, Subagents, Task } from "@roundtrip/tools";
 import { v7 as newId } from "uuid";
@@ -111,7 +111,8 @@ async function createSubagent(
   await placeFiles(tx, id, files);
   await bequeath(tx, id, files);
 
-  const drafts: Draft[] = [{ type: "thread.delegated", runId: null, untrusted: parentage.untrusted }];
+  const taint = parentage.taint && carried(parentage.taint, "parent");
+  const drafts: Draft[] = [{ type: "thread.delegated", runId: null, taint, addresses: parentage.suppliedIn(text) }];
   const runId = await queueRun(tx, (...posted) => drafts.push(...posted), id, { id: run.personId });
   const data = { parentRunId: run.id, parentCallId: parentage.callId, brief: packJson(brief), agentVersion };
   await tx.run.update({ where: { id: runId }, data });
@@ -130,12 +131,12 @@ async function collect(db: Db, parent: Parent, { threadId, runId }: Subagent): P
     "request.failed",
   ]);
   const report: SubagentReport = {
-    ...{ answer: await answerOf(db, run), untrusted: false, changes: [] },
+    ...{ answer: await answerOf(db, run), taint: undefined, changes: [] },
     spent: { microUsd: Number(run.costMicroUsd), tokens: 0 },
     actions: run.calls.flatMap(({ tool, action }) => (action ? { tool, outcome: action } : [])),
   };
   for (const event of events) {
-    if (event.type === "call.ended") report.untrusted ||= event.untrusted === true;
+    if (event.type === "call.ended") report.taint = joinTaints(report.taint, event.untrusted);
     else if (event.type === "files.changed") report.changes = mergeChanges(report.changes, event.changes);
     else report.spent.tokens += totalTokens(event.charged ?? event.usage ?? noUsage);
   }

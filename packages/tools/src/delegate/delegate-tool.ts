@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import type { Tool, ToolOutput } from "@roundtrip/harness";
+import { carried, joinTaints, type Taint, type Tool, type ToolOutput } from "@roundtrip/harness";
 import { isUnfinished } from "@roundtrip/harness/views";
 import { z } from "zod";
 import { nameSome } from "../files/find";
@@ -68,12 +68,12 @@ async function gather(
   const merge = new Merge(await workspace.list(), await workspace.mounts());
   const spent = { microUsd: 0, tokens: 0 };
   const [facts, answers]: [string[], string[]] = [[], []];
-  let untrusted: true | undefined;
+  let relays: Taint | undefined;
   for (const [index, state] of states.entries()) {
     const report = await subagents.collect(state);
     spent.microUsd += report.spent.microUsd;
     spent.tokens += report.spent.tokens;
-    untrusted ||= report.untrusted || undefined;
+    relays = joinTaints(relays, report.taint && carried(report.taint, "subagent"));
     const name = `Subagent ${index + 1}, ${JSON.stringify(state.title)}`;
     facts.push(`${name}: ${factsOf(state, report, state.status === "done" ? merge.add(report.changes) : null)}`);
     if (report.answer !== null) answers.push(`## ${name}\n${report.answer}`);
@@ -83,7 +83,7 @@ async function gather(
     // The facts come first, so that long answers cannot cut them off.
     text: [facts.join("\n"), ...answers].join("\n\n"),
     summary: done === states.length ? counted(done, "subagent") : `${done} of ${states.length} finished`,
-    ...{ isError: done === 0, changes: merge.changes, spent, untrusted },
+    ...{ isError: done === 0, changes: merge.changes, spent, relays },
   };
 }
 

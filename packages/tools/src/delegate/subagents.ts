@@ -1,4 +1,4 @@
-import type { ActionOutcome, FileChange, Parentage, RunStatus, Subagent } from "@roundtrip/harness";
+import type { ActionOutcome, FileChange, Parentage, RunStatus, Subagent, Taint } from "@roundtrip/harness";
 
 export interface Task {
   title: string;
@@ -22,7 +22,8 @@ export interface SubagentState extends Subagent {
 
 export interface SubagentReport {
   answer: string | null;
-  untrusted: boolean;
+  /** What it took in by its own calls. */
+  taint: Taint | undefined;
   spent: { microUsd: number; tokens: number };
   /** One for each path, from the content that its copy began with. */
   changes: FileChange[];

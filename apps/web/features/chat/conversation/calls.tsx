@@ -1,4 +1,4 @@
-import type { Verdict } from "@roundtrip/harness/journal";
+import { taintInWords, type Verdict } from "@roundtrip/harness/journal";
 import { type CallView, indentJson, inlineArguments } from "@roundtrip/harness/views";
 import { Ban, Check, CircleAlert, CircleCheck, CircleHelp, CircleStop, Clock, Hand, Undo2 } from "lucide-react";
 import { memo, type ReactNode, useState } from "react";
@@ -13,6 +13,7 @@ import { Chevron } from "../chevron";
 import { limits } from "../limits";
 import { LongText } from "../long-text";
 import { Approval } from "./approval";
+import { CallProgress } from "./call-progress";
 import { Masked } from "./masked";
 import { Pictures } from "./pictures";
 import { Subagents } from "./subagents";
@@ -102,7 +103,7 @@ function CallLine({ call }: { call: CallView }): ReactNode {
         </span>
         {status === "ok" && <span className="hidden max-w-[25%] truncate @lg:block">{result?.summary}</span>}
         {result?.replayed && <Badge tone="harness">Recorded</Badge>}
-        {result?.untrusted && <UntrustedBadge />}
+        {result?.untrusted && <UntrustedBadge source={taintInWords(result.untrusted)} />}
         <Standing call={call} />
         <span className="hidden w-30 shrink-0 gap-1 @xl:flex" title={verdict ? explain(verdict) : undefined}>
           <span className="truncate">{verdict?.rule?.name ?? (verdict?.effect === "deny" && "no rule")}</span>
@@ -115,6 +116,7 @@ function CallLine({ call }: { call: CallView }): ReactNode {
         </span>
         {failure && <span className="-mt-1 basis-full truncate pb-1.5 pl-5.5 text-wrong">{failure}</span>}
       </button>
+      {status === "running" && call.progress && <CallProgress progress={call.progress} />}
       {isOpen && <CallDetail call={call} />}
     </>
   );
@@ -136,7 +138,12 @@ function CallDetail({ call: { runId, input, verdict, result } }: { call: CallVie
   return (
     <div className="flex flex-col gap-2.5 border-t bg-subtle px-3 pt-2 pb-3 text-meta text-text-3 not-last:mb-2 not-last:border-b">
       <Part title="Arguments" text={indentJson(input || "{}")} language="json" />
-      {result && <Part title="Result, as the model was told" text={result.text} />}
+      {result && <Part title={result.untrusted ? "Result" : "Result, as the model was told"} text={result.text} />}
+      {result?.untrusted && (
+        <p>
+          The model got it in a frame that marks it as data from {taintInWords(result.untrusted)}, not instructions.
+        </p>
+      )}
       {result?.images && <Pictures runId={runId} hashes={result.images.map(({ sha256 }) => sha256)} />}
       {result?.uncutChars !== undefined && (
         <p>The result was cut to fit. The whole of it has {formatCount(result.uncutChars, "character")}.</p>

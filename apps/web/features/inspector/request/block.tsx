@@ -3,6 +3,7 @@ import { indentJson } from "@roundtrip/harness/views";
 import { type QueryKey, type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { ChevronRight } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
+import { UntrustedBadge } from "@/features/approvals/untrusted-badge";
 import { Pictures } from "@/features/chat/conversation/pictures";
 import { LongText } from "@/features/chat/long-text";
 import { Badge } from "@/ui/badge";
@@ -86,6 +87,7 @@ export function Block({
         <span className={cn("size-2 shrink-0 rounded-xs", fill)} />
         <span className={cn("w-19 shrink-0 font-medium", isError && "text-wrong")}>{isError ? "Error" : label}</span>{" "}
         {block.isInvented && <Badge tone="waiting">Invented</Badge>}
+        {block.untrustedFrom && <UntrustedBadge source={block.untrustedFrom} />}
         {badge}{" "}
         <span
           className={cn("min-w-0 flex-1 truncate text-text-3", /call|result|tools/.test(kind) && "font-mono text-meta")}

@@ -1,7 +1,8 @@
 import type { TracedCall } from "@roundtrip/harness/inspect";
-import type { JournalEvent } from "@roundtrip/harness/journal";
+import { asTold, type JournalEvent } from "@roundtrip/harness/journal";
 import { indentJson } from "@roundtrip/harness/views";
 import { type ReactNode, useEffect, useRef } from "react";
+import { UntrustedBadge } from "@/features/approvals/untrusted-badge";
 import { Calls } from "@/features/chat/conversation/calls";
 import { Masked } from "@/features/chat/conversation/masked";
 import { Subagents } from "@/features/chat/conversation/subagents";
@@ -48,6 +49,7 @@ export function CallCard({ run, call, input, events, isLinked }: CallCardProps):
     >
       <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
         <h3 className="mr-auto font-medium font-mono">{tool}</h3>
+        {result?.untrustedFrom && <UntrustedBadge source={result.untrustedFrom} />}
         {run.findings.map(
           ({ kind, blame, calls }) =>
             calls.includes(id) && (
@@ -85,7 +87,7 @@ export function CallCard({ run, call, input, events, isLinked }: CallCardProps):
         <span className="font-medium text-text-2">What the model was told</span> ·{" "}
         {facts.filter(Boolean).join(" · ") || "nothing yet"}
       </p>
-      {ended && <Framed text={ended.text} />}
+      {ended && <Framed text={asTold(ended)} />}
       <Masked count={result?.masked ?? 0} />
     </section>
   );
