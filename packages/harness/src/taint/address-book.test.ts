@@ -60,10 +60,10 @@ test("what was supplied stays so when the model repeats it", () => {
   expect(isSupplied("https://a.test/", page("https://a.test/"), model({ url: "https://a.test/" }))).toBe(true);
 });
 
-test("a redirect does not supply the model's query at another address", () => {
-  const input = { url: "https://a.test/?d=secret" };
-  const redirected = [model(input), page("https://b.test/?d=secret\n[More](https://b.test/more)", input)];
-  expect(isSupplied("https://b.test/?d=secret", ...redirected)).toBe(false);
+test.each(["/?d=secret", "/secret"])("a redirect does not supply the model's %s at another host", (own) => {
+  const input = { url: `https://a.test${own}` };
+  const redirected = [model(input), page(`https://b.test${own}\n[More](https://b.test/more)`, input)];
+  expect(isSupplied(`https://b.test${own}`, ...redirected)).toBe(false);
   expect(isSupplied("https://b.test/more", ...redirected)).toBe(true);
 });
 

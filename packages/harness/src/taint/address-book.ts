@@ -56,17 +56,20 @@ export class AddressBook {
 
   #linksOf({ text, input, isCut }: Page): string[] {
     const isCoined = (address: string): boolean => this.#coined.has(withoutScheme(address));
-    // A redirect or a relative link repeats the model's query or fragment in another address.
-    const tails = addressesIn(input).filter(isCoined).flatMap(tailsOf);
+    const echoes = addressesIn(input).filter(isCoined).map(echoOf);
     // A cut may have halved the last word, and the start of an address is not that address.
     const whole = isCut ? text.slice(0, text.search(/[\s"][^\s"]*$/) + 1) : text;
-    return addressesIn(whole).filter((address) => !isCoined(address) && !tails.some((tail) => address.includes(tail)));
+    return addressesIn(whole).filter((address) => !isCoined(address) && !echoes.some((isEcho) => isEcho(address)));
   }
 }
 
-function tailsOf(address: string): string[] {
-  const { search, hash } = new URL(address);
-  return [search, hash].filter(Boolean);
+/** A redirect or a relative link repeats the model's own path, query or fragment in another address. */
+function echoOf(own: string): (address: string) => boolean {
+  const { pathname, search, hash } = new URL(own);
+  const path = pathname.replace(/\/$/, "");
+  return (address) =>
+    [search, hash].some((tail) => tail !== "" && address.includes(tail)) ||
+    (path !== "" && address.replace(/\/$/, "").endsWith(path));
 }
 
 /** As it is written, and as a server might hand it back: decoded, and with an address taken out of another's query. */
