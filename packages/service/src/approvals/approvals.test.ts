@@ -1,5 +1,6 @@
 import { calls, replies, says } from "@roundtrip/testkit";
 import { expect, test } from "vitest";
+import { removeActionGuard } from "../rules/fixture";
 import { settleCall, stopRun } from "../runs/operations";
 import { openShop, refund } from "./fixture";
 import { listApprovals } from "./operations";
@@ -117,6 +118,7 @@ test("a run that fails while it waits leaves no approval open", async () => {
 
 test("an action that got no answer makes its tool ask, until it is settled, once", async () => {
   const world = await shopWorld("allow");
+  await removeActionGuard(world.service);
   world.shop.script("drop");
   world.mock.script(replies([refund({ order: "A" }, "lost")]), calls("shop__refund", { order: "A" }), says("Left it."));
   const runId = await world.send("Go");

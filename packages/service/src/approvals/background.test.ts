@@ -2,6 +2,7 @@ import { harnessLimits } from "@roundtrip/harness";
 import { call, calls, replies, says, text } from "@roundtrip/testkit";
 import { expect, test } from "vitest";
 import { limits } from "../limits";
+import { removeActionGuard } from "../rules/fixture";
 import { getApproval, getApprovalBackground } from "./detail";
 import { largeRefunds, openShop, refund } from "./fixture";
 import { idsOf } from "./ids";
@@ -124,6 +125,7 @@ test("a long run is shown by its message and its latest steps, each cut to a lim
 
 test("a second refund of one order stands out, whoever made the first", async () => {
   const world = await openShop(largeRefunds);
+  await removeActionGuard(world.service);
   const colleague = await world.newcomer("colleague");
   const earlier = [
     refund({ order: "a(1", amount: 50, reason: "A private remark" }),

@@ -1,5 +1,6 @@
 import { replies, says } from "@roundtrip/testkit";
 import { expect, test } from "vitest";
+import { removeActionGuard } from "../rules/fixture";
 import { getApproval } from "./detail";
 import { largeRefunds, openShop, refund } from "./fixture";
 import { listRemembered, revokeRemembered } from "./remembered";
@@ -11,6 +12,7 @@ const statusOf = async (world, runId) => (await world.service.db.run.findUnique(
 
 async function remembering(answer) {
   const world = await openShop(rule());
+  await removeActionGuard(world.service);
   const { runId, approvals } = await world.park([refund({ order: "A" })]);
   await world.decide(approvals[0], answer, world.finance);
   await world.settled(runId);

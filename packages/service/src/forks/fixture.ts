@@ -1,5 +1,6 @@
 import { calls, says, startMockConnector } from "@roundtrip/testkit";
 import { onTestFinished } from "vitest";
+import { removeActionGuard } from "../rules/fixture";
 import { openWorld, type World } from "../runs/fixture";
 
 export interface ShopWorld extends World {
@@ -15,6 +16,7 @@ export const refund = calls("shop__refund", { id: "7" });
 /** A world whose agent has a shop that everyone may use, and subagents. */
 export async function openShopWorld(agent = ""): Promise<ShopWorld> {
   const world = await openWorld();
+  await removeActionGuard(world.service);
   const shop = await startMockConnector();
   onTestFinished(() => shop.close());
   shop.respond(({ method, url }) => {

@@ -1,6 +1,8 @@
 import type { Facts } from "@roundtrip/harness";
+import { configure } from "../config/transaction";
 import type { Service } from "../platform/service";
 import { type Installed, installed } from "../setup/fixture";
+import { deleteRule } from "./store";
 
 const refund = {
   type: "object",
@@ -46,6 +48,11 @@ export async function openTeam(rules: object[] = []): Promise<Installed> {
   };
   await team.apply(JSON.stringify(config));
   return team;
+}
+
+/** For tests of other reasons to ask, which would pass with any ask once their thread is tainted. */
+export async function removeActionGuard(service: Service): Promise<void> {
+  await configure(service, (tx) => deleteRule(tx, "system", "starter-untrusted-actions"));
 }
 
 /** Records calls of one run as the gate would have, all judged at the same moment. */

@@ -103,6 +103,7 @@ test("the grid shows groups or people, and says what a cell leaves out", async (
     "sam@example.com": {
       usual: { effect: "deny", rule: "not-sam", approvers: [] },
       exceptions: [],
+      guards: [],
       narrower: [],
       isRemembered: false,
     },

@@ -97,15 +97,17 @@ test("a tried call says which rules match, and who would approve", async () => {
       { name: "abroad", match: "assumed" },
       { name: "large", match: "met" },
       { name: "refunds", match: "met" },
+      { name: "starter-untrusted-actions", match: "unmet" },
       { name: "tainted", match: "unmet" },
     ],
     approvals: [{ people: ["sam@example.com"] }, { people: ["fin@example.com"] }],
   });
   const small = { amount: 5, customer: { country: "DE" } };
   expect(await trial(small, { untrusted: true })).toMatchObject({
-    verdict: { effect: "allow" },
+    verdict: { effect: "ask", rule: { name: "starter-untrusted-actions" } },
     leftOut: [{ name: "tainted", effect: "deny", agents: ["support"] }],
   });
+  expect((await trial(small)).verdict.effect).toBe("allow");
   expect((await trial(small, { agent: "writer" })).leftOut).toEqual([]);
   expect((await trial(small, { untrusted: true, agent: "support" })).verdict.rule.name).toBe("tainted");
   expect(await trial({ amount: "5" })).toMatchObject({ verdict: null, problem: expect.stringContaining("amount") });

@@ -59,17 +59,18 @@ test("an applied admin completes set-up, and an applied member can still become 
   expect(await signIn(service, "a@example.com", password)).toMatchObject({ role: "admin", groups: ["support"] });
 });
 
-test("installs that race seed one demo agent and rules that allow the file tools and the shell", async () => {
+test("installs that race seed one demo agent and rules that allow the file tools, the shell and the web", async () => {
   const service = await emptyService();
   await Promise.all(Array.from({ length: 10 }, () => install(service)));
 
   expect(await service.db.agentVersion.findMany()).toMatchObject([{ definition: { model: "demo/demo-script" } }]);
   const rules = await rulesFor(service.db, { email: "a@example.com", groups: [] });
-  for (const tool of [...selectToolNames(["files"]), "shell"]) {
+  for (const tool of [...selectToolNames(["files"]), "shell", "web_fetch", "web_search"]) {
     const files = fileKindsOf(tool)?.map((kind) => ({ kind, path: "a.txt" }));
     expect(judge(rules, { tool, input: {}, files }).effect).toBe("allow");
   }
-  expect(judge(rules, { tool: "web_fetch", input: {} }).effect).toBe("deny");
+  for (const untrusted of [undefined, true])
+    expect(judge(rules, { tool: "shop.refund", input: {}, outside: true, untrusted }).effect).toBe("deny");
 });
 
 test("a restart brings back neither a removed demo nor a changed starter rule", async () => {
