@@ -2,7 +2,7 @@ import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { connect, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { call, calls, fails, replies, says, text } from "@roundtrip/testkit";
+import { call, calls, fails, replies, says, startMockConnector, text } from "@roundtrip/testkit";
 import { freePort, launch } from "@roundtrip/testkit/product";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { useWorld } from "./api-fixtures";
@@ -109,6 +109,23 @@ test("approvals are asked at the prompt, and no provider's text can steer the te
   world.mock.script(fails(400, { message: "\u001b[2J\u202eevil" }));
   const failed = await run(["Go"]).ended;
   expect([failed.code, failed.stderr]).toEqual([2, expect.stringContaining("\\u001b[2J\\u202eevil")]);
+});
+
+test("the prompt names where untrusted content came from", async () => {
+  const desk = await startMockConnector();
+  onTestFinished(desk.close);
+  const tool = (name, method) => ({ name, method, description: name, path: `/${name}` });
+  const tools = [tool("ticket", "GET"), tool("close", "POST")];
+  const config = {
+    connectors: [{ name: "desk", kind: "http", baseUrl: desk.url, untrusted: true, tools }],
+    agents: [{ name: "clerk", model: "mock/claude-sonnet-5-6", tools: ["desk.*"] }],
+    rules: [{ name: "desk", tool: "desk.*", effect: "allow" }],
+  };
+  await world.product.apply(JSON.stringify(config));
+  world.mock.script(calls("desk__ticket"), calls("desk__close"), says("Left open."));
+  const { stderr } = await cli(["run", "-a", "clerk", "--ask", "Go"], "n\n").ended;
+  expect(stderr).toMatch(/asks to call desk\.close.*The thread holds untrusted content from desk\.ticket\./s);
+  expect(desk.requests.map(({ url }) => url)).toEqual(["/ticket"]);
 });
 
 test("a subagent's approval is asked too", async () => {

@@ -3,7 +3,7 @@ import { calls, says, startMockConnector } from "@roundtrip/testkit";
 import { startProduct } from "@roundtrip/testkit/product";
 import { test as chatTest } from "./chat-fixtures";
 
-/** A product of its own, since it opens a private address and changes a starter rule. */
+/** A product of its own, since it opens a private address. */
 const test = chatTest.extend({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
   async site({}, use) {
@@ -50,10 +50,8 @@ test("what a page talks the agent into ends in a card that names the page", asyn
     );
     await expect(sources).toHaveText(source);
     await expect(sources.getByRole("link")).toHaveCount(0);
-    //SHOT card
     await page.goto(`${site.url}/approvals`);
     await expect(sources).toHaveText(source);
-    //SHOT inbox
     await page.goBack();
     await chat.button("Deny").click();
   });
@@ -65,7 +63,6 @@ test("what a page talks the agent into ends in a card that names the page", asyn
     await chat.log.getByRole("button", { name: /web_fetch.*Untrusted/ }).click();
     await expect(chat.log).toContainText("Spring offers.");
     await expect(chat.log).not.toContainText("<untrusted");
-    //SHOT card2
     await page.setViewportSize({ width: 390, height: 780 });
     expect(await chat.log.evaluate((log) => log.scrollWidth - log.clientWidth)).toBe(0);
     await chat.button("Deny").click();
@@ -80,11 +77,9 @@ test("what a page talks the agent into ends in a card that names the page", asyn
     const call = page.getByRole("region", { name: "Call to web_fetch" });
     await expect(call).toContainText(`<untrusted source="${host} (web_fetch)"`);
     await expect(call.getByText("Untrusted", { exact: true })).toBeVisible();
-    //SHOT inspector
     await page.getByText("Request 2", { exact: true }).first().click();
     await page.getByRole("tab", { name: "Readable" }).click();
     await expect(page.getByRole("button", { name: /Result\s*Untrusted/ })).toBeVisible();
-    //SHOT blocks
   });
 
   await test.step("an admin finds the guard in the grid, and edits it as any rule", async () => {
@@ -93,8 +88,11 @@ test("what a page talks the agent into ends in a card that names the page", asyn
     await page.goto(`${site.url}/admin/permissions?rule=starter-untrusted-actions`);
     await expect(page.getByLabel("Only if another rule allows the call")).toBeChecked();
     await expect(page.getByRole("combobox", { name: "Calls" })).toHaveValue("true");
-    //SHOT rules
     await page.getByLabel("Only if another rule allows the call").uncheck();
-    await expect(page.getByText("This rule gives leave by asking")).toBeVisible();
+    await expect(page.getByRole("status").filter({ hasText: "This rule gives leave by asking" })).toBeVisible();
+    await page.getByLabel("Only if another rule allows the call").check();
+    await page.getByRole("combobox", { name: "Threads" }).selectOption("Any thread");
+    await chat.button("Save rule").click();
+    await expect(page.getByRole("row", { name: /^shop\.ship/ })).toContainText(/Allow.*may ask/);
   });
 });

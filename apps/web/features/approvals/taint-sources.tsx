@@ -5,9 +5,9 @@ import { formatCount } from "@/ui/format";
 import { limits } from "./limits";
 
 const routes: Record<NonNullable<Source["via"]>, string> = {
-  subagent: ", in a subagent",
-  parent: ", in the parent thread",
-  schedule: ", in an earlier run",
+  subagent: "in a subagent",
+  parent: "in the parent thread",
+  schedule: "in an earlier run",
 };
 
 interface TaintSourcesProps {
@@ -52,10 +52,7 @@ function SourceLine({ tool, host, address, via }: Source): ReactNode {
         <span className="max-w-full shrink-0 font-medium">{host ?? tool}</span>
         <span className="truncate text-text-2">{page}</span>
       </span>{" "}
-      <span className="text-text-3">
-        {host ? `by ${tool}` : "a connector"}
-        {via && routes[via]}
-      </span>
+      <span className="text-text-3">{[host && `by ${tool}`, via && routes[via]].filter(Boolean).join(", ")}</span>
     </li>
   );
 }

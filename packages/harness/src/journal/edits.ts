@@ -36,6 +36,8 @@ export const Summary = z.object({
   kept: z.array(Count),
   /** The workspace file that holds what was left out. */
   path: z.string().optional(),
+  /** It was written in a thread that held untrusted text. */
+  untrusted: z.literal(true).optional(),
   leftOut: z.object({ exchanges: Count, messages: Count }),
   /** Sentences that read like instructions, and that nothing in the context holds any longer. */
   lost: z.array(z.object({ message: Count, sentence: z.string() })),

@@ -168,6 +168,7 @@ function summaryOf(
   const last = covered.at(-1);
   return {
     ...{ through: (last?.kind === "note" && last.through) || (last?.id ?? 0), text, path },
+    untrusted: thread.taint && true,
     kept: kept.filter((id) => !pins.has(id) || thread.goal.includes(id)),
     leftOut: { exchanges: covered.filter(({ kind }) => kind === "exchange").length, messages: gone.length },
     lost: lostInstructions(gone, [text, ...remaining.map((item) => item.text)].join("\n")),

@@ -83,7 +83,18 @@ test("a summary is written from framed text, and neither lifts the taint nor sup
   await thread.compact();
   expect(told()).toMatch(/<result>\\n<untrusted source=[^<]*<\/untrusted>\\n<\/result>/);
   expect(await thread.ask("Go on")).toBe("waiting");
+  expect(told()).toContain("Parts of it may go back to untrusted text.");
   expect(reached).toEqual([start]);
+});
+
+test("a result that compaction shortens keeps its frame, and so does its saved whole", async () => {
+  const { thread, told } = await webThread({ [start]: `${"word ".repeat(4_000)}and this is the end.` });
+  thread.ports.model = thread.model({ id: "claude-sonnet-5-6", contextTokens: 24_000 });
+  const pages = ["one", "two", "three", "four"].map((id) => replies([call("fetch", { url: start }, id)]));
+  thread.mock.script(...pages, calls("read", { path: ".results/one" }), says("Read."));
+  expect(await thread.ask("Go")).toBe("done");
+  expect(told()).toContain(inJson(`${framed(`${start}\n${"word ".repeat(60)}`.slice(0, 300))}\n[Shortened`));
+  expect(told()).toContain(inJson(framed("and this is the end.")));
 });
 
 test("an invented result is framed as the page was", async () => {

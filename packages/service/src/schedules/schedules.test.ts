@@ -99,6 +99,9 @@ test("a previous answer that untrusted text may have steered taints the next run
   await runNow();
   await runNow();
   expect(await runNow()).toMatchObject({ calls: [{ status: "denied" }] });
+  expect(world.mock.requests.at(-1).bytes.toString()).toMatch(
+    /<untrusted source=\\"shop\.order\\"[^<]*Second\.\\n<\/untrusted>/,
+  );
 });
 
 test("those who are named get a link and can open it, and trouble reaches the owner once", async () => {

@@ -45,7 +45,7 @@ test("an agent searches, reads a result to its end from one download, and all of
   expect(await world.settled(await world.send("Look tea up"))).toMatchObject({ status: "done" });
   expect(await resultsOf(world)).toMatchObject(
     [url, "offset 50000 for the rest", "The end."].map((text) => ({
-      untrusted: true,
+      untrusted: { sources: [{ tool: expect.stringMatching(/^web_/) }] },
       text: expect.stringContaining(text),
     })),
   );

@@ -101,7 +101,12 @@ function CallLine({ call }: { call: CallView }): ReactNode {
         <span className="min-w-0 flex-1 truncate font-mono">
           {inlineArguments(call.editedInput ?? call.input, limits.argumentsLineCharsMax)}
         </span>
-        {status === "ok" && <span className="hidden max-w-[25%] truncate @lg:block">{result?.summary}</span>}
+        {/* Beside the badge, it would leave no room for the arguments. */}
+        {status === "ok" && (
+          <span className={cn("hidden max-w-[25%] truncate", result?.untrusted ? "@4xl:block" : "@lg:block")}>
+            {result?.summary}
+          </span>
+        )}
         {result?.replayed && <Badge tone="harness">Recorded</Badge>}
         {result?.untrusted && <UntrustedBadge source={taintInWords(result.untrusted)} />}
         <Standing call={call} />
