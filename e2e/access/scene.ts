@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { calls, fails, says, startMockAnthropic, startMockConnector } from "@roundtrip/testkit";
 import { pngOf, zipOf } from "@roundtrip/testkit/documents";
+import { followAuthorization, startMockIssuer, startMockMcp } from "@roundtrip/testkit/mcp";
 import { startIdentityProvider } from "@roundtrip/testkit/oidc";
 import { startProduct } from "@roundtrip/testkit/product";
 import { expect } from "vitest";
@@ -41,12 +42,14 @@ export async function openScene() {
   const [product, mock, shop] = await Promise.all([startProduct(), startMockAnthropic(), startMockConnector()]);
   const provider = await startIdentityProvider({ redirectUri: `${product.url}/api/auth/callback/oidc` });
   const oidc = { issuer: provider.issuer, clientId: provider.clientId, clientSecret: provider.clientSecret };
+  const issuer = await startMockIssuer();
+  const wiki = await startMockMcp({ tools: [{ name: "find" }], issuer });
   shop.respond(({ url }) => (url === "/ship" ? "drop" : { status: url === "/hook" ? 410 : 200 }));
   mock.respond(({ body }) => {
     const message = JSON.stringify(body?.messages.at(-1));
     return Object.entries(steps).find(([words]) => message.includes(words))?.[1] ?? says("Done.");
   });
-  await product.apply(JSON.stringify({ ...configOf(mock, shop.url), signIn: { oidc } }));
+  await product.apply(JSON.stringify({ ...configOf(mock, shop.url, wiki.url), signIn: { oidc } }));
 
   const byCookie = {} as Record<Someone, Client>;
   const byToken = {} as Record<Someone, Client>;
@@ -85,7 +88,7 @@ export async function openScene() {
   const newName = (): string => `thing-${++count}`;
 
   return {
-    ...{ product, mock, shop, oidc, byCookie, byToken, act, run, newName },
+    ...{ product, mock, shop, issuer, wiki, oidc, byCookie, byToken, act, run, newName },
     look: async (path: string, input?: object) => dataOf(await byCookie.admin.query(path, input)),
     thread: async () => share(await owner.newThread()),
 
@@ -146,9 +149,14 @@ export async function openScene() {
       return { email };
     },
 
+    async issuersAnswer() {
+      const { url } = await act("owner", "credentials.begin", { connector: "drive" });
+      return followAuthorization(url);
+    },
+
     async close() {
       await product.stop();
-      await Promise.all([mock.close(), shop.close(), provider.close()]);
+      await Promise.all([mock.close(), shop.close(), provider.close(), wiki.close(), issuer.close()]);
     },
   };
 }
@@ -159,16 +167,21 @@ async function dataOf(response: Response) {
   return reply.result.data;
 }
 
-function configOf(mock: { url: string; apiKey: string }, shopUrl: string): object {
+function configOf(mock: { url: string; apiKey: string }, shopUrl: string, wikiUrl: string): object {
   const roles = { admin: "admin", reviewer: "reviewer" };
   const groups = { joiner: ["team"], approver: ["finance", "demo-finance"] };
   return {
     providers: [{ name: "mock", baseUrl: mock.url, apiKey: mock.apiKey, models: [{ id: "claude-sonnet-5-6" }] }],
     users: people.map((who) => ({ email: emailOf(who), role: roles[who], groups: groups[who], password })),
-    connectors: [{ name: "shop", kind: "http", baseUrl: shopUrl, tools: ["refund", "hold", "ship"].map(toolNamed) }],
+    connectors: [
+      { name: "shop", kind: "http", baseUrl: shopUrl, tools: ["refund", "hold", "ship"].map(toolNamed) },
+      { name: "wiki", url: wikiUrl, credentials: "token" },
+      { name: "drive", url: wikiUrl, credentials: "oauth" },
+    ],
     agents: [
       { name: "helper", model, tools: ["files", "shop.*"] },
       { name: "brief", model, tools: ["files"], limits: { requests: 1 } },
+      { name: "librarian", model, tools: ["wiki.*", "drive.*"] },
       { name: "team-only", model, groups: ["team"] },
     ],
     budgets: [{ name: "roomy", window: "month", tokens: 1e12 }],

@@ -13,6 +13,22 @@ export { listBudgetPeople, listBudgets } from "./budgets/list";
 export { myBudgets } from "./budgets/mine";
 export { listCheaperModels, removeBudget, saveBudget, startBudgets } from "./budgets/operations";
 export { applyConfig } from "./config/apply";
+export {
+  acceptMcpTools,
+  addMcpRules,
+  checkMcpConnector,
+  getMcpConnector,
+  saveMcpConnector,
+  switchMcpTools,
+} from "./connectors/mcp/operations";
+export {
+  beginCredential,
+  finishCredential,
+  getOAuthClient,
+  listCredentials,
+  removeCredential,
+  saveCredential,
+} from "./connectors/mcp/personal";
 export { readOpenApi } from "./connectors/openapi";
 export {
   addConnectorToAgent,
@@ -131,8 +147,8 @@ export { grantTopUp, listTopUps, revokeTopUp } from "./top-ups/operations";
 export { exportCharges, exportUsageTable } from "./usage/exports";
 export { getUsage } from "./usage/report";
 export { listCostliestRuns } from "./usage/runs";
+export { getWebAccess, saveWebAccess, tryWebFetch, tryWebSearch } from "./web/operations";
 export { downloadFiles, unpackFile } from "./workspace/archives";
 export { deleteFile, getFile, listFiles, putFile } from "./workspace/operations";
 export { getPicture, previewFile } from "./workspace/preview";
 export { getRunChanges, listChanges, undoRun } from "./workspace/run-changes";
-export { getWebAccess, saveWebAccess, tryWebFetch, tryWebSearch } from "./web/operations";

@@ -151,7 +151,7 @@ export const limits = {
   modelIdCharsMax: 200,
   modelTokensMax: 100_000_000,
   usdPerMillionTokensMax: 1_000_000,
-  toolPatternCharsMax: 200,
+  toolPatternCharsMax: 256,
   descriptionCharsMax: 1_000,
   instructionsCharsMax: 200_000,
   /** The organisation's, a person's, and each file's. */
@@ -284,6 +284,17 @@ export const limits = {
   connectorTimeoutSecondsDefault: 30,
   connectorTimeoutSecondsMax: 600,
   trialCharsMax: 50_000,
+  mcpTimeoutSecondsDefault: 60,
+  /** How long a run waits for the tools of a server that has never been listed, and how soon another tries again. */
+  firstListingWaitMs: 10_000,
+  firstListingRetryMs: 30_000,
+  personalTokenCharsMax: 8_192,
+  connectorSignInMs: 900_000,
+  /** Longer than a request to the issuer may take. */
+  refreshLockSeconds: 30,
+  refreshPollMs: 50,
+  /** A token is refreshed this long before it expires, or halfway through a shorter life. */
+  refreshAheadMs: 30_000,
 
   // The config file
   configBytesMax: 2 * 1024 * 1024,

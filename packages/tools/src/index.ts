@@ -6,6 +6,7 @@ export { bodyFormatOf } from "./connectors/http/request-body";
 export { httpTool } from "./connectors/http/tools";
 export { schemaProblems, schemaWarnings } from "./connectors/input-schema";
 export { isMap, type JsonSchema, parametersOf, schemaMaps } from "./connectors/json-schema";
+export * from "./connectors/mcp";
 export { providerNameOf, ruleNameOf } from "./connectors/names";
 export * from "./connectors/openapi";
 export { credentialsIn, secretsOf } from "./connectors/secrets";

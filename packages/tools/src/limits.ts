@@ -130,6 +130,10 @@ export const limits = {
   /** After a start that failed, calls fail at once for this long, so that a hundred runs do not each start it. */
   mcpRetryAfterMs: 2_000,
   mcpIdleMs: 600_000,
+  /** How long a listing is relied on, for a server that does not announce its changes. */
+  mcpListingMs: 60_000,
+  mcpGoodbyeMs: 1_000,
+  mcpSignInRequestMs: 15_000,
   /** Of one message from a server, pictures included. */
   mcpMessageBytesMax: 20 * 1024 * 1024,
   /** However often it reports progress. */
@@ -140,12 +144,38 @@ export const limits = {
   mcpDescriptionCharsMax: 20_000,
   mcpSchemaCharsMax: 100_000,
   mcpSchemaLevelsMax: 40,
+  /** How many of a schema's references are written out for the model. */
+  mcpSchemaReferencesMax: 200,
   /** Of a program's last words on standard error, and of a server's error message. */
   mcpErrorCharsMax: 1_000,
 
-  openApiBytesMax: 20 * 1024 * 1024,
-  openApiOperationsMax: 5_000,
-  /** How deep an operation's schemas are followed, and how large they may get, before the rest is left open. */
-  openApiSchemaLevelsMax: 8,
-  openApiSchemaCharsMax: 16_000,
+  openApi: {
+    bytesMax: 20 * 1024 * 1024,
+    operationsMax: 5_000,
+    /** How deep an operation's schemas are followed, and how large they may get, before the rest is left open. */
+    schemaLevelsMax: 8,
+    schemaCharsMax: 16_000,
+    /** YAML takes far more time and memory to parse than JSON. */
+    yamlCharsMax: 10 * 1024 * 1024,
+    yamlSliceChars: 32 * 1024,
+    /** With every alias written out. */
+    yamlValuesMax: 5_000_000,
+    /** Of references that lead to references, and of `allOf` within `allOf`. */
+    referenceHopsMax: 32,
+    pathCharsMax: 2_000,
+    parametersMax: 200,
+    serversMax: 20,
+    notesMax: 8,
+
+    /** Leaves room for the connector's name in the 64 characters that providers take. */
+    nameCharsMax: 48,
+    nameHashChars: 6,
+    /** Leaves room for a prefix and a number. */
+    parameterNameCharsMax: 52,
+    labelCharsMax: 120,
+    descriptionCharsMax: 1_000,
+    parameterDescriptionCharsMax: 300,
+    /** A longer list of allowed values is left to the API to check. */
+    enumCharsMax: 2_000,
+  },
 } as const;

@@ -3,6 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { InstructionsForm } from "@/features/instructions/instructions-form";
+import { CredentialList } from "@/features/mcp/credential-list";
 import { Part } from "@/features/people/parts";
 import { roles } from "@/features/people/roles";
 import { Badge } from "@/ui/badge";
@@ -45,6 +46,7 @@ function Parts({ account }: { account: Outputs["account"]["get"] }): ReactNode {
           {groups.length > 0 ? groups.map((group) => <Badge key={group}>{group}</Badge>) : "None"}
         </dd>
       </dl>
+      <Connectors />
       <Part
         title="Instructions"
         hint="Every agent gets them when it works for you. Whoever can read a thread sees them in its requests."
@@ -77,5 +79,16 @@ function Parts({ account }: { account: Outputs["account"]["get"] }): ReactNode {
         <TokenList email={email} />
       </Part>
     </>
+  );
+}
+
+function Connectors(): ReactNode {
+  const { data, error, refetch } = useQuery(useTRPC().credentials.list.queryOptions());
+  if (!data?.length)
+    return error && <ErrorState title="Your connectors did not load" error={error} onRetry={refetch} />;
+  return (
+    <Part title="Connectors" hint="Agents reach these as you. Whoever can read a thread sees what they returned.">
+      <CredentialList credentials={data} />
+    </Part>
   );
 }

@@ -14,7 +14,9 @@ import { agentPath } from "@/ui/paths";
 import { useTRPC } from "@/ui/trpc";
 import type { Connector } from "./connector-values";
 
-export function ConnectorAgents({ connector }: { connector: Connector }): ReactNode {
+type Usable = Pick<Connector, "name" | "agents"> & { tools: unknown[] };
+
+export function ConnectorAgents({ connector }: { connector: Usable }): ReactNode {
   const total = connector.tools.length;
   if (total === 0) return null;
   const users = connector.agents.filter(({ toolCount }) => toolCount > 0);
@@ -56,6 +58,7 @@ function AddToAgent({ name, agents }: { name: string; agents: string[] }): React
       onSettled: () =>
         Promise.all([
           queryClient.invalidateQueries(trpc.connectors.get.queryFilter({ name })),
+          queryClient.invalidateQueries(trpc.mcp.get.queryFilter({ name })),
           queryClient.invalidateQueries(trpc.agents.pathFilter()),
         ]),
     }),

@@ -5,6 +5,7 @@ import { Cable } from "lucide-react";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { toast } from "sonner";
+import { McpPane } from "@/features/mcp/mcp-pane";
 import { Badge } from "@/ui/badge";
 import { statusOf } from "@/ui/errors";
 import { formatCount } from "@/ui/format";
@@ -17,16 +18,25 @@ import type { Connector } from "./connector-values";
 import { drafts } from "./use-connector-form";
 
 export function ConnectorDetail({ name }: { name: string }): ReactNode {
-  const query = useQuery(useTRPC().connectors.get.queryOptions({ name }));
+  const trpc = useTRPC();
+  const list = useQuery(trpc.connectors.list.queryOptions());
+  const kind = list.data?.find((connector) => connector.name === name)?.kind;
+  // One that has just been made is not in the list yet.
+  const http = useQuery(
+    trpc.connectors.get.queryOptions({ name }, { enabled: kind ? kind === "http" : !list.isFetching }),
+  );
+  const mcp = useQuery(trpc.mcp.get.queryOptions({ name }, { enabled: kind === "mcp" }));
+  const isMcp = kind ? kind === "mcp" : list.isFetching && mcp.data !== undefined;
+  const query = isMcp ? mcp : http;
   const absent = statusOf(query.error) === 404;
   if (query.data && !absent) {
     return (
       <>
         <PaneHeader list="connectors" title={name}>
-          <Badge>HTTP</Badge>
+          <Badge>{isMcp ? "MCP" : "HTTP"}</Badge>
           <RemoveConnector connector={query.data} />
         </PaneHeader>
-        <ConnectorEditor connector={query.data} />
+        {isMcp ? mcp.data && <McpPane connector={mcp.data} /> : <ConnectorEditor connector={http.data} />}
       </>
     );
   }
@@ -48,7 +58,11 @@ export function ConnectorDetail({ name }: { name: string }): ReactNode {
   );
 }
 
-function RemoveConnector({ connector: { name, agents } }: { connector: Connector }): ReactNode {
+function RemoveConnector({
+  connector: { name, agents },
+}: {
+  connector: Pick<Connector, "name" | "agents">;
+}): ReactNode {
   const trpc = useTRPC();
   const queryClient = useQueryClient();
   const router = useRouter();
@@ -60,6 +74,7 @@ function RemoveConnector({ connector: { name, agents } }: { connector: Connector
     toast.success(`Removed ${name}`);
     await queryClient.invalidateQueries(trpc.connectors.list.queryFilter());
     await queryClient.invalidateQueries({ ...trpc.connectors.get.queryFilter({ name }), refetchType: "none" });
+    await queryClient.invalidateQueries({ ...trpc.mcp.get.queryFilter({ name }), refetchType: "none" });
     await queryClient.invalidateQueries(trpc.agents.options.queryFilter());
     drafts.write(name, undefined);
     router.replace("/admin/connectors");
@@ -69,7 +84,7 @@ function RemoveConnector({ connector: { name, agents } }: { connector: Connector
     <RemoveButton
       label="Remove connector"
       name={name}
-      description={`${loss}Its headers are erased. Rules and agents that name it stay, and would apply to a new connector of this name.`}
+      description={`${loss}Its credentials are erased. Rules and agents that name it stay, and would apply to a new connector of this name.`}
       removal={remove}
       className="ml-auto"
     />

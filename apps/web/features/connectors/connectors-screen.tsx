@@ -3,8 +3,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { Cable, Plus } from "lucide-react";
 import Link from "next/link";
-import { useSearchParams } from "next/navigation";
+import { useRouter, useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
+import { NewMcpConnector } from "@/features/mcp/settings-form";
+import { Badge } from "@/ui/badge";
 import { Button } from "@/ui/button";
 import { cn } from "@/ui/cn";
 import { DraftMark } from "@/ui/form-drafts";
@@ -12,6 +14,7 @@ import { formatCount } from "@/ui/format";
 import { ListLink } from "@/ui/list-link";
 import { PaneHeader } from "@/ui/pane-header";
 import { connectorPath } from "@/ui/paths";
+import { Segmented } from "@/ui/segmented";
 import { EmptyState, ErrorState, ListSkeleton } from "@/ui/states";
 import { useTRPC } from "@/ui/trpc";
 import { useDefaultChoice } from "@/ui/use-default-choice";
@@ -20,7 +23,11 @@ import { ConnectorDetail } from "./connector-detail";
 import { ConnectorEditor } from "./connector-editor";
 import { drafts } from "./use-connector-form";
 
-const newPath = "/admin/connectors?new=1";
+const newPaths = { http: "/admin/connectors?new=1", mcp: "/admin/connectors?new=mcp" };
+const kinds = [
+  { value: "http", label: "HTTP API" },
+  { value: "mcp", label: "MCP server" },
+] as const;
 
 /** The address holds the view: `connector`, or `new`. */
 export function ConnectorsScreen(): ReactNode {
@@ -29,6 +36,8 @@ export function ConnectorsScreen(): ReactNode {
   // The form starts from a draft that only the browser has.
   const isHydrated = useHydrated();
   const creating = params.has("new");
+  const newKind = params.get("new") === "mcp" ? "mcp" : "http";
+  const router = useRouter();
   const chosen = creating || Boolean(params.get("connector"));
   const fallback = useDefaultChoice(connectors.data?.map(({ name }) => name) ?? []);
   const selected = creating ? undefined : params.get("connector") || fallback;
@@ -39,7 +48,7 @@ export function ConnectorsScreen(): ReactNode {
         <header className="flex h-12 shrink-0 items-center justify-between pr-2 pl-4">
           <h1 className="font-semibold">Connectors</h1>
           <Button asChild>
-            <Link href={newPath} aria-label="New connector">
+            <Link href={newPaths.http} aria-label="New connector">
               <Plus />
               New
             </Link>
@@ -51,8 +60,18 @@ export function ConnectorsScreen(): ReactNode {
       </div>
       <div className={cn("flex min-w-0 flex-1 flex-col", !chosen && "max-md:hidden")}>
         {selected && <ConnectorDetail key={selected} name={selected} />}
-        {creating && <PaneHeader list="connectors" title="New connector" />}
-        {creating && isHydrated && <ConnectorEditor />}
+        {creating && (
+          <PaneHeader list="connectors" title="New connector">
+            <Segmented
+              label="Kind of connector"
+              className="ml-auto whitespace-nowrap"
+              value={newKind}
+              options={kinds}
+              onChange={(kind) => router.replace(newPaths[kind])}
+            />
+          </PaneHeader>
+        )}
+        {creating && isHydrated && (newKind === "mcp" ? <NewMcpConnector /> : <ConnectorEditor />)}
         {!chosen && connectors.data?.length === 0 && <Invitation className="flex-1 pb-32" />}
       </div>
     </>
@@ -64,12 +83,17 @@ function Invitation({ className }: { className: string }): ReactNode {
     <EmptyState
       icon={Cable}
       title="Let agents work with your systems"
-      description="A connector turns the endpoints of an HTTP API into tools. Your rules decide who may call each one."
+      description="A connector gives agents the tools of an MCP server, or the endpoints of an HTTP API. Your rules decide who may call each one."
       className={className}
       action={
-        <Button asChild variant="primary">
-          <Link href={newPath}>Connect an API</Link>
-        </Button>
+        <div className="flex flex-wrap justify-center gap-2">
+          <Button asChild variant="primary">
+            <Link href={newPaths.mcp}>Connect an MCP server</Link>
+          </Button>
+          <Button asChild>
+            <Link href={newPaths.http}>Connect an API</Link>
+          </Button>
+        </div>
       }
     />
   );
@@ -95,16 +119,22 @@ function ConnectorList({ selected, chosen }: ConnectorListProps): ReactNode {
   }
   return (
     <nav aria-label="Connectors" className="flex flex-col gap-0.5 px-2 py-1">
-      {data.map(({ name, baseUrl, toolCount }) => (
+      {data.map(({ name, place, toolCount, pendingCount, isFailing }) => (
         <ListLink
           key={name}
           href={connectorPath(name)}
           name={name}
           isCurrent={name === selected}
           isChosen={chosen}
-          mark={<DraftMark drafts={drafts} name={name} />}
+          mark={
+            <>
+              <DraftMark drafts={drafts} name={name} />
+              {isFailing && <Badge tone="wrong">Failing</Badge>}
+              {!isFailing && pendingCount > 0 && <Badge tone="waiting">{pendingCount} to review</Badge>}
+            </>
+          }
           aside={formatCount(toolCount, "tool")}
-          detail={new URL(baseUrl).host}
+          detail={place}
         />
       ))}
     </nav>

@@ -9,43 +9,68 @@ import { type HeaderValues, repeatedHeader, replaceRow } from "./connector-value
 import { newRowId } from "./parameters";
 import type { Review } from "./use-review";
 
+const kinds = {
+  header: {
+    title: "Headers",
+    noun: "Header",
+    example: "X-Api-Key",
+    hint: "Sent with every request. Values are encrypted, masked in answers and never shown again.",
+  },
+  variable: {
+    title: "Variables",
+    noun: "Variable",
+    example: "WIKI_TOKEN",
+    hint: "With PATH, all that the program gets. Values are encrypted and never shown again.",
+  },
+};
+type Kind = keyof typeof kinds;
+
 interface HeaderFieldsProps {
+  kind?: Kind;
+  /** What the first row that is added is called. */
+  firstName?: string;
   headers: HeaderValues[];
   onChange(headers: HeaderValues[]): void;
-  review: Review;
+  review?: Review;
 }
 
-export function HeaderFields({ headers, onChange, review }: HeaderFieldsProps): ReactNode {
+/** Names with secret values: a connector's headers, or a program's variables. */
+export function HeaderFields({
+  kind = "header",
+  firstName = "Authorization",
+  headers,
+  onChange,
+  review,
+}: HeaderFieldsProps): ReactNode {
   const add = (): void =>
-    onChange([...headers, { id: newRowId(), name: headers.length === 0 ? "Authorization" : "", value: "" }]);
+    onChange([...headers, { id: newRowId(), name: headers.length === 0 ? firstName : "", value: "" }]);
   const repeated = repeatedHeader(headers);
   return (
-    <Section
-      title="Headers"
-      hint="Sent with every request. Values are encrypted, masked in answers and never shown again."
-    >
+    <Section title={kinds[kind].title} hint={kinds[kind].hint}>
       {headers.map((header) => (
         <HeaderRow
           key={header.id}
+          kind={kind}
           header={header}
           onChange={(change) => onChange(replaceRow(headers, header.id, change))}
           problem={
             header === repeated
-              ? "This header is listed twice. Keep one."
-              : review.problemAt("headers", header.name.trim())
+              ? `This ${kind} is listed twice. Keep one.`
+              : review?.problemAt("headers", header.name.trim())
           }
-          warning={header.value ? review.warningAt("headers", header.name.trim()) : undefined}
+          warning={header.value ? review?.warningAt("headers", header.name.trim()) : undefined}
         />
       ))}
       <Button className="self-start" onClick={add}>
         <Plus />
-        Add header
+        Add {kind}
       </Button>
     </Section>
   );
 }
 
 interface HeaderRowProps {
+  kind: Kind;
   header: HeaderValues;
   /** Null removes it. */
   onChange(change: Partial<HeaderValues> | null): void;
@@ -53,12 +78,12 @@ interface HeaderRowProps {
   warning: string | undefined;
 }
 
-function HeaderRow({ header: { name, value }, onChange, problem, warning }: HeaderRowProps): ReactNode {
+function HeaderRow({ kind, header: { name, value }, onChange, problem, warning }: HeaderRowProps): ReactNode {
   return (
     <div className="grid grid-cols-[minmax(0,5fr)_minmax(0,6fr)_auto] items-center gap-x-2 gap-y-1.5 sm:grid-cols-[13rem_minmax(0,1fr)_auto]">
       <CodeInput
-        aria-label="Header name"
-        placeholder="X-Api-Key"
+        aria-label={`${kinds[kind].noun} name`}
+        placeholder={kinds[kind].example}
         disabled={value === null}
         value={name}
         onChange={(event) => onChange({ name: event.target.value })}
@@ -73,7 +98,7 @@ function HeaderRow({ header: { name, value }, onChange, problem, warning }: Head
         </div>
       ) : (
         <SecretInput
-          aria-label={`Value of ${name || "the header"}`}
+          aria-label={`Value of ${name || `the ${kind}`}`}
           aria-invalid={problem ? true : undefined}
           // Browsers fill a password field with the sign-in password unless it is called new.
           autoComplete="new-password"
@@ -82,7 +107,7 @@ function HeaderRow({ header: { name, value }, onChange, problem, warning }: Head
           onChange={(event) => onChange({ value: event.target.value })}
         />
       )}
-      <IconButton label={`Remove ${name || "header"}`} onClick={() => onChange(null)}>
+      <IconButton label={`Remove ${name || kind}`} onClick={() => onChange(null)}>
         <X />
       </IconButton>
       <Remark problem={problem} warning={warning} />

@@ -68,6 +68,7 @@ function ToolHeaders({ tool: { headers }, review, onChange }: PlacementProps): R
               <X />
             </IconButton>
             <Remark
+              warning={review.warningAt("headers", name.trim())}
               problem={
                 id === repeated?.id
                   ? "This header is listed twice. Keep one."

@@ -1,13 +1,10 @@
 "use client";
 
-import Link from "next/link";
 import type { ReactNode } from "react";
-import { Badge, type Tone } from "@/ui/badge";
 import { Button } from "@/ui/button";
-import { Select } from "@/ui/field";
-import { Remark, Section } from "@/ui/form-parts";
-import { rulePath } from "@/ui/paths";
-import { type Connector, chosenRule, proposedRule, RuleChoice, replaceRow, type ToolValues } from "./connector-values";
+import { Section } from "@/ui/form-parts";
+import { type Connector, chosenRule, proposedRule, replaceRow, type ToolValues } from "./connector-values";
+import { RuleRow } from "./rule-row";
 import type { ToolRules } from "./use-review";
 
 interface RuleFieldsProps {
@@ -17,18 +14,6 @@ interface RuleFieldsProps {
   rulesOf(tool: ToolValues): ToolRules | undefined;
   onChange(tools: ToolValues[]): void;
 }
-
-const choiceLabels: Record<RuleChoice, string> = {
-  allow: "Allow everyone",
-  ask: "Ask each time",
-  none: "No rule: denied",
-};
-
-const effects: Record<ToolRules["rules"][number]["effect"], { label: string; tone: Tone }> = {
-  allow: { label: "Allow", tone: "neutral" },
-  ask: { label: "Ask", tone: "waiting" },
-  deny: { label: "Deny", tone: "wrong" },
-};
 
 /** The rules that cover each tool, and for a tool that has none, the one that saving will add. */
 export function RuleFields({ connector, tools, storedTools, rulesOf, onChange }: RuleFieldsProps): ReactNode {
@@ -43,36 +28,21 @@ export function RuleFields({ connector, tools, storedTools, rulesOf, onChange }:
       action={named.some(isUnruled) && <Button onClick={accept}>Accept proposals</Button>}
     >
       <ul className="divide-y rounded-md border">
-        {named.map((tool) => {
-          const ruleName = `${connector.trim() || "…"}.${tool.name.trim()}`;
-          const existing = rulesOf(tool);
-          return (
-            <li key={tool.id} className="flex min-h-11 flex-wrap items-center gap-x-3 gap-y-1 px-3 py-1.5">
-              <span className="mr-auto font-mono wrap-anywhere">{ruleName}</span>
-              {existing && existing.rules.length > 0 && <ExistingRules rules={existing.rules} />}
-              {!existing?.isDecided && (
-                <Select
-                  aria-label={`Rule for ${ruleName}`}
-                  className="w-full sm:w-80"
-                  value={chosenRule(tool)}
-                  onChange={({ target }) =>
-                    onChange(replaceRow(tools, tool.id, { rule: RuleChoice.parse(target.value) }))
-                  }
-                >
-                  {RuleChoice.options.map((choice) => (
-                    <option key={choice} value={choice}>
-                      {choiceLabels[choice]}
-                      {choice === proposedRule(tool) && " (proposed)"}
-                    </option>
-                  ))}
-                </Select>
-              )}
-              {isNewlyUnasked(tool, storedTools, existing) && (
-                <Remark warning="A rule that was there before will let this action run without asking." />
-              )}
-            </li>
-          );
-        })}
+        {named.map((tool) => (
+          <RuleRow
+            key={tool.id}
+            ruleName={`${connector.trim() || "…"}.${tool.name.trim()}`}
+            existing={rulesOf(tool)}
+            proposed={proposedRule(tool)}
+            chosen={chosenRule(tool)}
+            onChoose={(rule) => onChange(replaceRow(tools, tool.id, { rule }))}
+            warning={
+              isNewlyUnasked(tool, storedTools, rulesOf(tool))
+                ? "A rule that was there before will let this action run without asking."
+                : undefined
+            }
+          />
+        ))}
       </ul>
     </Section>
   );
@@ -86,23 +56,4 @@ function isNewlyUnasked(tool: ToolValues, storedTools: Connector["tools"], exist
     ({ effect, groups, users, isPartial }) => effect !== "allow" && groups.length + users.length === 0 && !isPartial,
   );
   return tool.method !== "GET" && !wasAction && !isHeld && rules.some(({ effect }) => effect === "allow");
-}
-
-function ExistingRules({ rules }: Pick<ToolRules, "rules">): ReactNode {
-  return (
-    <ul className="flex w-full min-w-0 flex-col gap-1 py-1 sm:w-80">
-      {rules.map(({ name, effect, groups, users, isPartial }) => (
-        <li key={name} className="flex items-baseline gap-2 wrap-anywhere">
-          <Badge tone={effects[effect].tone}>{effects[effect].label}</Badge>
-          <span className="text-text-2">
-            {[...groups, ...users].join(", ") || "everyone"}
-            {isPartial && ", in some cases"}
-          </span>
-          <Link href={rulePath(name)} prefetch={false} className="ml-auto text-meta text-text-3 hover:underline">
-            {name}
-          </Link>
-        </li>
-      ))}
-    </ul>
-  );
 }

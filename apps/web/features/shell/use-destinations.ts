@@ -80,10 +80,10 @@ export function useDestinations(search: string): Destinations {
       ? [{ href: newThreadPath(agent.name), label: `New thread with ${agent.name}`, icon: Plus }]
       : []),
   ]);
-  const connectorRows = (connectors.data ?? []).map(({ name, baseUrl }) => ({
+  const connectorRows = (connectors.data ?? []).map(({ name, place }) => ({
     href: connectorPath(name),
     label: name,
-    detail: new URL(baseUrl).host,
+    detail: place,
     icon: Cable,
   }));
   const groups = [

@@ -79,6 +79,21 @@ export const appRouter = router({
     remove: mutation(op.removeAgent),
     options: query(op.agentOptions),
   },
+  mcp: {
+    get: query(op.getMcpConnector),
+    save: mutation(op.saveMcpConnector),
+    check: mutation(op.checkMcpConnector),
+    switch: mutation(op.switchMcpTools),
+    accept: mutation(op.acceptMcpTools),
+    addRules: mutation(op.addMcpRules),
+  },
+  credentials: {
+    list: query(op.listCredentials),
+    save: mutation(op.saveCredential),
+    begin: mutation(op.beginCredential),
+    finish: mutation(op.finishCredential),
+    remove: mutation(op.removeCredential),
+  },
   connectors: {
     list: query(op.listConnectors),
     get: query(op.getConnector),

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { ActionOutcome, CallStatus } from "@roundtrip/harness";
 import { requiredBy } from "@roundtrip/tools/browser";
-import { findConnector } from "../connectors/lookup";
+import { findHttpConnector } from "../connectors/lookup";
 import { limits } from "../limits";
 import type { Caller } from "../platform/operation";
 import type { Db } from "../platform/service";
@@ -71,7 +71,7 @@ export async function relatedCalls(
 
 async function namesInAddress(db: Db, tool: string): Promise<string[]> {
   const [connectorName = "", ...rest] = tool.split(".");
-  const endpoint = (await findConnector(db, connectorName))?.tools.find(({ name }) => name === rest.join("."));
+  const endpoint = (await findHttpConnector(db, connectorName))?.tools.find(({ name }) => name === rest.join("."));
   return endpoint ? requiredBy(endpoint.path) : [];
 }
 

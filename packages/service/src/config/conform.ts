@@ -17,13 +17,6 @@ interface Reading {
   problems: Remark[];
 }
 
-function mcpKey(key: string): string {
-  return `"${key}" is for MCP servers, which this version does not support. An HTTP connector has baseUrl and tools.`;
-}
-
-/** Keys that ask for something this version cannot enforce. Ignoring one would leave a limit silently open. */
-const unsupported = new Map(["url", "command", "args", "env"].map((key) => [`connectors.${key}`, mcpKey(key)]));
-
 /** Sections in which a key without a value is never taken as left out. */
 const blankRisks = new Map<unknown, string>([
   ["rules", "widen the rule"],
@@ -74,6 +67,7 @@ function read(reading: Reading, value: unknown, schema: z.core.$ZodType, path: P
   }
   if (schema instanceof z.ZodPipe && schema.in instanceof z.ZodObject) return read(reading, value, schema.in, path);
   if (schema instanceof z.ZodObject) return readMap(reading, value, schema.shape, path);
+  if (schema instanceof z.ZodDiscriminatedUnion) return readKind(reading, value, schema.options, path);
   if (schema instanceof z.ZodRecord) return readRecord(reading, value, schema.valueType, path);
   if (schema instanceof z.ZodCustom) {
     // Aliases can make a map hold itself. The schema refuses that, as it does anything too deep.
@@ -118,7 +112,7 @@ function readMap(reading: Reading, value: unknown, shape: Record<string, z.ZodTy
   }
   const given = new Map(Object.entries(value));
   for (const [key, item] of given) {
-    if (!known.includes(key)) report(reading, [...path, key], describeUnknown(path, key, item, known));
+    if (!known.includes(key)) report(reading, [...path, key], describeUnknown(key, item, known));
   }
   const entries = Object.entries(shape).flatMap(([key, schema]) => {
     if (!given.has(key)) {
@@ -130,6 +124,20 @@ function readMap(reading: Reading, value: unknown, shape: Record<string, z.ZodTy
     return item === undefined ? [] : [[key, item]];
   });
   return Object.fromEntries(entries);
+}
+
+/** Reads a map as the shape that its `kind` names. Without one, it is the shape that knows the most of its keys. */
+function readKind(reading: Reading, value: unknown, options: readonly z.core.$ZodType[], path: Path): unknown {
+  const given = isMap(value) ? value : {};
+  const shapes = options.flatMap((option) => (option instanceof z.ZodObject ? [option.shape] : []));
+  const knownKeys = (shape: object): number => Object.keys(given).filter((key) => key in shape).length;
+  const kind = typeof given.kind === "string" ? given.kind.trim().toLowerCase() : undefined;
+  const [shape] = shapes
+    .filter((each) => each.kind.safeParse(kind).success)
+    .sort((a, b) => knownKeys(b) - knownKeys(a));
+  if (!shape) return { kind };
+  const map = readMap(reading, value, shape, path);
+  return isMap(map) ? { ...map, kind: shape.kind.parse(kind) } : map;
 }
 
 /** Its keys are never repeated: in `{ Key: ab,cd }` the parser finds a key "cd", which is part of a secret. */
@@ -151,9 +159,7 @@ function scalarsOf(reading: Reading): Scalars {
   };
 }
 
-function describeUnknown(path: Path, key: string, value: unknown, known: string[]): string {
-  const refused = unsupported.get([...path.filter((step) => typeof step === "string"), key].join("."));
-  if (refused) return refused;
+function describeUnknown(key: string, value: unknown, known: string[]): string {
   const choices = `The keys here are ${known.join(", ")}.`;
   // In { password: ab,cd } the parser finds a key "cd" with no value. That is part of a secret, and is not repeated.
   if (value === null || !/^[\w-]{1,30}$/.test(key)) {

@@ -1,11 +1,12 @@
 import { ban, matchesGlob } from "@roundtrip/harness";
-import { fileKindsOf, isRead, ruleNameOf, selectToolNames, type ToolSet } from "@roundtrip/tools";
+import { fileKindsOf, selectToolNames, type ToolSet } from "@roundtrip/tools";
 import { type DefinedAgent, mayUse } from "../agents/lookup";
 import { type AgentEntry, nameKeyOf } from "../agents/schema";
 import { allBudgets } from "../budgets/lookup";
 import { amountOf, type BudgetEntry } from "../budgets/schema";
 import { firstRequestNeeds, readSpenders, roomInWords, type Spenders } from "../budgets/warnings";
-import { allConnectors, type DefinedConnector } from "../connectors/lookup";
+import { allConnectors, awaitsTools, type DefinedConnector } from "../connectors/lookup";
+import { describedTools } from "../connectors/tools";
 import { connectorWarnings } from "../connectors/warnings";
 import { demoToolSets, isDemoAgent } from "../demo/catalog";
 import type { Provider, User } from "../platform/generated/client";
@@ -102,7 +103,7 @@ function missingToolWarnings({ name, model, tools }: AgentEntry, path: Path, app
   const toolSets = [...applied.toolSets, ...(isDemoAgent({ name, model }) ? demoToolSets : [])];
   const choices = [...toolSets.map((set) => set.name), ...toolNamesIn(toolSets)];
   return tools.flatMap((pattern, index) => {
-    if (selectToolNames([pattern], toolSets).length > 0) return [];
+    if (selectToolNames([pattern], toolSets).length > 0 || awaitsTools(pattern, toolSets)) return [];
     const message = `The agent "${name}" lists "${pattern}", but there is no such tool.`;
     return [{ path: [...path, index], message: withSuggestion(message, pattern, choices) }];
   });
@@ -151,9 +152,12 @@ function unaskedActionWarnings(config: Config, { connectors, rules }: Applied): 
   const isHeld = (tool: string): boolean =>
     forEveryone.some((rule) => rule.effect !== "allow" && !sparesActions(rule) && matchesGlob(rule.tool, tool));
 
-  return connectors.flatMap(({ name, tools }) => {
-    const actions = tools.filter((tool) => !isRead(tool)).map((tool) => ruleNameOf(name, tool.name));
-    const connectorIndex = config.connectors.findIndex((connector) => connector.name === name);
+  return connectors.flatMap((connector) => {
+    const { name } = connector;
+    const actions = describedTools(connector)
+      .filter(({ effect }) => effect === "outside")
+      .flatMap(({ ruleName }) => ruleName ?? []);
+    const connectorIndex = config.connectors.findIndex((entry) => entry.name === name);
     const broad = rules.filter(
       ({ effect, tool, outside, address }) =>
         effect === "allow" && outside !== false && !address && !tool.startsWith(`${name}.`),

@@ -66,7 +66,7 @@ test("an agent acts through a connector, and its credential reaches neither the 
 test("headers are sealed, kept when omitted, and never follow the connector to another origin", async () => {
   const { service, apply, dump } = await installed();
   const [shop, elsewhere] = [await openShop(), await openShop()];
-  const call = async () => (await connectorTools(service, ["shop.orders"]))[0].run({}, context);
+  const call = async () => (await connectorTools(service, "anyone", ["shop.orders"]))[0].run({}, context);
   expect((await apply(shopAt(shop.url), { env })).changes).toEqual(["create connector shop"]);
   expect((await apply(shopAt(shop.url), { env })).changes).toEqual([]);
   expect((await apply(shopAt(shop.url, ""))).changes).toEqual([]);
@@ -148,7 +148,7 @@ test.each([
   [`${input}          amount: number`, /^line 10: "amount" .*under properties/],
   [`${input}          { required: [amuont], additionalProperties: false }`, /^line 10: "amuont" .*no call can fit/],
   [`${input}          properties: { "filter[status]": {} }`, /^line 10: .*put \?filter\[status\]=\{status\} in/],
-  [`${connector}    kind: mcp`, /^line 4: .*does not support MCP/],
+  [`${connector}    kind: grpc`, /^line 4: The kind must be http or mcp/],
   [`${connector}    untrusted: maybe`, /^line 4: "untrusted" must be true or false/],
   [`${connector}    headers: { Host: a }`, /^line 4: Roundtrip sets the header Host/],
   [`${connector}    headers: { A: a, a: b }`, /^line 4: This header is listed twice/],

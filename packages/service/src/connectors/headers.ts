@@ -2,11 +2,12 @@ import { z } from "zod";
 import { FieldError } from "../config/fields";
 import { seal, unseal } from "../platform/crypto";
 import type { Connector } from "../platform/generated/client";
-import type { DefinedConnector } from "./lookup";
 import type { ConnectorEntry } from "./schema";
 
 const HeaderValues = z.record(z.string(), z.string());
 export type HeaderValues = z.output<typeof HeaderValues>;
+
+type StoredHeaders = Pick<Connector, "name" | "sealedHeaders"> & { baseUrl: string; headerNames: string[] };
 
 export function sealHeaders(secret: string, name: string, headers: HeaderValues): Uint8Array<ArrayBuffer> | null {
   return Object.keys(headers).length > 0 ? seal(secret, `connector ${name}`, JSON.stringify(headers)) : null;
@@ -20,15 +21,15 @@ export function readHeaders(secret: string, connector: Pick<Connector, "name" | 
 }
 
 export function unreadableHeaders(name: string): string {
-  const fix = "Give every process the original secret, or have an admin enter the headers again.";
-  return `The headers of the connector "${name}" were stored under another ROUNDTRIP_SECRET. ${fix}`;
+  const fix = "Give every process the original secret, or have an admin enter them again.";
+  return `The credentials of the connector "${name}" were stored under another ROUNDTRIP_SECRET. ${fix}`;
 }
 
 /** The entry's headers, with the stored values for those that it leaves out. */
 export function completeHeaders(
   secret: string,
   entry: Pick<ConnectorEntry, "baseUrl" | "headers">,
-  stored: DefinedConnector | null,
+  stored: StoredHeaders | null,
 ): HeaderValues {
   const given = entry.headers
     ? Object.entries(entry.headers)
@@ -40,7 +41,7 @@ export function completeHeaders(
 }
 
 /** A stored value goes only to the origin that it was stored with. Otherwise a browser could have it sent anywhere. */
-function keptValue(secret: string, stored: DefinedConnector | null, use: { name: string; origin: string }): string {
+function keptValue(secret: string, stored: StoredHeaders | null, use: { name: string; origin: string }): string {
   const path = ["headers", use.name];
   if (!stored?.headerNames.includes(use.name)) throw new FieldError(path, "This header has no stored value. Give one.");
   const { origin } = new URL(stored.baseUrl);

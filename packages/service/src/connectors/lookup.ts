@@ -1,12 +1,16 @@
 import { ruleNameOf, type ToolSet, toolSets } from "@roundtrip/tools";
-import type { Connector } from "../platform/generated/client";
+import type { Connector, Listing } from "../platform/generated/client";
 import type { Db } from "../platform/service";
+import { defineMcp, type McpConnector } from "./mcp/lookup";
 import { ConnectorDefinition, ConnectorName } from "./schema";
 
-export type DefinedConnector = Omit<Connector, "definition"> & ConnectorDefinition;
+export type DefinedHttpConnector = Omit<Connector, "definition" | "kind"> & ConnectorDefinition & { kind: "http" };
+export type DefinedConnector = DefinedHttpConnector | McpConnector;
 
-function define({ definition, ...row }: Connector): DefinedConnector {
-  return { ...row, ...ConnectorDefinition.parse(definition) };
+function define({ listing, ...row }: Connector & { listing: Listing | null }): DefinedConnector {
+  if (row.kind === "mcp") return defineMcp({ ...row, listing });
+  const { definition, ...rest } = row;
+  return { ...rest, ...ConnectorDefinition.parse(definition), kind: "http" };
 }
 
 /** By code unit, which is the same under every database locale. */
@@ -16,20 +20,47 @@ export function byName(a: { name: string }, b: { name: string }): number {
 
 export async function findConnector(db: Db, name: string): Promise<DefinedConnector | null> {
   const parsed = ConnectorName.safeParse(name);
-  const row = parsed.success ? await db.connector.findUnique({ where: { name: parsed.data } }) : null;
+  if (!parsed.success) return null;
+  const row = await db.connector.findUnique({ where: { name: parsed.data }, include: { listing: true } });
   return row && define(row);
 }
 
-export async function allConnectors(db: Db): Promise<DefinedConnector[]> {
-  return (await db.connector.findMany()).map(define).sort(byName);
+export async function findHttpConnector(db: Db, name: string): Promise<DefinedHttpConnector | null> {
+  const connector = await findConnector(db, name);
+  return connector?.kind === "http" ? connector : null;
 }
 
-export function toolSetOf({ name, baseUrl, tools }: DefinedConnector): ToolSet {
+export async function allConnectors(db: Db): Promise<DefinedConnector[]> {
+  return (await db.connector.findMany({ include: { listing: true } })).map(define).sort(byName);
+}
+
+/** The host that it talks to, or the program that it runs. */
+export function placeOf(connector: DefinedConnector): string {
+  if (connector.kind === "http") return new URL(connector.baseUrl).host;
+  return connector.url ? new URL(connector.url).host : `${connector.command?.split("/").at(-1)}`;
+}
+
+export function toolSetOf(connector: DefinedConnector): ToolSet {
+  const { name, tools } = connector;
   return {
     name: ruleNameOf(name, "*"),
-    description: `The tools of the connector to ${new URL(baseUrl).host}.`,
-    tools: tools.toSorted(byName).map((tool) => ruleNameOf(name, tool.name)),
+    description: `The tools of the connector to ${placeOf(connector)}.`,
+    tools: tools.map((tool) => ruleNameOf(name, tool.name)).sort(),
   };
+}
+
+/** Whether an agent with these patterns could get any of a connector's tools, whatever they turn out to be. */
+export function mayName(patterns: readonly string[], connector: string): boolean {
+  const prefix = ruleNameOf(connector, "");
+  return patterns.some((pattern) => {
+    const [start = ""] = pattern.split("*");
+    return pattern.startsWith(prefix) || (pattern.includes("*") && prefix.startsWith(start));
+  });
+}
+
+/** Whether a pattern is for a connector that has no tools yet, as an MCP server has none until it is first listed. */
+export function awaitsTools(pattern: string, sets: readonly ToolSet[]): boolean {
+  return sets.some(({ name, tools }) => tools.length === 0 && pattern.startsWith(name.replace(/\*$/, "")));
 }
 
 /** Every tool that an agent can be given. */

@@ -12,9 +12,9 @@ import {
 import { z } from "zod";
 import { limits } from "../limits";
 import { ServiceError } from "../platform/errors";
+import { network } from "../platform/network";
 import { operation } from "../platform/operation";
 import { ToolEntry } from "./schema";
-import { network } from "./tools";
 
 export interface OpenApiReading extends OpenApi<OpenApiOperation<Endpoint>> {
   /** In one connector. */
@@ -89,7 +89,7 @@ async function download(address: string): Promise<Document> {
 }
 
 async function unpack(base64: string): Promise<Uint8Array> {
-  const maxOutputLength = workspaceLimits.openApiBytesMax;
+  const maxOutputLength = workspaceLimits.openApi.bytesMax;
   return promisify(gunzip)(Buffer.from(base64, "base64"), { maxOutputLength }).catch((error: unknown) => {
     throw error instanceof RangeError
       ? new ServiceError(

@@ -1,25 +1,33 @@
-import { type Endpoint, selectToolNames } from "@roundtrip/tools";
+import type { Endpoint } from "@roundtrip/tools";
 import { z } from "zod";
-import { agentDefinition, currentAgents, findAgent, noSuchAgent } from "../agents/lookup";
+import { agentDefinition, findAgent, noSuchAgent } from "../agents/lookup";
 import { AgentEntry } from "../agents/schema";
 import { readProviders, storeAgent } from "../agents/store";
-import { audit } from "../audit/record";
 import { list } from "../config/fields";
 import { configure } from "../config/transaction";
 import { limits } from "../limits";
 import { ServiceError } from "../platform/errors";
 import { operation } from "../platform/operation";
 import type { Db, Service } from "../platform/service";
+import { type AgentUse, agentUses } from "./agents";
 import { readHeaders } from "./headers";
-import { allConnectors, type DefinedConnector, findConnector, toolSetOf } from "./lookup";
+import { allConnectors, type DefinedConnector, findConnector, findHttpConnector, placeOf, toolSetOf } from "./lookup";
+import { noSuchConnector } from "./mcp/lookup";
+import { requireRevision, revisionOf } from "./revision";
 import { AcceptedRule, addRules } from "./rules";
 import { ConnectorEntry } from "./schema";
-import { auditedConnector, storeConnector } from "./store";
+import { deleteConnector, storeConnector } from "./store";
 
 export interface ConnectorSummary {
   name: string;
-  baseUrl: string;
+  kind: DefinedConnector["kind"];
+  /** The host that it talks to, or the program that it runs. */
+  place: string;
   toolCount: number;
+  /** How many of its tools wait for review. */
+  pendingCount: number;
+  /** The latest attempt to list its tools failed. */
+  isFailing: boolean;
 }
 
 /** Never holds a header's value. */
@@ -33,39 +41,37 @@ export interface ConnectorDetail {
   hasReadableHeaders: boolean;
   untrusted: boolean;
   tools: Endpoint[];
-  /** Every agent, with how many of these tools it has. */
-  agents: { name: string; toolCount: number }[];
+  agents: AgentUse[];
 }
 
 const ConnectorRef = z.object({ name: z.string() });
 
 async function requireConnector(db: Db, name: string): Promise<DefinedConnector> {
   const connector = await findConnector(db, name);
-  if (!connector) throw new ServiceError("not_found", "There is no connector of that name. It may have been removed.");
+  if (!connector) throw noSuchConnector();
   return connector;
 }
 
 async function detailOf({ settings }: Service, db: Db, connectorName: string): Promise<ConnectorDetail> {
-  const connector = await requireConnector(db, connectorName);
+  const connector = await findHttpConnector(db, connectorName);
+  if (!connector) throw noSuchConnector();
   const { name, baseUrl, headerNames, untrusted, tools } = connector;
-  const sets = [toolSetOf(connector)];
-  const agents = (await currentAgents(db)).map((agent) => ({
-    name: agent.name,
-    toolCount: selectToolNames(agent.definition.tools, sets).length,
-  }));
+  const agents = await agentUses(db, connector);
   const hasReadableHeaders = readHeaders(settings.secret, connector) !== null;
   return { name, revision: revisionOf(connector), baseUrl, headerNames, hasReadableHeaders, untrusted, tools, agents };
 }
 
-function revisionOf({ updatedAt }: DefinedConnector): string {
-  return updatedAt.toISOString();
+function summaryOf(connector: DefinedConnector): ConnectorSummary {
+  const { name, kind, tools } = connector;
+  const known = connector.kind === "mcp" ? connector.known : undefined;
+  const [pendingCount, isFailing] = [known?.pending.length ?? 0, Boolean(known?.problem)];
+  return { name, kind, place: placeOf(connector), toolCount: tools.length, pendingCount, isFailing };
 }
 
 export const listConnectors = operation({
   access: "admin",
   input: z.void(),
-  run: async ({ service }): Promise<ConnectorSummary[]> =>
-    (await allConnectors(service.db)).map(({ name, baseUrl, tools }) => ({ name, baseUrl, toolCount: tools.length })),
+  run: async ({ service }): Promise<ConnectorSummary[]> => (await allConnectors(service.db)).map(summaryOf),
 });
 
 export const getConnector = operation({
@@ -83,13 +89,7 @@ export const saveConnector = operation({
     { baseRevision, rules, ...entry },
   ): Promise<{ connector: ConnectorDetail; rulesAdded: number }> =>
     configure(service, async (tx) => {
-      const current = await findConnector(tx, entry.name);
-      if (current && baseRevision === undefined) {
-        throw new ServiceError("conflict", `There is already a connector named "${entry.name}". Choose another name.`);
-      }
-      if (baseRevision !== undefined && baseRevision !== (current && revisionOf(current))) {
-        throw new ServiceError("conflict", `Someone ${current ? "changed" : "removed"} this connector meanwhile.`);
-      }
+      requireRevision(await findConnector(tx, entry.name), baseRevision);
       await storeConnector(tx, person, service.settings.secret, entry);
       const accepted = entry.tools.flatMap(({ name }) => rules.find(({ tool }) => tool === name) ?? []);
       const rulesAdded = await addRules(tx, person, entry.name, accepted);
@@ -104,10 +104,8 @@ export const removeConnector = operation({
   run: ({ service, person }, input): Promise<{ name: string }> =>
     configure(service, async (tx) => {
       const connector = await requireConnector(tx, input.name);
-      const { name } = connector;
-      await tx.connector.delete({ where: { name } });
-      await audit(tx, person, { action: "connector.removed", subject: name, before: auditedConnector(connector) });
-      return { name };
+      await deleteConnector(tx, person, connector);
+      return { name: connector.name };
     }),
 });
 

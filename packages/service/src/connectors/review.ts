@@ -6,7 +6,7 @@ import { operation } from "../platform/operation";
 import type { Service } from "../platform/service";
 import { allRules } from "../rules/lookup";
 import { completeHeaders } from "./headers";
-import { findConnector } from "./lookup";
+import { findHttpConnector } from "./lookup";
 import { rulesOfTool, type ToolRules } from "./rules";
 import { ConnectorEntry, ToolEntry } from "./schema";
 import { headerWarnings, toolWarnings } from "./warnings";
@@ -43,7 +43,7 @@ export const reviewConnector = operation({
 });
 
 async function keptHeaderProblems({ db, settings }: Service, draft: z.output<typeof Connection>): Promise<Remark[]> {
-  const stored = await findConnector(db, draft.name);
+  const stored = await findHttpConnector(db, draft.name);
   return Object.entries(draft.headers ?? {}).flatMap(([name, value]) => {
     try {
       completeHeaders(settings.secret, { baseUrl: draft.baseUrl, headers: { [name]: value } }, stored);
@@ -60,8 +60,11 @@ export const reviewConnectorTool = operation({
   access: "admin",
   input: z.looseObject({ description: z.string(), path: z.string(), input: z.unknown() }),
   async run(_, draft): Promise<Review> {
-    const problems = ToolEntry.safeParse(draft).error?.issues ?? [];
+    const { data, error } = ToolEntry.safeParse(draft);
     const input = ToolEntry.shape.input.safeParse(draft.input).data ?? {};
-    return reviewOf(problems, toolWarnings({ description: draft.description.trim(), path: draft.path, input }));
+    return reviewOf(
+      error?.issues ?? [],
+      toolWarnings({ ...data, description: draft.description.trim(), path: draft.path, input }),
+    );
   },
 });

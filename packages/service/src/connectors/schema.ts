@@ -123,7 +123,7 @@ export const ToolEntry = z
 
 export const ConnectorEntry = z.object({
   name: ConnectorName,
-  kind: z.literal("http", "The kind must be http. This version does not support MCP servers.").default("http"),
+  kind: z.literal("http").default("http"),
   baseUrl: address({ example: "https://shop.example.com/api", secretsGo: "Put credentials in a header." }),
   headers: Headers.optional(),
   untrusted: flag("untrusted"),

@@ -5,14 +5,31 @@ import { type Actor, audit } from "../audit/record";
 import type { Outcome } from "../config/transaction";
 import type { Prisma } from "../platform/generated/client";
 import type { Db } from "../platform/service";
+import type { AnyConnectorEntry } from "./entry";
 import { completeHeaders, readHeaders, sealHeaders } from "./headers";
-import { findConnector } from "./lookup";
+import { type DefinedConnector, findConnector, findHttpConnector } from "./lookup";
+import { McpDefinition } from "./mcp/schema";
+import { storeMcpConnector } from "./mcp/store";
 import { ConnectorDefinition, type ConnectorEntry } from "./schema";
 
 /** Replaces the connector whole, except that omitted headers are kept. */
-export async function storeConnector(tx: Db, actor: Actor, secret: string, entry: ConnectorEntry): Promise<Outcome> {
+export async function storeConnector(tx: Db, actor: Actor, secret: string, entry: AnyConnectorEntry): Promise<Outcome> {
+  const other = await findConnector(tx, entry.name);
+  if (other && other.kind !== entry.kind) await deleteConnector(tx, actor, other);
+  return entry.kind === "mcp"
+    ? storeMcpConnector(tx, actor, secret, entry)
+    : storeHttpConnector(tx, actor, secret, entry);
+}
+
+export async function deleteConnector(tx: Db, actor: Actor, connector: DefinedConnector): Promise<void> {
+  await tx.connector.delete({ where: { name: connector.name } });
+  const before = connector.kind === "mcp" ? McpDefinition.parse(connector) : auditedConnector(connector);
+  await audit(tx, actor, { action: "connector.removed", subject: connector.name, before });
+}
+
+async function storeHttpConnector(tx: Db, actor: Actor, secret: string, entry: ConnectorEntry): Promise<Outcome> {
   const { name, kind, baseUrl, untrusted } = entry;
-  const stored = await findConnector(tx, name);
+  const stored = await findHttpConnector(tx, name);
   const headers = completeHeaders(secret, entry, stored);
   // Descriptions and schemas go to the model, and are often pasted from an example that held the key.
   const mask = createMask(secretsOf(headers));
@@ -42,7 +59,7 @@ export async function storeConnector(tx: Db, actor: Actor, secret: string, entry
 }
 
 /** Of a header's value, it says only whether it is one of those `changed`. */
-export function auditedConnector(definition: ConnectorDefinition, changed: string[] = []): object {
+function auditedConnector(definition: ConnectorDefinition, changed: string[] = []): object {
   const { baseUrl, headerNames, untrusted, tools } = definition;
   return {
     baseUrl,

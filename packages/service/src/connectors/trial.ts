@@ -6,12 +6,12 @@ import { audit } from "../audit/record";
 import { prose } from "../config/fields";
 import { limits } from "../limits";
 import { ServiceError } from "../platform/errors";
+import { network } from "../platform/network";
 import { operation } from "../platform/operation";
 import { currentMask } from "../providers/mask";
 import { completeHeaders } from "./headers";
-import { findConnector } from "./lookup";
+import { findHttpConnector } from "./lookup";
 import { ConnectorEntry, ToolEntry } from "./schema";
-import { network } from "./tools";
 
 export interface Trial {
   /** The value of each of the connector's own headers is null. */
@@ -31,7 +31,7 @@ export const tryConnectorTool = operation({
     confirmed: z.boolean().default(false),
   }),
   async run({ service, person }, { tool: endpoint, inputText, confirmed, ...draft }): Promise<Trial> {
-    const headers = completeHeaders(service.settings.secret, draft, await findConnector(service.db, draft.name));
+    const headers = completeHeaders(service.settings.secret, draft, await findHttpConnector(service.db, draft.name));
     const connector = { name: draft.name, baseUrl: draft.baseUrl, headers };
     const masks = [createMask(secretsOf(headers)), await currentMask(service)];
     const mask = (text: string): string => masks.reduce((masked, next) => next(masked).text, text);

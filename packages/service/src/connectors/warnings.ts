@@ -2,6 +2,7 @@ import { harnessLimits } from "@roundtrip/harness";
 import { clashesWith, credentialsIn, parametersOf, schemaWarnings } from "@roundtrip/tools";
 import { headerParametersOf } from "@roundtrip/tools/browser";
 import { type Remark, within } from "../config/remarks";
+import type { AnyConnectorEntry } from "./entry";
 import type { ConnectorEntry } from "./schema";
 
 type ToolEntry = ConnectorEntry["tools"][number];
@@ -9,7 +10,8 @@ type ToolEntry = ConnectorEntry["tools"][number];
 const credentialName = /auth|key|token|secret|password/i;
 
 /** What is valid about a connector, but will not do what its author expects. Paths start within the entry. */
-export function connectorWarnings(entry: ConnectorEntry): Remark[] {
+export function connectorWarnings(entry: AnyConnectorEntry): Remark[] {
+  if (entry.kind === "mcp") return headerWarnings(entry.headers ?? {});
   const remarks = [
     ...headerWarnings(entry.headers ?? {}),
     ...entry.tools.flatMap((tool, index) => within(["tools", index], toolWarnings(tool))),

@@ -1,5 +1,5 @@
 import { PrismaPg } from "@prisma/adapter-pg";
-import { type Documents, openDocuments, openShell, type Shell } from "@roundtrip/tools";
+import { type Documents, type McpPool, openDocuments, openMcpPool, openShell, type Shell } from "@roundtrip/tools";
 import type pg from "pg";
 import type { Logger } from "pino";
 import { limits } from "../limits";
@@ -8,6 +8,7 @@ import { databaseProbe, openPool } from "./connection";
 import { type Prisma, PrismaClient } from "./generated/client";
 import { badgeOf, redisPrefixOf } from "./installation";
 import { openLog } from "./log";
+import { network } from "./network";
 import { openQueue, type RunQueue } from "./queue";
 import { readingStore } from "./readings";
 import type { Settings } from "./settings";
@@ -29,6 +30,8 @@ export interface Service {
   queue: RunQueue;
   log: Logger;
   documents: Documents;
+  /** Its connections to MCP servers, and the programs that it has started for them. */
+  mcp: McpPool;
   /** The first call finds out which engine works here. */
   shell(): Promise<Shell>;
   /** In milliseconds since 1970. Budgets tell their windows by it. */
@@ -54,6 +57,7 @@ export async function openService(settings: Settings, now = Date.now): Promise<S
   const queue = openQueue(transport, log);
   const programsFolder = settings.programsDir;
   const documents = openDocuments({ programsFolder, store: readingStore(pool) });
+  const mcp = openMcpPool(network);
   let opened: Promise<Shell> | undefined;
   function shell(): Promise<Shell> {
     opened ??= openShell({ engine: settings.shell, programsFolder });
@@ -63,12 +67,26 @@ export async function openService(settings: Settings, now = Date.now): Promise<S
   async function release(): Promise<void> {
     documents.close();
     (await opened)?.close();
-    await Promise.all([queue.close(), bus.close()]);
+    await Promise.all([queue.close(), bus.close(), mcp.close()]);
     await Promise.all([transport.close(), db.$disconnect()]);
     await pool.end();
   }
   // A server that has frozen never says goodbye.
   const close = async (): Promise<void> => void (await settlesWithin(release(), limits.answerMs));
   const databaseAnswers = databaseProbe(settings.databaseUrl);
-  return { settings, db, pool, bus, queue, log, documents, shell, now, inTurn: takingTurns(), databaseAnswers, close };
+  return {
+    settings,
+    db,
+    pool,
+    bus,
+    queue,
+    log,
+    documents,
+    mcp,
+    shell,
+    now,
+    inTurn: takingTurns(),
+    databaseAnswers,
+    close,
+  };
 }

@@ -1,6 +1,7 @@
 import { createMask, type Mask } from "@roundtrip/harness";
 import { secretsOf } from "@roundtrip/tools";
 import { readHeaders } from "../connectors/headers";
+import { maskableIn, readSecrets } from "../connectors/mcp/secrets";
 import { secretsOfChannel } from "../notifications/channels";
 import { proxyHeaders } from "../platform/outbound";
 import type { Db, Service } from "../platform/service";
@@ -20,7 +21,7 @@ export function agentMask(credentials: readonly string[], { maskKeyShapes }: { m
 export async function heldCredentials(service: Service, db: Db = service.db): Promise<string[]> {
   const { secret } = service.settings;
   const providers = await db.provider.findMany({ select: { name: true, sealedApiKey: true } });
-  const connectors = await db.connector.findMany({ select: { name: true, sealedHeaders: true } });
+  const connectors = await db.connector.findMany({ select: { name: true, sealedHeaders: true, sealedSecrets: true } });
   const channels = await db.channel.findMany();
   const { clientSecret } = await readSignIn(db, secret);
   return [
@@ -30,6 +31,7 @@ export async function heldCredentials(service: Service, db: Db = service.db): Pr
     ...proxyHeaders().flatMap((headers) => secretsOf(headers)),
     ...providers.flatMap((provider) => readKey(secret, provider) ?? []),
     ...connectors.flatMap((connector) => secretsOf(readHeaders(secret, connector) ?? {})),
+    ...connectors.flatMap((connector) => maskableIn(readSecrets(secret, connector))),
     ...channels.flatMap((channel) => secretsOfChannel(secret, channel)),
   ];
 }

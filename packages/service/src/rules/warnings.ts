@@ -4,6 +4,7 @@ import { mayUse } from "../agents/lookup";
 import { nameKeyOf } from "../agents/schema";
 import type { Remark } from "../config/remarks";
 import { withSuggestion } from "../config/suggest";
+import { awaitsTools } from "../connectors/lookup";
 import { isWithin, type KnownSubject, rulesBearingOn, subjectsNamedBy } from "./catalog";
 import { conditionWarnings, someOf } from "./condition-warnings";
 import { type Audience, policyOf, type StoredRule } from "./lookup";
@@ -41,6 +42,7 @@ export function ruleChecker(scene: Scene): RuleChecker {
 }
 
 function toolWarnings({ tool }: RuleEntry, { catalog: { toolSets, subjects } }: Scene): Remark[] {
+  if (awaitsTools(tool, toolSets)) return [];
   const patterns = toolSets.map((set) => set.name).filter((other) => other.endsWith("*") && other !== tool);
   const set = toolSets.find((other) => other.name === tool && !tool.endsWith("*"));
   const message = set

@@ -1,8 +1,8 @@
-import { EventEmitter, once } from "node:events";
 import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { setTimeout as delay } from "node:timers/promises";
+import { arrivals } from "../network/arrivals";
+import { listenOnLoopback } from "../network/listen";
 
 export interface ConnectorRequest {
   method: string;
@@ -47,42 +47,30 @@ export interface MockConnector {
 
 /** Starts an HTTP API on loopback that stands for a team's own system. It takes any method and path. */
 export async function startMockConnector(): Promise<MockConnector> {
-  const requests: ConnectorRequest[] = [];
+  const requests = arrivals<ConnectorRequest>();
   const answers: ConnectorAnswer[] = [];
-  const arrivals = new EventEmitter().setMaxListeners(0);
   let responder: ConnectorResponder = () => ({ body: { ok: true } });
 
   async function serve(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     const request = await read(incoming, response);
-    requests.push(request);
-    arrivals.emit("request");
+    requests.add(request);
     await send(response, answers.shift() ?? (await responder(request)));
   }
   const server = createServer((incoming, response) => serve(incoming, response).catch(() => response.destroy()));
   server.keepAliveTimeout = 0;
-  await once(server.listen(0, "127.0.0.1"), "listening");
+  const { port, close } = await listenOnLoopback(server);
 
   return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
-    requests,
+    url: `http://127.0.0.1:${port}`,
+    requests: requests.all,
     script(...scripted) {
       answers.push(...scripted);
     },
     respond(chosen) {
       responder = chosen;
     },
-    async received(n) {
-      for (;;) {
-        const request = requests[n - 1];
-        if (request) return request;
-        await once(arrivals, "request");
-      }
-    },
-    async close() {
-      const closed = new Promise((resolve) => server.close(resolve));
-      server.closeAllConnections();
-      await closed;
-    },
+    received: requests.received,
+    close,
   };
 }
 

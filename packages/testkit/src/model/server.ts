@@ -1,9 +1,9 @@
 // What the mock providers share: a server on loopback that answers from a script, and keeps what it was sent.
 import { randomUUID } from "node:crypto";
-import { EventEmitter, once } from "node:events";
 import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
 import { buffer } from "node:stream/consumers";
+import { arrivals } from "../network/arrivals";
+import { listenOnLoopback } from "../network/listen";
 import { Refusal, refuse } from "./refusal";
 import type { Step } from "./steps";
 
@@ -55,8 +55,7 @@ export function sendJson(response: ServerResponse, body: object): void {
 
 export async function startMockServer<Request extends Received>(wire: Wire<Request>): Promise<MockServer<Request>> {
   const steps: Step[] = [];
-  const requests: Request[] = [];
-  const arrivals = new EventEmitter().setMaxListeners(0);
+  const requests = arrivals<Request>();
   let responder = (_: Request): Step | Promise<Step> => refuse("The mock has no step left for this request.");
 
   async function serve(incoming: IncomingMessage, response: ServerResponse, id: string): Promise<void> {
@@ -67,9 +66,8 @@ export async function startMockServer<Request extends Received>(wire: Wire<Reque
     if (target !== `POST ${wire.path}`) return sendJson(response, wire.describe(target, headers, bytes));
 
     const request = wire.open({ id, bytes, headers, refusal: null, closed });
-    requests.push(request);
+    requests.add(request);
     // Waiters resume only after the synchronous checks below, so they see the body and the verdict.
-    arrivals.emit("request");
     try {
       const answer = wire.accept(request, response);
       await answer(steps.shift() ?? (await responder(request)));
@@ -88,30 +86,20 @@ export async function startMockServer<Request extends Received>(wire: Wire<Reque
   });
   // Closing an idle connection can race with its reuse on a busy machine, and the client would see a reset.
   server.keepAliveTimeout = 0;
-  await once(server.listen(0, "127.0.0.1"), "listening");
+  const { port, close } = await listenOnLoopback(server);
 
   return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
-    requests,
+    url: `http://127.0.0.1:${port}`,
+    requests: requests.all,
     get refused() {
-      return requests.flatMap(({ refusal }) => refusal ?? []);
+      return requests.all.flatMap(({ refusal }) => refusal ?? []);
     },
     script: (...more) => void steps.push(...more),
     respond(chosen) {
       responder = chosen;
     },
-    async received(n) {
-      for (;;) {
-        const request = requests[n - 1];
-        if (request) return request;
-        await once(arrivals, "request");
-      }
-    },
-    async close() {
-      const closed = new Promise((resolve) => server.close(resolve));
-      server.closeAllConnections();
-      await closed;
-    },
+    received: requests.received,
+    close,
   };
 }
 

@@ -115,6 +115,6 @@ test("a search keeps the operations that have all its words, under their tags", 
 });
 
 test("what the browser agrees to upload is what the server takes", () => {
-  expect(packLimits.documentBytesMax).toBe(workspaceLimits.openApiBytesMax);
+  expect(packLimits.documentBytesMax).toBe(workspaceLimits.openApi.bytesMax);
   expect((packLimits.packedBytesMax * 4) / 3).toBeLessThan(limits.jsonBytesMax);
 });

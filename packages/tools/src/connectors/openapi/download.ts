@@ -1,7 +1,7 @@
 import { STATUS_CODES } from "node:http";
+import { limits } from "../../limits";
 import type { Network } from "../http/definition";
 import { type Answer, exchange } from "../http/exchange";
-import { limits } from "./limits";
 import { tooLarge } from "./parse";
 import { labelOf, type Outcome, refused } from "./values";
 
@@ -13,7 +13,7 @@ export async function downloadOpenApi(
   url: string,
   timeoutSeconds: number,
 ): Promise<Outcome<{ content: Uint8Array; from: string }>> {
-  const patience = { timeoutSeconds, bytesMax: limits.bytesMax, signal: new AbortController().signal };
+  const patience = { timeoutSeconds, bytesMax: limits.openApi.bytesMax, signal: new AbortController().signal };
   const answer = await exchange(network, { method: "GET", url, headers }, patience);
   const { host } = new URL(url);
   if (answer.kind !== "answered") {

@@ -1,6 +1,7 @@
 // What an operation takes, in one form for OpenAPI 3 and Swagger 2.0.
+
+import { limits } from "../../limits";
 import { bodyFormatOf } from "../http/request-body";
-import { limits } from "./limits";
 import { resolve } from "./references";
 import { labelOf, listOf, mapOf, type Node, type Outcome, refused, textOf } from "./values";
 
@@ -37,7 +38,8 @@ const separators = new Map(
 
 export function inputsOf(root: Node, item: Node, operation: Node): Outcome<Inputs> {
   const listed = [...listOf(item.parameters), ...listOf(operation.parameters)];
-  if (listed.length > limits.parametersMax) return refused(`It has over ${limits.parametersMax} parameters.`);
+  if (listed.length > limits.openApi.parametersMax)
+    return refused(`It has over ${limits.openApi.parametersMax} parameters.`);
   // An operation's own parameter replaces its path's.
   const declared = new Map<string, Node>();
   for (const entry of listed) {

@@ -1,5 +1,5 @@
+import { limits } from "../../limits";
 import type { JsonSchema } from "../json-schema";
-import { limits } from "./limits";
 import { labelOf, listOf, type Node, proseOf } from "./values";
 
 const types = ["string", "number", "integer", "boolean", "array", "object", "null"];
@@ -11,7 +11,7 @@ const counts = ["minLength", "maxLength", "minItems", "maxItems", "minProperties
 export function keywordsOf(node: Node, notes: Set<string>): JsonSchema {
   const own = typesOf(node);
   const type = own.length > 0 && isNullable(node) ? [...new Set([...own, "null"])] : own;
-  const description = proseOf(node.description ?? node.title, limits.parameterDescriptionCharsMax);
+  const description = proseOf(node.description ?? node.title, limits.openApi.parameterDescriptionCharsMax);
   const choices = choicesOf(node, own, notes);
   const example = node.example ?? listOf(node.examples)[0];
   const keywords = {
@@ -46,7 +46,7 @@ function isScalar(value: unknown): value is string | number | boolean {
 }
 
 function isBrief(value: unknown): boolean {
-  return isScalar(value) && String(value).length <= limits.labelCharsMax;
+  return isScalar(value) && String(value).length <= limits.openApi.labelCharsMax;
 }
 
 function isCount(value: unknown): boolean {
@@ -57,7 +57,10 @@ function choicesOf(node: Node, own: string[], notes: Set<string>): unknown[] | u
   const listed = "const" in node ? [node.const] : listOf(node.enum);
   // Some generators put the choices of a list's items on the list.
   if (listed.length === 0 || own.includes("array")) return undefined;
-  if (listed.length > limits.enumCharsMax || listed.reduce<number>(addLength, 0) > limits.enumCharsMax) {
+  if (
+    listed.length > limits.openApi.enumCharsMax ||
+    listed.reduce<number>(addLength, 0) > limits.openApi.enumCharsMax
+  ) {
     notes.add("A very long list of allowed values is left out.");
     return undefined;
   }

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { limits } from "./limits";
+import { limits } from "../../limits";
 
 export interface Nameable {
   operationId: string;
@@ -17,9 +17,9 @@ export function withToolNames<Item extends Nameable>(operations: Item[]): (Item 
   for (const { name } of wished) counts.set(name, (counts.get(name) ?? 0) + 1);
   return wished.map((operation) => {
     const { name, method, path } = operation;
-    if (counts.get(name) === 1 && name.length <= limits.nameCharsMax) return operation;
-    const hash = createHash("sha256").update(`${method} ${path}`).digest("hex").slice(0, limits.nameHashChars);
-    const start = name.slice(0, limits.nameCharsMax - limits.nameHashChars - 1).replace(/_$/, "");
+    if (counts.get(name) === 1 && name.length <= limits.openApi.nameCharsMax) return operation;
+    const hash = createHash("sha256").update(`${method} ${path}`).digest("hex").slice(0, limits.openApi.nameHashChars);
+    const start = name.slice(0, limits.openApi.nameCharsMax - limits.openApi.nameHashChars - 1).replace(/_$/, "");
     return { ...operation, name: `${start}_${hash}` };
   });
 }
@@ -41,7 +41,7 @@ function snakeCase(text: string): string {
 export function parameterNamer(reserved: string[]): (key: string, place: string) => string {
   const taken = new Set(reserved);
   return (key, place) => {
-    const plain = (key.match(/[\w.-]+/g) ?? [place]).join("_").slice(0, limits.parameterNameCharsMax);
+    const plain = (key.match(/[\w.-]+/g) ?? [place]).join("_").slice(0, limits.openApi.parameterNameCharsMax);
     let name = taken.has(plain) ? `${place}_${plain}` : plain;
     for (let count = 2; taken.has(name); count += 1) name = `${place}_${plain}_${count}`;
     taken.add(name);

@@ -1,6 +1,6 @@
+import { limits } from "../../limits";
 import { type Endpoint, httpMethods } from "../http/definition";
 import { type Inputs, inputsOf } from "./inputs";
-import { limits } from "./limits";
 import { type Request, requestOf } from "./request";
 import { isCredential, type Security } from "./security";
 import { serversOf } from "./servers";
@@ -61,7 +61,7 @@ function endpointOf(
 ): Outcome<{ endpoint: ImportedEndpoint; notes: string[] }> {
   const method = httpMethods.find((known) => known === found.method);
   if (!method) return refused(`A tool cannot use the method ${found.method}.`);
-  if (found.path.length > limits.pathCharsMax) return refused("Its path is too long for an address.");
+  if (found.path.length > limits.openApi.pathCharsMax) return refused("Its path is too long for an address.");
   const declared = inputsOf(surroundings.root, found.item, found.operation);
   if (!declared.ok) return declared;
   const { parameters, body } = declared.value;
@@ -89,7 +89,7 @@ function endpointOf(
     ...(description.endsWith(" …") ? ["Its description is shortened."] : []),
   ];
   const endpoint = { name: found.name, description, method, ...fitted.value.request };
-  return { ok: true, value: { endpoint, notes: notes.slice(0, limits.notesMax) } };
+  return { ok: true, value: { endpoint, notes: notes.slice(0, limits.openApi.notesMax) } };
 }
 
 /** Follows the schemas as deep as the size of a tool allows. */
@@ -98,24 +98,24 @@ function fit(
   inputs: Inputs,
   root: Node,
 ): Outcome<{ request: Request; notes: Set<string> }> {
-  for (let levels = limits.schemaLevelsMax; levels > 0; levels -= 1) {
-    const walk = { root, levels, charsLeft: limits.schemaCharsMax, notes: new Set<string>() };
+  for (let levels = limits.openApi.schemaLevelsMax; levels > 0; levels -= 1) {
+    const walk = { root, levels, charsLeft: limits.openApi.schemaCharsMax, notes: new Set<string>() };
     const request = requestOf(route, inputs, walk);
     if (walk.charsLeft < 0) continue;
     if (!request.ok) return request;
-    if (JSON.stringify(request.value.input).length > limits.schemaCharsMax) continue;
+    if (JSON.stringify(request.value.input).length > limits.openApi.schemaCharsMax) continue;
     return { ok: true, value: { request: request.value, notes: walk.notes } };
   }
-  const most = limits.schemaCharsMax.toLocaleString("en-US");
+  const most = limits.openApi.schemaCharsMax.toLocaleString("en-US");
   return refused(`Its parameters take over ${most} characters, even without what is nested in them.`);
 }
 
 function descriptionOf({ method, path, item, operation }: Found): string {
-  const summary = proseOf(operation.summary || item.summary, limits.descriptionCharsMax);
-  const details = proseOf(operation.description || item.description, limits.descriptionCharsMax);
+  const summary = proseOf(operation.summary || item.summary, limits.openApi.descriptionCharsMax);
+  const details = proseOf(operation.description || item.description, limits.openApi.descriptionCharsMax);
   const parts = details.startsWith(summary.replace(/\.$/, "")) ? [details] : [summary, details];
   const text = parts.filter(Boolean).join("\n\n") || `${method} ${path}`;
-  return proseOf(operation.deprecated === true ? `Deprecated. ${text}` : text, limits.descriptionCharsMax);
+  return proseOf(operation.deprecated === true ? `Deprecated. ${text}` : text, limits.openApi.descriptionCharsMax);
 }
 
 function serverNotes({ item, operation }: Found, { servers, from }: Surroundings): string[] {

@@ -1,14 +1,14 @@
+import { limits } from "../../limits";
 import { decodeText } from "../../text/decode";
 import { isMap } from "../json-schema";
-import { limits } from "./limits";
 import { labelOf, mapOf, type Node, type Outcome, refused, textOf } from "./values";
 import { parseYaml } from "./yaml";
 
-export const tooLarge = `The document is larger than ${limits.bytesMax / 1024 ** 2} MB. Import a part of it.`;
+export const tooLarge = `The document is larger than ${limits.openApi.bytesMax / 1024 ** 2} MB. Import a part of it.`;
 
 /** The root of an OpenAPI or Swagger document, or what the content is instead. */
 export async function parseDocument(content: Uint8Array | string): Promise<Outcome<Node>> {
-  if (content.length > limits.bytesMax) return refused(tooLarge);
+  if (content.length > limits.openApi.bytesMax) return refused(tooLarge);
   const decoded = typeof content === "string" ? content.replace(/^\ufeff/, "") : decodeText(content);
   if (decoded === null) return refused("This is not text. Give the OpenAPI document as JSON or YAML.");
   const text = withoutFence(decoded);

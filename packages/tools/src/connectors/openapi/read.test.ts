@@ -1,7 +1,7 @@
 import iconv from "iconv-lite";
 import { expect, test } from "vitest";
+import { limits } from "../../limits";
 import { read, readOne } from "./fixture";
-import { limits } from "./limits";
 
 const paths = { "/orders": { get: {} } };
 const yaml = `openapi: 3.0.3
@@ -48,8 +48,8 @@ test.each([
   ["aliases multiply", laughs("{ha: 1}", (alias) => `{<<: [${alias}, ${alias}]}`)],
   ["before its anchor is complete", "paths: &paths { /a: *paths }"],
   ["nested too deeply", `a: ${"[".repeat(50_000)}${"]".repeat(50_000)}`],
-  ["larger than 20 MB", new Uint8Array(limits.bytesMax + 1)],
-  ["must be valid JSON", "a".repeat(limits.yamlCharsMax + 1)],
+  ["larger than 20 MB", new Uint8Array(limits.openApi.bytesMax + 1)],
+  ["must be valid JSON", "a".repeat(limits.openApi.yamlCharsMax + 1)],
   [
     "over 5,000 operations",
     { paths: Object.fromEntries(Array.from({ length: 5_001 }, (_, n) => [`/${n}`, { get: {} }])) },
@@ -121,6 +121,6 @@ test("a description says that it is deprecated, is cut after a sentence, and can
   const description = `\0\ud800${"It lists the orders. ".repeat(900)}`;
   const { endpoint, notes, isDeprecated } = await readOne("GET /a", { summary: "List", description, deprecated: true });
   expect(endpoint.description).toMatch(/^Deprecated\. List\n\n\ufffdIt lists.*orders\. …$/);
-  expect(endpoint.description.length).toBeLessThanOrEqual(limits.descriptionCharsMax);
+  expect(endpoint.description.length).toBeLessThanOrEqual(limits.openApi.descriptionCharsMax);
   expect([notes, isDeprecated]).toEqual([["Its description is shortened."], true]);
 });

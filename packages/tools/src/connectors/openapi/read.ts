@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { limits } from "../../limits";
 import { isMap } from "../json-schema";
-import { limits } from "./limits";
 import { type Nameable, withToolNames } from "./names";
 import { type Found, type OpenApiOperation, operationOf } from "./operation";
 import { parseDocument } from "./parse";
@@ -27,9 +27,9 @@ export async function readOpenApiDocument(content: Uint8Array | string, from?: s
   const root = parsed.value;
   const { found, unread } = operationsIn(root);
   if (found.length === 0) return refused(unread[0] ?? "The document has no operations.");
-  if (found.length > limits.operationsMax) {
+  if (found.length > limits.openApi.operationsMax) {
     return refused(
-      `The document has over ${limits.operationsMax.toLocaleString("en-US")} operations. Import a part of it.`,
+      `The document has over ${limits.openApi.operationsMax.toLocaleString("en-US")} operations. Import a part of it.`,
     );
   }
 

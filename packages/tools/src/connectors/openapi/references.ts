@@ -1,6 +1,6 @@
 import { unescape as unescapePercent } from "node:querystring";
+import { limits } from "../../limits";
 import { isMap } from "../json-schema";
-import { limits } from "./limits";
 import { labelOf, mapOf, type Node, type Outcome, refused } from "./values";
 
 /** What a `$ref` points to. Nothing is ever fetched: a document must not choose where the server connects. */
@@ -19,7 +19,7 @@ export function targetOf(root: Node, reference: string): Outcome<Node> {
 /** A path, parameter, body or security scheme, wherever it is defined. What stands beside a `$ref` overrides it. */
 export function resolve(root: Node, value: unknown): Outcome<Node> {
   let node = mapOf(value);
-  for (let hops = 0; hops < limits.referenceHopsMax; hops += 1) {
+  for (let hops = 0; hops < limits.openApi.referenceHopsMax; hops += 1) {
     const { $ref, ...own } = node;
     if (typeof $ref !== "string") return { ok: true, value: node };
     const target = targetOf(root, $ref);

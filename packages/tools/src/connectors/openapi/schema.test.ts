@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { limits } from "../../limits";
 import { schemaProblems } from "../input-schema";
 import { readOne, taking } from "./fixture";
-import { limits } from "./limits";
 
 const text = { type: "string" };
 const ref = (name) => ({ $ref: `#/components/schemas/${name}` });
@@ -72,7 +72,7 @@ test("references that multiply are followed only as deep as fits", async () => {
     tower((refs) => ({ properties: { ...refs } })),
   );
   expect(Object.keys(endpoint.input.properties)).toHaveLength(9);
-  expect(JSON.stringify(endpoint.input).length).toBeLessThan(limits.schemaCharsMax);
+  expect(JSON.stringify(endpoint.input).length).toBeLessThan(limits.openApi.schemaCharsMax);
   expect(notes).toEqual([expect.stringContaining("deeper than level 2")]);
   expect(
     (

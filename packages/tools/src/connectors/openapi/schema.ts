@@ -1,6 +1,6 @@
+import { limits } from "../../limits";
 import { isMap, type JsonSchema } from "../json-schema";
 import { isNullable, keywordsOf, typesOf } from "./keywords";
-import { limits } from "./limits";
 import { targetOf } from "./references";
 import { listOf, type Node, textOf } from "./values";
 
@@ -74,7 +74,7 @@ function propertiesOf(node: Node, walk: Walk, level: number, trail: Trail): Json
 function flatten(source: unknown, walk: Walk, trail: Trail, hops = 0): Flat {
   walk.charsLeft -= stepChars;
   if (walk.charsLeft < 0 || !isMap(source)) return { node: {}, sources: [] };
-  if (trail.includes(source) || hops > limits.referenceHopsMax) {
+  if (trail.includes(source) || hops > limits.openApi.referenceHopsMax) {
     walk.notes.add("A schema holds itself. The circle is cut, and what lies beyond is left open.");
     const description = "Of the same form as the value of this kind that holds it.";
     return { node: { type: typesOf(source), description }, sources: [] };

@@ -1,5 +1,5 @@
+import { limits } from "../../limits";
 import { placeholder } from "../http/path-template";
-import { limits } from "./limits";
 import { listOf, mapOf, type Node, textOf } from "./values";
 
 /**
@@ -9,7 +9,7 @@ import { listOf, mapOf, type Node, textOf } from "./values";
 export function serversOf(node: Node, from: string | undefined): string[] {
   const written =
     "swagger" in node ? swaggerServersOf(node, from) : listOf(node.servers).map((server) => filled(mapOf(server)));
-  const addresses = written.slice(0, limits.serversMax).map((address) => {
+  const addresses = written.slice(0, limits.openApi.serversMax).map((address) => {
     const isKnown = !address.includes("{") && URL.canParse(address, from);
     if (!isKnown) return address;
     const { protocol, host, pathname } = new URL(address, from);

@@ -1,7 +1,8 @@
 // A document is often wrong in parts that nobody reads, so each part is taken for what it is, and none is validated.
+
+import { limits } from "../../limits";
 import { characterStart } from "../../text/strings";
 import { isMap } from "../json-schema";
-import { limits } from "./limits";
 
 export type Node = Record<string, unknown>;
 
@@ -39,5 +40,5 @@ export function proseOf(value: unknown, charsMax: number): string {
 
 /** One short line, for a list or a message. */
 export function labelOf(value: unknown): string {
-  return proseOf(value, limits.labelCharsMax).replace(/\s+/g, " ");
+  return proseOf(value, limits.openApi.labelCharsMax).replace(/\s+/g, " ");
 }

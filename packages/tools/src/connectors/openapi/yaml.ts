@@ -12,15 +12,17 @@ import {
   Parser,
   type YAMLMap,
 } from "yaml";
-import { limits } from "./limits";
+import { limits } from "../../limits";
 import { labelOf, mapOf, type Outcome, refused, textOf } from "./values";
 
 const tooDeep = "The document is nested too deeply to be read.";
 
 /** Parses a slice in each turn of the event loop, since a large document takes seconds. */
 export async function parseYaml(source: string): Promise<Outcome<unknown>> {
-  if (source.length > limits.yamlCharsMax) {
-    return refused(`A document of over ${limits.yamlCharsMax / 1024 ** 2} MB must be valid JSON, and this is not.`);
+  if (source.length > limits.openApi.yamlCharsMax) {
+    return refused(
+      `A document of over ${limits.openApi.yamlCharsMax / 1024 ** 2} MB must be valid JSON, and this is not.`,
+    );
   }
   const text = source.replace(/\r\n?/g, "\n");
   const lines = new LineCounter();
@@ -46,11 +48,11 @@ export async function parseYaml(source: string): Promise<Outcome<unknown>> {
 
 async function tokensOf(text: string, parser: Parser): Promise<CST.Token[]> {
   const tokens: CST.Token[] = [];
-  let pauseAt = limits.yamlSliceChars;
+  let pauseAt = limits.openApi.yamlSliceChars;
   for (const lexeme of new Lexer().lex(text)) {
     tokens.push(...parser.next(lexeme));
     if (parser.offset < pauseAt) continue;
-    pauseAt = parser.offset + limits.yamlSliceChars;
+    pauseAt = parser.offset + limits.openApi.yamlSliceChars;
     await nextTurn();
   }
   return [...tokens, ...parser.end()];
@@ -79,7 +81,8 @@ function plainValueOf(contents: unknown): Outcome<unknown> {
     count += anchor?.count ?? 0;
     if (!anchor)
       problem = `The YAML alias *${labelOf(name)} is used before its anchor is complete. Use a $ref instead.`;
-    if (count > limits.yamlValuesMax) problem = "The document's YAML aliases multiply to more than can be read.";
+    if (count > limits.openApi.yamlValuesMax)
+      problem = "The document's YAML aliases multiply to more than can be read.";
     return problem ? null : anchor?.value;
   }
 

@@ -1,0 +1,70 @@
+import type { Client, JSONRPCMessage } from "@modelcontextprotocol/client";
+import { z } from "zod";
+import { limits } from "../../limits";
+import { isMap, type JsonSchema } from "../json-schema";
+import { type ListedTool, McpFailure, type ServerListing } from "./definition";
+import { sentence } from "./failure";
+
+const Page = z.looseObject({ toolsAsSent: z.array(z.unknown()), nextCursor: z.string().optional() });
+const Schema = z.custom<JsonSchema>(isMap);
+const Entry = z.object({
+  name: z
+    .string()
+    .max(limits.mcpToolNameCharsMax)
+    .regex(/^\P{C}+$/u),
+  title: z.string().catch(""),
+  description: z.string().catch(""),
+  inputSchema: Schema.catch({}),
+  outputSchema: Schema.optional().catch(undefined),
+  annotations: z
+    .object({
+      readOnlyHint: z.boolean().catch(false),
+      idempotentHint: z.boolean().catch(false),
+      destructiveHint: z.boolean().catch(true),
+    })
+    .catch({ readOnlyHint: false, idempotentHint: false, destructiveHint: true }),
+});
+
+/** Call with each message before the client reads it, because the client refuses a whole list for one odd tool. */
+export function setToolsAside(message: JSONRPCMessage): void {
+  if (!("result" in message && Array.isArray(message.result.tools))) return;
+  const { tools: toolsAsSent, nextCursor } = message.result;
+  Object.assign(message.result, { tools: [], toolsAsSent, nextCursor: nextCursor ?? undefined });
+}
+
+/** Every page of a server's tools. Left out are an entry with no printable name, and a second of one name. */
+export async function listTools(client: Client): Promise<ServerListing> {
+  const tools = new Map<string, ListedTool>();
+  const signal = AbortSignal.timeout(limits.mcpConnectMs);
+  let cursor: string | undefined;
+  for (let pages = 1; client.getServerCapabilities()?.tools; pages += 1) {
+    const page = await client.request({ method: "tools/list", params: { cursor } }, Page, { signal });
+    for (const tool of page.toolsAsSent.flatMap(toolOf)) if (!tools.has(tool.name)) tools.set(tool.name, tool);
+    if (tools.size > limits.mcpToolsMax) throw new McpFailure(`It lists more than ${limits.mcpToolsMax} tools.`);
+    if (!page.nextCursor) break;
+    if (pages === limits.mcpPagesMax) throw new McpFailure(`Its list of tools does not end after ${pages} pages.`);
+    cursor = page.nextCursor;
+  }
+  const { name = "", version = "" } = client.getServerVersion() ?? {};
+  const label = (text: string): string => sentence(text.slice(0, limits.mcpToolNameCharsMax)).replace(/\.$/, "");
+  return {
+    server: { name: label(name), version: label(version), protocol: client.getNegotiatedProtocolVersion() ?? "" },
+    tools: [...tools.values()].sort((a, b) => (a.name < b.name ? -1 : 1)),
+  };
+}
+
+function toolOf(entry: unknown): ListedTool[] {
+  const { data } = Entry.safeParse(entry);
+  if (!data) return [];
+  const { readOnlyHint: readOnly, idempotentHint, destructiveHint } = data.annotations;
+  const description = (data.description.trim() || data.title).replaceAll("\0", "").toWellFormed();
+  return [
+    {
+      name: data.name,
+      description,
+      input: data.inputSchema,
+      ...(data.outputSchema && { output: data.outputSchema }),
+      hints: { readOnly, idempotent: !readOnly && idempotentHint, destructive: !readOnly && destructiveHint },
+    },
+  ];
+}
