@@ -47,7 +47,10 @@ test("the admin writes the refund rule, a member asks, finance approves, and one
   await test.step("the admin writes the rule, and a reload does not lose the draft", async () => {
     await admin.goto(`${site.url}/admin/permissions?who=cashiers`);
     await cell.click();
-    await expect(grid.getByRole("status")).toHaveText("cashiers calling till.refund: till-refunds allows it.");
+    await expect(grid.getByRole("status")).toHaveText(
+      "cashiers calling till.refund: till-refunds allows it. Where starter-untrusted-actions matches " +
+        "(outside actions, after untrusted content, if otherwise allowed), they approve their own call.",
+    );
     await button(admin, "Add a rule here").click();
     await panel.getByLabel("Name").fill("till-large");
     await panel.getByRole("radio", { name: "Ask" }).click();

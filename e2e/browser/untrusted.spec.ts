@@ -93,6 +93,6 @@ test("what a page talks the agent into ends in a card that names the page", asyn
     await page.getByLabel("Only if another rule allows the call").check();
     await page.getByRole("combobox", { name: "Threads" }).selectOption("Any thread");
     await chat.button("Save rule").click();
-    await expect(page.getByRole("row", { name: /^shop\.ship/ })).toContainText(/Allow.*may ask/);
+    await expect(page.getByRole("row", { name: /^shop\.ship/ })).toContainText(/Ask.*starter-untrusted-actions/);
   });
 });
