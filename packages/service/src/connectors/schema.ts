@@ -76,6 +76,11 @@ const ToolHeaders = z.record(z.string(), z.string().trim()).superRefine((headers
   }
 });
 
+export const TimeoutSeconds = z
+  .number(`The timeout must be a number of seconds above 0, and at most ${limits.connectorTimeoutSecondsMax}.`)
+  .positive()
+  .max(limits.connectorTimeoutSecondsMax);
+
 const InputSchema = z
   .custom<JsonSchema>(isMap, "A tool's input must be a JSON Schema, with a type and properties.")
   .refine((schema) => nestsWithin(schema, limits.schemaLevelsMax), {
@@ -106,11 +111,7 @@ export const ToolEntry = z
       .max(limits.urlCharsMax, `A path can have at most ${figure(limits.urlCharsMax)} characters.`),
     input: InputSchema.default({ type: "object", properties: {}, additionalProperties: false }),
     idempotent: flag("idempotent"),
-    timeoutSeconds: z
-      .number(`The timeout must be a number of seconds above 0, and at most ${limits.connectorTimeoutSecondsMax}.`)
-      .positive()
-      .max(limits.connectorTimeoutSecondsMax)
-      .default(limits.connectorTimeoutSecondsDefault),
+    timeoutSeconds: TimeoutSeconds.default(limits.connectorTimeoutSecondsDefault),
     headers: ToolHeaders.optional(),
     bodyParameter: z.string().trim().optional(),
     commaLists: z.array(z.string().trim()).max(limits.listItemsMax).optional(),

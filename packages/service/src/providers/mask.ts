@@ -1,6 +1,7 @@
 import { createMask, type Mask } from "@roundtrip/harness";
 import { secretsOf } from "@roundtrip/tools";
 import { readHeaders } from "../connectors/headers";
+import { secretsOfPerson } from "../connectors/mcp/credentials";
 import { maskableIn, readSecrets } from "../connectors/mcp/secrets";
 import { secretsOfChannel } from "../notifications/channels";
 import { proxyHeaders } from "../platform/outbound";
@@ -34,4 +35,9 @@ export async function heldCredentials(service: Service, db: Db = service.db): Pr
     ...connectors.flatMap((connector) => maskableIn(readSecrets(secret, connector))),
     ...channels.flatMap((channel) => secretsOfChannel(secret, channel)),
   ];
+}
+
+/** Those, and the ones that this person has given to connectors. */
+export async function credentialsAround(service: Service, personId: string): Promise<string[]> {
+  return (await Promise.all([heldCredentials(service), secretsOfPerson(service, personId)])).flat();
 }

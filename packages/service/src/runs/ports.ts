@@ -14,7 +14,7 @@ import type { Run } from "../platform/generated/client";
 import { despiteOutage } from "../platform/outage";
 import type { Service } from "../platform/service";
 import { demoProviderName } from "../providers/demo";
-import { agentMask, heldCredentials } from "../providers/mask";
+import { agentMask, credentialsAround } from "../providers/mask";
 import { availableModels, isOpenTo, splitModelRef } from "../providers/models";
 import { openIfUsable, openModel } from "../providers/open-model";
 import { providerPacer } from "../providers/pacer";
@@ -29,7 +29,7 @@ export async function portsFor(service: Service, run: Run, lease: Lease): Promis
   const [person, thread, credentials, mounts, models] = await Promise.all([
     db.user.findUniqueOrThrow({ where: { id: run.personId } }),
     db.thread.findUniqueOrThrow({ where: { id: run.threadId }, include: { agent: true } }),
-    heldCredentials(service),
+    credentialsAround(service, run.personId),
     mountsOf(db, run),
     availableModels(db),
   ]);

@@ -8,7 +8,7 @@ import { limits } from "../limits";
 import { ServiceError } from "../platform/errors";
 import { operation } from "../platform/operation";
 import { storable } from "../platform/packing";
-import { agentMask, heldCredentials } from "../providers/mask";
+import { agentMask, credentialsAround } from "../providers/mask";
 import { availableModels } from "../providers/models";
 import { admitRuns } from "../runs/admission";
 import { joinOrQueueRun } from "../runs/transitions";
@@ -41,7 +41,7 @@ export const sendMessage = operation({
     requireUsableAgent(person, agent);
     await service.queue.requireReachable();
     const [credentials, definition, models] = await Promise.all([
-      heldCredentials(service),
+      credentialsAround(service, person.id),
       threadDefinition(service.db, thread),
       availableModels(service.db),
     ]);

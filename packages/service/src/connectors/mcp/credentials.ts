@@ -66,3 +66,9 @@ export function secretsIn(held: Held | null): string[] {
   const values = [held?.token, held?.grant?.tokens?.refresh_token, held?.grant?.client?.client_secret];
   return values.flatMap((value) => (value ? secretsOf({ value }) : []));
 }
+
+/** What to mask in a person's own messages and runs. Everyone's would make each mask grow with the number of people. */
+export async function secretsOfPerson({ db, settings }: Service, personId: string): Promise<string[]> {
+  const rows = await db.credential.findMany({ where: { personId } });
+  return rows.flatMap((row) => secretsIn(unsealFor<Held>(settings.secret, row, row.sealed)));
+}

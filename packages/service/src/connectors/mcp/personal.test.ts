@@ -1,3 +1,4 @@
+import { says } from "@roundtrip/testkit";
 import { startMockIssuer, textResult } from "@roundtrip/testkit/mcp";
 import { expect, onTestFinished, test } from "vitest";
 import { serviceOn } from "../../setup/fixture";
@@ -34,6 +35,8 @@ test("a call carries its own person's token, which nobody is shown", async () =>
   await saveCredential.call(world.owner, { connector, token: ` Bearer ${mine}\n` });
   expect((await world.use("whoami")).status).toBe("ok");
   expect(server.calls.map(({ authorization }) => authorization)).toEqual([`Bearer ${mine}`]);
+  world.mock.script(says("Keep it to yourself."));
+  await world.settled(await world.send(`My token is ${mine}.`));
   const { rows } = await world.service.pool.query("SELECT encode(sealed, 'escape') FROM credentials");
   expect(JSON.stringify([rows, await world.events()])).not.toContain(mine);
 

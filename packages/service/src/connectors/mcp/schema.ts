@@ -2,7 +2,7 @@ import { workspaceLimits } from "@roundtrip/tools";
 import { z } from "zod";
 import { address, figure, flag, list, noRepeats, prose } from "../../config/fields";
 import { limits } from "../../limits";
-import { ConnectorName, Headers } from "../schema";
+import { ConnectorName, Headers, TimeoutSeconds } from "../schema";
 
 /** Whose credentials a call carries: the connector's headers alone, or also each person's token or OAuth sign-in. */
 const CredentialKind = z.enum(["shared", "token", "oauth"], '"credentials" must be shared, token or oauth.');
@@ -52,11 +52,7 @@ const settings = {
   args: list(prose("An argument", limits.headerCharsMax)),
   env: Environment.optional(),
   untrusted: flag("untrusted"),
-  timeoutSeconds: z
-    .number(`The timeout must be a number of seconds above 0, and at most ${limits.connectorTimeoutSecondsMax}.`)
-    .positive()
-    .max(limits.connectorTimeoutSecondsMax)
-    .default(limits.mcpTimeoutSecondsDefault),
+  timeoutSeconds: TimeoutSeconds.default(limits.mcpTimeoutSecondsDefault),
 };
 type Settings = z.output<z.ZodObject<typeof settings>>;
 
