@@ -86,7 +86,7 @@ test("an action that cannot leave is unsent, and one whose connection is dropped
   const { service, apply } = await installed();
   const shop = await openShop();
   await apply(shopAt(shop.url), { env });
-  const refund = async (on) => (await connectorTools(on, ["shop.refund"]))[0].run({}, context);
+  const refund = async (on) => (await connectorTools(on, "anyone", ["shop.refund"]))[0].run({}, context);
 
   const stranger = await serviceOn(service.settings.databaseUrl, "another secret altogether");
   expect(await refund(stranger)).toMatchObject({ delivery: "unsent", text: expect.stringMatching(/ROUNDTRIP_SECRET/) });
