@@ -44,11 +44,13 @@ function takeResult(thread: ThreadState, event: EventOf<"call.ended">): void {
   const { callId, status, text, untrusted, uncutChars } = event;
   if (untrusted?.savedAs) markFile(thread, untrusted.savedAs, untrusted);
   // Errors mostly repeat the arguments, and what is relayed has been within a model's reach.
-  if (!untrusted || untrusted.relayed || status !== "ok") return;
-  const input = thread.calls.find(({ block }) => block.id === callId)?.input ?? "";
-  const quoted = text.slice(untrusted.start, untrusted.end);
-  thread.addresses.note({ by: "page", text: quoted, input, isCut: uncutChars !== undefined });
-  // Its server has seen all of it already, so asking for the next page tells it nothing new.
+  if (!untrusted || untrusted.relayed) return;
+  if (status === "ok") {
+    const input = thread.calls.find(({ block }) => block.id === callId)?.input ?? "";
+    const quoted = text.slice(untrusted.start, untrusted.end);
+    thread.addresses.note({ by: "page", text: quoted, input, isCut: uncutChars !== undefined });
+  }
+  // Its server has seen all of it already, so reading on or trying again tells it nothing new.
   thread.addresses.note({ by: "harness", addresses: untrusted.sources.flatMap(({ address }) => address ?? []) });
 }
 

@@ -14,8 +14,7 @@ import type { Step } from "./step";
 export type Result = Omit<ToolOutput, "isError" | "untrusted"> &
   Pick<CallResult, "status" | "durationMs" | "invalid"> & {
     untrusted?: Provenance;
-    /** The harness's own words around `text`. They are never cut, and stay outside the frame of untrusted text. */
-    before?: string;
+    /** The harness's own words after `text`, which are kept as `before` is. */
     after?: string;
     /** Nobody has judged its changes yet. */
     isUnjudged?: boolean;

@@ -13,7 +13,9 @@ async function webThread(pages, ...more) {
   const reached = [];
   async function fetchPage({ url }) {
     reached.push(url);
-    return url in pages ? { text: `${url}\n${pages[url]}` } : { isError: true, text: `404 at ${url}` };
+    return url in pages
+      ? { text: `${url}\n${pages[url]}` }
+      : { isError: true, text: `404 at ${url} See https://b.test/help` };
   }
   const rules = [
     ...["fetch", "search", "read"].map(allow),
@@ -173,11 +175,11 @@ test.each([
   expect([reached, askedBy()]).toEqual([[start], ["addresses"]]);
 });
 
-test("an error that repeats an address does not supply it", async () => {
+test("a failed fetch may be tried again, but its error supplies no other address", async () => {
   const { thread, reached } = await webThread({});
-  thread.mock.script(fetches("https://b.test/secret"), fetches("https://b.test/secret"));
+  thread.mock.script(fetches("https://b.test/gone"), fetches("https://b.test/gone"), fetches("https://b.test/help"));
   expect(await thread.ask("Go")).toBe("waiting");
-  expect(reached).toHaveLength(1);
+  expect(reached).toEqual(["https://b.test/gone", "https://b.test/gone"]);
 });
 
 test("a subagent's task supplies only what its parent had been supplied with", async () => {

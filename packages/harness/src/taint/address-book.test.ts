@@ -99,3 +99,15 @@ test("a text is read once, however often the book is asked", () => {
   ]);
   expect(readings).toBe(1);
 });
+
+test("an address with a fragment supplies the page that it is in", () => {
+  expect(isSupplied("https://a.test/guide", person("https://a.test/guide#install"))).toBe(true);
+});
+
+test.each([
+  ["/find?q=cats", "/find?q=cats&page=2"],
+  ["/docs", "/en/docs/"],
+])("the page at the model's own %s supplies %s at the same origin", (own, link) => {
+  const input = { url: `https://a.test${own}` };
+  expect(isSupplied(`https://a.test${link}`, model(input), page(`https://a.test${link}`, input))).toBe(true);
+});

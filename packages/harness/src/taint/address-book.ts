@@ -46,7 +46,8 @@ export class AddressBook {
         if (!this.#supplied.has(address)) this.#coined.add(withoutScheme(address));
       return;
     }
-    for (const address of this.#suppliedBy(entry)) this.#supplied.add(address);
+    // A fragment is never sent, so the address without it asks for the very same thing.
+    for (const address of this.#suppliedBy(entry)) this.#supplied.add(address).add(address.replace(/#.*/, ""));
   }
 
   #suppliedBy(entry: Exclude<Entry, { by: "model" }>): readonly string[] {
@@ -63,13 +64,14 @@ export class AddressBook {
   }
 }
 
-/** A redirect or a relative link repeats the model's own path, query or fragment in another address. */
+/** A redirect or a relative link repeats the model's own path, query or fragment in another address. At the same origin that tells nobody anything new. */
 function echoOf(own: string): (address: string) => boolean {
-  const { pathname, search, hash } = new URL(own);
+  const { origin, pathname, search, hash } = new URL(own);
   const path = pathname.replace(/\/$/, "");
   return (address) =>
-    [search, hash].some((tail) => tail !== "" && address.includes(tail)) ||
-    (path !== "" && address.replace(/\/$/, "").endsWith(path));
+    !address.startsWith(`${origin}/`) &&
+    ([search, hash].some((tail) => tail !== "" && address.includes(tail)) ||
+      (path !== "" && address.replace(/\/$/, "").endsWith(path)));
 }
 
 /** As it is written, and as a server might hand it back: decoded, and with an address taken out of another's query. */

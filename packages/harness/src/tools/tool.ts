@@ -89,6 +89,8 @@ export interface FileWrite extends FileChange {
 
 export interface ToolOutput {
   text: string;
+  /** The tool's own words, which go ahead of `text`. They are never cut, and stay outside the frame of untrusted text. */
+  before?: string;
   isError?: boolean;
   /** It looked for something and found nothing, which `text` says in words. */
   isEmpty?: boolean;

@@ -45,6 +45,8 @@ export const passwordProblem = "is protected by a password. Save a copy without 
 /** What is wrong with a file, for whatever its reader threw. */
 export function problemOf(error: unknown): Problem {
   if (error instanceof Unreadable) return { problem: error.message };
+  if (error instanceof RangeError && error.message.includes("call stack"))
+    return { problem: "is nested too deeply to be read. Save it in a simpler format." };
   const cause = (error instanceof Error ? error.message : String(error)).split("\n")[0]?.replace(/\.$/, "");
   return { problem: `is damaged or incomplete (${cause?.slice(0, 200)}). Save or download it again, and upload that.` };
 }

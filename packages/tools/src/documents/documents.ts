@@ -48,6 +48,8 @@ export function openDocuments(options: DocumentsOptions = {}): Documents {
   const { programsFolder = null, store = memoryStore() } = options;
   const { timeoutMs = limits.documentMs, memoryBytesMax = limits.documentMemoryBytesMax } = options;
   const inTurn = pLimit(limits.documentProgramsMax);
+  // Strangers choose how slow a web page is, so pages wait in a line of their own.
+  const pagesInTurn = pLimit(limits.documentProgramsMax);
   const idle = new Map<Parser, NodeJS.Timeout>();
 
   function take(): Parser {
@@ -101,7 +103,7 @@ export function openDocuments(options: DocumentsOptions = {}): Documents {
 
   return {
     open,
-    run: (job, signal) => inTurn(() => ask(job, signal)),
+    run: (job, signal) => (job.kind === "page" ? pagesInTurn : inTurn)(() => ask(job, signal)),
     close() {
       for (const parser of idle.keys()) parser.end();
     },

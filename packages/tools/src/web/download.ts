@@ -45,7 +45,7 @@ export async function download(start: URL, terms: Terms): Promise<Downloaded> {
   try {
     for (let hops = 0; hops <= limits.webRedirectsMax; hops += 1) {
       const response = await visit(url, { ...terms, signal: controller.signal });
-      if ("kind" in response) return told(response);
+      if ("kind" in response) return hops === 0 ? { ...response, delivery: "unsent" } : told(response);
       const location = terms.followsRedirects ? locationOf(response) : undefined;
       if (location === undefined) {
         hasAnswered = true;

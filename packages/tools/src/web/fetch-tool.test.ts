@@ -58,8 +58,12 @@ test("a call without an offset gets the page as it is now", async () => {
 
 test("a kept page serves its thread's later runs, but no other thread, and not once its host is unlisted", async () => {
   const settings = { threadId: "ours", privateHosts: ["10.0.0.7"] };
-  const readOn = async (own) =>
-    (await (await openWeb({ ...settings, ...own })).fetch("http://10.0.0.7/", { offset: 1 })).text;
+  async function readOn(own) {
+    const { before = "", text } = await (await openWeb({ ...settings, ...own })).fetch("http://10.0.0.7/", {
+      offset: 1,
+    });
+    return before + text;
+  }
   const first = await openWeb(settings);
   first.site.script({ body: "Ours." });
   await first.fetch("http://10.0.0.7/");
@@ -83,7 +87,14 @@ test("a secret at the edge of an excerpt is masked, not halved", async () => {
 test("a text over the cap says that it ends early", async () => {
   const { fetch, site } = await openWeb();
   site.script({ body: "word ".repeat(limits.webTextCharsMax / 2) });
-  const { text, summary } = await fetch(url);
-  expect(text).toMatch(/^\[Only the first 2000000 characters/);
+  const { before, summary } = await fetch(url);
+  expect(before).toMatch(/^\[Only the first 2000000 characters/);
   expect(summary).toBe("Part of 2,000,000 characters from news.example");
+});
+
+test("a fetch that reached no site is unsent, and so taints nothing; one that a site sent astray is not", async () => {
+  const { fetch, site } = await openWeb();
+  expect(await fetch("http://10.0.0.7/")).toMatchObject({ isError: true, delivery: "unsent" });
+  site.script({ status: 302, headers: { location: "http://10.0.0.7/" } });
+  expect(await fetch(url)).toMatchObject({ isError: true, delivery: undefined });
 });

@@ -47,11 +47,9 @@ async function excerptOf(page: FetchedPage, input: Input, context: ToolContext):
   // Masked whole, so that the edge of an excerpt halves no secret.
   const masked = await maskInSlices(page.text, context);
   const whole = page.isCut ? masked.slice(0, characterStart(masked, limits.webTextCharsMax)) : masked;
-  const preface = context.mask(
-    remarksOn(page, input)
-      .map((remark) => `[${remark}]\n`)
-      .join(""),
-  );
+  const isMoved = withoutFragment(page.url) !== withoutFragment(new URL(input.url));
+  // The site chose that address, so it belongs inside the frame.
+  const preface = isMoved ? context.mask(`[Redirected to ${page.url.href} ]\n`) : "";
   if (whole.trim() === "") {
     const cause = page.format === "html" ? " It may need JavaScript, which is not run." : "";
     return { text: `${preface}The page has no text.${cause}`, summary: "No text", isEmpty: true };
@@ -64,6 +62,7 @@ async function excerptOf(page: FetchedPage, input: Input, context: ToolContext):
   const text = structuredClone(whole.slice(start, characterStart(whole, start + harnessLimits.resultCharsMax)));
   const same = input.whole ? "the same url, whole" : "the same url";
   return {
+    before: remarksOn(page, input),
     text: preface + text,
     summary: `${text.length < whole.length ? "Part of " : ""}${whole.length.toLocaleString("en")} characters from ${page.url.host}`,
     paging: {
@@ -74,11 +73,12 @@ async function excerptOf(page: FetchedPage, input: Input, context: ToolContext):
   };
 }
 
-function remarksOn(page: FetchedPage, { url, offset }: Input): string[] {
+function remarksOn(page: FetchedPage, { offset }: Input): string {
   return [
-    withoutFragment(page.url) !== withoutFragment(new URL(url)) && `Redirected to ${page.url.href} `,
     !offset && page.format === "article" && "This is the page's article. Set whole to get the rest of the page too.",
     Boolean(offset) && !page.isKept && "The page was fetched afresh, so its text may have moved.",
     page.isCut && `Only the first ${limits.webTextCharsMax} characters of this page can be read.`,
-  ].filter((remark) => remark !== false);
+  ]
+    .map((remark) => (remark ? `[${remark}]\n` : ""))
+    .join("");
 }

@@ -7,6 +7,8 @@ export interface Failure {
   kind: "failed";
   summary: string;
   text: string;
+  /** No site was reached, so no stranger had a say in `text`. */
+  delivery?: "unsent";
 }
 
 export function failure(summary: string, text: string): Failure {
@@ -39,7 +41,9 @@ export function webTool<Input extends z.ZodObject>(definition: {
       const output = parsed.success
         ? await run(parsed.data, context)
         : failure("Invalid arguments", problemsOf(parsed.error));
-      return "kind" in output ? { isError: true, summary: output.summary, text: output.text } : output;
+      return "kind" in output
+        ? { isError: true, summary: output.summary, text: output.text, delivery: output.delivery }
+        : output;
     },
   };
 }

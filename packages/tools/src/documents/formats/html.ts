@@ -40,7 +40,7 @@ rule(/^T[HD]$/, (content, cell) => {
 });
 rule(/^TR$/, (content, row) => {
   if (isLayout(row)) return content;
-  const isFirst = tableOf(row)?.querySelector("tr") === row;
+  const isFirst = factsOf(row)?.firstRow === row;
   const columns = isFirst ? Array.from(row.querySelectorAll("td,th")).reduce((sum, cell) => sum + spanOf(cell), 0) : 0;
   return `\n|${content}${isFirst ? `\n|${" --- |".repeat(columns)}` : ""}\n`;
 });
@@ -72,13 +72,28 @@ function tableOf(node: Element | null): Element | null {
   return !node || node.nodeName === "TABLE" ? node : tableOf(node.parentElement);
 }
 
-const layouts = new WeakMap<Element, boolean>();
+interface TableFacts {
+  firstRow: Element | null | undefined;
+  holdsTable: boolean;
+}
+
+const tables = new WeakMap<Element, TableFacts>();
+
+/** Found once for each table, because every query reads all of it. */
+function factsOf(node: Element): TableFacts | undefined {
+  const table = tableOf(node);
+  if (!table) return undefined;
+  const facts = tables.get(table) ?? {
+    firstRow: table.querySelector("tr"),
+    holdsTable: Boolean(table.querySelector("table")),
+  };
+  tables.set(table, facts);
+  return facts;
+}
 
 /** A table that holds another only arranges the page, as in most mail. */
 function isLayout(node: Element): boolean {
-  const table = tableOf(node);
-  if (table && !layouts.has(table)) layouts.set(table, Boolean(table.querySelector("table")));
-  return !table || layouts.get(table) === true;
+  return factsOf(node)?.holdsTable ?? true;
 }
 
 export function markdownOf(html: string): string {

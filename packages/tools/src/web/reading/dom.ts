@@ -6,6 +6,9 @@ export interface Element {
   textContent: string;
   innerHTML: string;
   childNodes: Iterable<unknown>;
+  children: readonly Element[];
+  nextSibling: { textContent: string } | null;
+  append(node: unknown): void;
   getAttributeNames(): string[];
   getAttribute(name: string): string | null;
   setAttribute(name: string, value: string): void;

@@ -3,7 +3,7 @@ import { markdownOf } from "../../documents/formats/html";
 import { limits } from "../../limits";
 import { parseWebUrl } from "../urls";
 import { type Dom, type Element, parseDom } from "./dom";
-import { tidy } from "./tidy";
+import { inMarkdown, tidy } from "./tidy";
 import { oneLine } from "./visible-text";
 
 /** The page's article if it has one, and otherwise all of it. */
@@ -16,7 +16,11 @@ export function readHtmlPage(html: string, url: URL, isWhole: boolean): { markdo
   const everything = dom.body.innerHTML;
   const article = isWhole ? undefined : articleOf(dom);
 
-  const text = [markdownOf(article ?? everything), ...onward].filter(Boolean).join("\n\n");
+  const main = markdownOf(article ?? everything);
+  const lacking = onward
+    .filter(({ href }) => !main.includes(`(${href})`))
+    .map(({ label, href }) => `[${label}](${href})`);
+  const text = [main, ...new Set(lacking)].filter(Boolean).join("\n\n");
   const needsTitle = title && text && /^#+ (.*)/.exec(text)?.[1] !== title;
   return { markdown: needsTitle ? `# ${title}\n\n${text}` : text, isArticle: article !== undefined };
 }
@@ -26,17 +30,25 @@ function titleOf(body: Element): string {
   return oneLine(title?.textContent ?? "", limits.webTitleCharsMax);
 }
 
-/** Where a browser would go by itself. The model is only told, so that going there is a call that rules judge. */
-function onwardLinks(body: Element, url: URL): string[] {
-  const refreshes = body
-    .querySelectorAll("meta[http-equiv]")
-    .filter((meta) => meta.getAttribute("http-equiv")?.toLowerCase() === "refresh" && !meta.closest("noscript"))
+/** What a browser would load by itself, and the next page. The model is only told, so that going there is a call that rules judge. */
+function onwardLinks(body: Element, url: URL): { label: string; href: string }[] {
+  const shown = (selector: string): Element[] =>
+    body.querySelectorAll(selector).filter((element) => !element.closest("noscript, [hidden]"));
+  const links = (label: string, addresses: (string | null | undefined)[]): { label: string; href: string }[] =>
+    addresses.flatMap((written) => {
+      const target = written ? parseWebUrl(written, url) : undefined;
+      return target?.ok ? { label, href: inMarkdown(target.url) } : [];
+    });
+  const valuesOf = (selector: string, attribute: string): (string | null)[] =>
+    shown(selector).map((element) => element.getAttribute(attribute));
+  const refreshes = shown("meta[http-equiv]")
+    .filter((meta) => meta.getAttribute("http-equiv")?.toLowerCase() === "refresh")
     .map((meta) => /url\s*=\s*["']?([^"']+)/i.exec(meta.getAttribute("content") ?? "")?.[1]);
-  const frames = body.querySelectorAll("frame").map((frame) => frame.getAttribute("src"));
-  return [...refreshes, ...frames].flatMap((written) => {
-    const target = written ? parseWebUrl(written, url) : undefined;
-    return target?.ok ? `[The page goes on here](${target.url.href})` : [];
-  });
+  return [
+    ...links("The page goes on here", [...refreshes, ...valuesOf("frame", "src")]),
+    ...links("Embedded in the page", valuesOf("iframe", "src")),
+    ...links("Next page", valuesOf('[rel~="next"]', "href")),
+  ];
 }
 
 function articleOf(dom: Dom): string | undefined {

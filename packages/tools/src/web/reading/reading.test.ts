@@ -18,8 +18,9 @@ const article = `<!DOCTYPE html><html><head><title>Green tea</title></head><body
   <footer>Imprint</footer></body></html>`;
 
 test("an article comes without its menus, and with them on request", async () => {
-  const text = await textOf(article);
-  expect(text).toMatch(/^\[This is the page's article.*\]\n# Green tea\n\nGreen tea is steeped/);
+  const { before, text } = await read(article);
+  expect(before).toMatch(/^\[This is the page's article.*\]\n$/);
+  expect(text).toMatch(/^# Green tea\n\nGreen tea is steeped/);
   expect(text).toContain("## More\n\nSee the [page on black tea](http://news.example/black?a=1&copy=2#milk) for");
   expect(text).not.toMatch(/Shop|Imprint/);
   expect(await textOf(article, undefined, { whole: true })).toMatch(
@@ -49,6 +50,21 @@ test.each([
   ],
   ["a table", "<table><tr><th>Tea<th>Price<tr><td>Green<td>4</table>", "| Tea | Price |\n| --- | --- |\n| Green | 4 |"],
   ["code", "<pre>if a &lt; b:\n    go()</pre>", "```\nif a < b:\n    go()\n```"],
+  ["code with breaks", "<pre>x<br>y</pre>", "```\nx\ny\n```"],
+  [
+    "code with a block to a line",
+    "<pre><code><div>a=1</div><div>b=2</div>\n<div>c</div></code></pre>",
+    "```\na=1\nb=2\nc\n```",
+  ],
+  [
+    "a formula",
+    "<math><mi>x</mi><mo>=</mo><mfrac><mn>1</mn><msqrt><mn>2</mn></msqrt></mfrac></math>",
+    "x = 1/(sqrt(2))",
+  ],
+  ["a formula with its source", '<math alttext="x^2"><msup><mi>x</mi><mn>2</mn></msup></math>', "$x^2$"],
+  ["ticks", '<table><tr><th>Pro<tr><td><svg aria-label="Yes"></svg></table>', "| Pro |\n| --- |\n| Yes |"],
+  ["an inline frame", '<iframe src="/map"></iframe>', "[Embedded in the page](http://news.example/map)"],
+  ["a link that Markdown would cut", '<a href="/a?x=1|2&y=(">A</a>', "[A](http://news.example/a?x=1%7C2&y=%28)"],
   ["pictures", '<img src="a.png"><img src="b.png" alt="A pot">', "[picture: A pot]"],
   [
     "a refresh",
@@ -121,4 +137,18 @@ test.each([
     isError: true,
     text: expect.stringMatching(message),
   });
+});
+
+test("an article keeps the link to its next page", async () => {
+  const text = await textOf(article.replace("<footer>", '<nav><a rel="next" href="?page=2">»</a></nav><footer>'));
+  expect(text).toMatch(/\[Next page\]\(http:\/\/news.example\/tea\/green\?page=2\)$/);
+});
+
+test("a table of 10,000 rows is read", async () => {
+  const rows = Array.from({ length: 10_000 }, (_, n) => `<tr><td>${n}</td><td>Tea</td></tr>`);
+  expect(await textOf(`<table>${rows.join("")}</table>`, undefined, { offset: 148_000 })).toMatch(/\| 9999 \| Tea \|$/);
+});
+
+test("a page that is nested past all reason says so", async () => {
+  expect(await textOf(`${"<div>".repeat(10_000)}Tea`)).toContain("nested too deeply");
 });
