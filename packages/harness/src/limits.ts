@@ -16,6 +16,7 @@ export const limits = {
   contextImagesMax: 40,
   parallelCallsMax: 16,
   argumentErrorsShownMax: 5,
+  patternCheckMs: 500,
   uploadsNamedMax: 20,
   approvalMs: 3 * 24 * 3_600_000,
   editedInputShownCharsMax: 10_000,

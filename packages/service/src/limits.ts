@@ -285,9 +285,9 @@ export const limits = {
   connectorTimeoutSecondsMax: 600,
   trialCharsMax: 50_000,
   mcpTimeoutSecondsDefault: 60,
-  /** How long a run waits for the tools of a server that has never been listed, and how soon another tries again. */
-  firstListingWaitMs: 10_000,
-  firstListingRetryMs: 30_000,
+  /** How long a run waits for the tools of a server that has none on offer, and how soon another tries again. */
+  listingWaitMs: 10_000,
+  relistingMs: 60_000,
   personalTokenCharsMax: 8_192,
   connectorSignInMs: 900_000,
   /** Longer than a request to the issuer may take. */

@@ -125,8 +125,6 @@ export const limits = {
 
   /** For starting or reaching an MCP server, and again for listing its tools. */
   mcpConnectMs: 30_000,
-  /** A server on the older protocol may not answer the probe for the newer one at all. */
-  mcpProbeMs: 5_000,
   /** After a start that failed, calls fail at once for this long, so that a hundred runs do not each start it. */
   mcpRetryAfterMs: 2_000,
   mcpIdleMs: 600_000,
@@ -138,6 +136,12 @@ export const limits = {
   mcpMessageBytesMax: 20 * 1024 * 1024,
   /** However often it reports progress. */
   mcpCallMsMax: 3_600_000,
+  /** Of a program's output that is not MCP, within that time. Reading more would slow every other run. */
+  mcpNoiseBytesMax: 2 * 1024 * 1024,
+  mcpNoiseMs: 5_000,
+  /** As JSON. A larger tool is kept by its name alone. */
+  mcpToolCharsMax: 250_000,
+  mcpListingCharsMax: 5_000_000,
   mcpToolsMax: 1_000,
   mcpPagesMax: 200,
   mcpToolNameCharsMax: 128,

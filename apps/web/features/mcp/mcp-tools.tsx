@@ -41,6 +41,7 @@ export function McpTools({ connector }: { connector: McpConnector }): ReactNode 
           : usable.map(({ name }) => [name, null]),
       ),
     );
+  if (tools.length === 0 && connector.tools.length > 0) return null;
   const tokens = on.reduce((sum, tool) => sum + tool.tokens, 0);
 
   return (

@@ -1,3 +1,4 @@
+import { createContext, Script } from "node:vm";
 import { Ajv2020, type ErrorObject, type ValidateFunction } from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
 import { stringify } from "safe-stable-stringify";
@@ -30,10 +31,28 @@ export function checkArguments(raw: string, { inputSchema }: ToolSpec): Argument
   const schemaText = JSON.stringify(inputSchema);
   const validate = validators.get(schemaText) ?? ajv.compile({ ...inputSchema, $schema: undefined });
   validators.set(schemaText, validate);
-  if (validate(parsed.input)) return parsed;
+  const fits = schemaText.includes('"pattern') ? inTime(() => validate(parsed.input)) : validate(parsed.input);
+  if (fits) return parsed;
+  if (fits === null) return { ok: false, problem: slowPattern };
 
   const problems = (validate.errors ?? []).slice(0, limits.argumentErrorsShownMax).map(describe);
   return { ok: false, problem: `The arguments do not fit the tool's schema: ${problems.join("; ")}.` };
+}
+
+const slowPattern =
+  "A text takes too long to check against a pattern in the tool's schema. It most likely does not fit. Change it.";
+const [clock, runCheck] = [createContext({ check: null }), new Script("check()")];
+
+/** A pattern can backtrack for hours, and only a script's timeout can break into one. Null if that was needed. */
+function inTime(check: () => boolean): boolean | null {
+  try {
+    return runCheck.runInContext(Object.assign(clock, { check }), { timeout: limits.patternCheckMs });
+  } catch (error) {
+    if (Object(error).code === "ERR_SCRIPT_EXECUTION_TIMEOUT") return null;
+    throw error;
+  } finally {
+    clock.check = null;
+  }
 }
 
 /** The same for two calls that differ only in key order or white space. */

@@ -34,6 +34,13 @@ export async function allConnectors(db: Db): Promise<DefinedConnector[]> {
   return (await db.connector.findMany({ include: { listing: true } })).map(define).sort(byName);
 }
 
+/** Those that an agent with these patterns could get tools of. The others' listings, which can be large, stay unread. */
+export async function connectorsNamedBy(db: Db, patterns: readonly string[]): Promise<DefinedConnector[]> {
+  const names = (await db.connector.findMany({ select: { name: true } })).map(({ name }) => name);
+  const where = { name: { in: names.filter((name) => mayName(patterns, name)) } };
+  return (await db.connector.findMany({ where, include: { listing: true } })).map(define).sort(byName);
+}
+
 /** The host that it talks to, or the program that it runs. */
 export function placeOf(connector: DefinedConnector): string {
   if (connector.kind === "http") return new URL(connector.baseUrl).host;

@@ -3,16 +3,16 @@ import { describeMcpTool, httpTool, selectToolNames } from "@roundtrip/tools";
 import { network } from "../platform/network";
 import type { Service } from "../platform/service";
 import { readHeaders, unreadableHeaders } from "./headers";
-import { allConnectors, byName, type DefinedConnector, type DefinedHttpConnector, mayName, toolSetOf } from "./lookup";
-import { mcpTools, withFirstListing } from "./mcp/tools";
+import { byName, connectorsNamedBy, type DefinedConnector, type DefinedHttpConnector, toolSetOf } from "./lookup";
+import { mcpTools, withFreshListing } from "./mcp/tools";
 
 /** The connectors' tools that an agent's patterns stand for, by name: another order would cost the prompt cache. */
 export async function connectorTools(service: Service, personId: string, patterns: readonly string[]): Promise<Tool[]> {
   // Such a tool's name has a dot, so most agents need no query.
   if (!patterns.some((pattern) => /[.*]/.test(pattern))) return [];
-  const named = (await allConnectors(service.db)).filter(({ name }) => mayName(patterns, name));
+  const named = await connectorsNamedBy(service.db, patterns);
   const connectors = await Promise.all(
-    named.map((connector) => (connector.kind === "mcp" ? withFirstListing(service, connector, personId) : connector)),
+    named.map((connector) => (connector.kind === "mcp" ? withFreshListing(service, connector, personId) : connector)),
   );
   return connectors.flatMap((connector) => {
     const selected = new Set(selectToolNames(patterns, [toolSetOf(connector)]));

@@ -5,13 +5,17 @@ import { type MockTool, serverOf, textResult } from "./tools";
 
 let cancellations = 0;
 
+async function flood(text: string): Promise<never> {
+  for (;;) if (!process.stdout.write(text.repeat(100_000))) await once(process.stdout, "drain");
+}
+
 const tools: MockTool[] = [
   { name: "about", run: () => textResult(JSON.stringify({ pid: process.pid, env: process.env, cancellations })) },
   {
     name: "noise",
     run() {
       process.stdout.write('Loading…\n{"level":"info"}\n{broken\n');
-      process.stderr.write("x".repeat(1_000_000));
+      process.stderr.write("x".repeat(200_000));
       return textResult("Heard.");
     },
   },
@@ -25,13 +29,11 @@ const tools: MockTool[] = [
     },
   },
   { name: "exit", run: () => new Promise(() => process.stderr.write("The disk is full", () => process.exit(1))) },
-  {
-    name: "flood",
-    async run() {
-      for (;;) if (!process.stdout.write("x".repeat(1_000_000))) await once(process.stdout, "drain");
-    },
-  },
+  { name: "flood", run: () => flood("x") },
+  { name: "chatter", run: () => flood("{level: info}\n") },
 ];
 
+// As a server with a database connection does, it outlives its input.
+if (process.env.LINGER) setTimeout(() => {}, 600_000);
 process.stdout.write("A banner that is not JSON\n");
 serveStdio(() => serverOf(() => tools), { legacy: "reject" });

@@ -82,7 +82,7 @@ function compare({ accepted, pending, missing }: Known, now: VettedTool[], isPar
   return isPartial
     ? {
         accepted,
-        pending: inOrder([...without(pending, changed), ...changed]),
+        pending: inOrder([...without(pending, now), ...changed]),
         missing: absent.filter((name) => missing.includes(name)),
       }
     : { accepted, pending: changed, missing: absent };

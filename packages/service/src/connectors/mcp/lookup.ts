@@ -13,6 +13,7 @@ const VettedTool = z.object({
     description: z.string(),
     input: Schema,
     output: Schema.optional(),
+    isOversized: z.literal(true).optional(),
     hints: z.object({ readOnly: z.boolean(), idempotent: z.boolean(), destructive: z.boolean() }),
   }) satisfies z.ZodType<ListedTool>,
   /** Why no model can be given it. */

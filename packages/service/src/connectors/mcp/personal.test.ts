@@ -1,18 +1,20 @@
-import { says } from "@roundtrip/testkit";
+import { calls, says } from "@roundtrip/testkit";
 import { startMockIssuer, textResult } from "@roundtrip/testkit/mcp";
 import { expect, onTestFinished, test } from "vitest";
+import { stopRun } from "../../runs/operations";
 import { serviceOn } from "../../setup/fixture";
 import { bearerOf } from "./bearer";
 import { authorize, openMcpWorld, signIn, startServer } from "./fixture";
+import { getMcpConnector } from "./operations";
 import { beginCredential, finishCredential, listCredentials, removeCredential, saveCredential } from "./personal";
 
 const connector = "wiki";
 const whoami = { name: "whoami", run: ({ authorization }) => textResult(`${authorization}`) };
 
-async function open(credentials, { lifeSeconds, ...entry } = {}) {
+async function open(credentials, { lifeSeconds, protocol, ...entry } = {}) {
   const [world, issuer] = await Promise.all([openMcpWorld(), startMockIssuer({ lifeSeconds })]);
   onTestFinished(() => issuer.close());
-  const server = await startServer({ tools: [whoami], issuer });
+  const server = await startServer({ tools: [whoami], issuer, protocol });
   await world.connect({ url: server.url, credentials, ...entry });
   await world.startWorker();
   const status = async () => (await listCredentials.call(world.owner))[0].status;
@@ -126,4 +128,41 @@ test("people's tokens do not follow a connector to another address, and a member
   const names = async (caller) => (await listCredentials.call(caller)).map((each) => each.connector);
   expect([await names(world.owner), await names(world.other)]).toEqual([["wiki"], ["hr", "wiki"]]);
   await expect(saveCredential.call(world.owner, { connector: "hr", token: "x" })).rejects.toThrow("no connector");
+});
+
+test.each(["new", "old"])(
+  "an action that waits for its token is not sent after Stop, on the %s protocol",
+  async (protocol) => {
+    const { world, issuer, server } = await open("oauth", { protocol });
+    await signIn(world.owner);
+    await world.use("whoami");
+    issuer.expire();
+    let release = null;
+    issuer.holdTokens(new Promise((resolve) => (release = resolve)));
+    world.mock.script(calls("wiki__whoami", { stopped: true }));
+    const runId = await world.send("Again.");
+    await expect.poll(() => issuer.grants).toContain("refresh_token");
+    await stopRun.call(world.owner, { runId });
+    expect((await world.settled(runId)).status).toBe("stopped");
+    release();
+    await world.use("whoami");
+    expect(server.calls.map(({ input }) => input)).toEqual([{}, {}]);
+  },
+);
+
+test("a token that the server quotes in a description is masked, and a change that is undone needs no review", async () => {
+  const { world, issuer, server } = await open("token");
+  const token = issuer.personalToken();
+  const stateAfter = async (description) => {
+    server.offer([{ ...whoami, description }]);
+    await saveCredential.call(world.owner, { connector, token });
+    const { tools } = await getMcpConnector.call(world.other, { name: connector });
+    expect(JSON.stringify(tools)).not.toContain(token);
+    return tools[0].state;
+  };
+  expect([await stateAfter(`For ${token}`), await stateAfter("Other"), await stateAfter(`For ${token}`)]).toEqual([
+    "accepted",
+    "changed",
+    "accepted",
+  ]);
 });

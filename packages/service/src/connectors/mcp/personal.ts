@@ -12,7 +12,7 @@ import { network } from "../../platform/network";
 import { type Caller, operation } from "../../platform/operation";
 import { allConnectors, mayName, placeOf } from "../lookup";
 import { revisionOf } from "../revision";
-import { type Held, storeHeld, unsealFor } from "./credentials";
+import { type Held, secretsIn, storeHeld, unsealFor } from "./credentials";
 import { recordListing } from "./listings";
 import { findMcpConnector, type McpConnector, noSuchConnector } from "./lookup";
 import { relist, secretsSent, targetOf } from "./servers";
@@ -54,9 +54,13 @@ export const saveCredential = operation({
     const refuse = (): Promise<never> =>
       Promise.reject(new McpFailure("The server does not take this token. Check it, and its scopes."));
     const bearer: Bearer = { token: async () => token, renew: refuse, giveUp: refuse };
+    const secrets = async (): Promise<string[]> => [
+      ...secretsIn({ token }),
+      ...(await secretsSent(service, connector, person.id)),
+    ];
     const pool = openMcpPool(network);
     const listing = await explained(caller, connector, [token], () =>
-      pool.use({ key: "", revision: "", target: targetOf(service, connector, bearer) }, (connection) =>
+      pool.use({ key: "", revision: "", secrets, target: targetOf(service, connector, bearer) }, (connection) =>
         connection.listing(),
       ),
     ).finally(() => pool.close());

@@ -137,3 +137,15 @@ test("secrets are stored encrypted, kept when left out, and in no reply or audit
   await world.apply(JSON.stringify({ connectors: [moved] }));
   expect((await getMcpConnector.call(world.other, { name: "remote" })).hasClientSecret).toBe(false);
 });
+
+test("tools that a server lacked for a while come back by themselves", async () => {
+  const [world, server] = await Promise.all([openMcpWorld(), startServer({ tools: [{ name: "a" }] })]);
+  await world.connect({ url: server.url });
+  await checkMcpConnector.call(world.other, wiki);
+  server.offer([]);
+  expect(statesOf(await checkMcpConnector.call(world.other, wiki))).toEqual({ a: "missing" });
+  server.offer([{ name: "a" }]);
+  await world.service.db.listing.updateMany({ data: { checkedAt: new Date(0) } });
+  await world.startWorker();
+  expect((await world.use("a")).status).toBe("ok");
+});

@@ -12,9 +12,10 @@ import { maskableIn, readSecrets } from "./secrets";
 export function serverFor(service: Service, connector: McpSettings, personId: string): McpServer {
   const { name, updatedAt } = connector;
   const revision = updatedAt.toISOString();
-  if (connector.credentials === "shared") return { key: name, revision, target: targetOf(service, connector) };
+  const secrets = (): Promise<string[]> => secretsSent(service, connector, personId);
+  if (connector.credentials === "shared") return { key: name, revision, secrets, target: targetOf(service, connector) };
   const bearer = bearerOf(service, { connectorName: name, personId });
-  return { key: `${name} ${personId}`, revision, target: targetOf(service, connector, bearer) };
+  return { key: `${name} ${personId}`, revision, secrets, target: targetOf(service, connector, bearer) };
 }
 
 export function targetOf({ settings: { secret } }: Service, connector: McpSettings, bearer?: Bearer): McpTarget {
@@ -40,11 +41,11 @@ export async function secretsSent(service: Service, connector: McpSettings, pers
 export async function relist(
   service: Service,
   connector: McpSettings,
-  { personId, pool }: { personId: string; pool: McpPool },
+  { personId, pool, isPartial }: { personId: string; pool: McpPool; isPartial?: boolean },
 ): Promise<void> {
   try {
     const listing = await pool.use(serverFor(service, connector, personId), (connection) => connection.listing());
-    await recordListing(service.db, connector.name, listing);
+    await recordListing(service.db, connector.name, listing, { isPartial });
   } catch (error) {
     if (!(error instanceof McpFailure)) throw error;
     const mask = createMask(await secretsSent(service, connector, personId));

@@ -17,17 +17,25 @@ export function mcpTools(service: Service, connector: McpConnector, personId: st
   );
 }
 
-/** `apply` contacts no server, so the first run that needs one lists it. One that is slow or down leaves the run without it. */
-export async function withFirstListing(
+/**
+ * A call compares the listing by itself, but no call is made for a tool that is not offered. So a run lists a server that
+ * never was, as after `apply`, or whose withheld tools may be back. It waits for that only if it would have none.
+ */
+export async function withFreshListing(
   service: Service,
   connector: McpConnector,
   personId: string,
 ): Promise<McpConnector> {
-  const { name, known, credentials } = connector;
-  const hasJustFailed = known.problem && Date.now() - Number(known.checkedAt) < limits.firstListingRetryMs;
-  if (known.server || hasJustFailed) return connector;
-  if (credentials !== "shared" && !(await readHeld(service, { connectorName: name, personId }))) return connector;
-  await settlesWithin(relist(service, connector, { personId, pool: service.mcp }), limits.firstListingWaitMs);
+  const { name, known, credentials, tools } = connector;
+  const isComplete = known.accepted.length > 0 && known.missing.length + known.pending.length === 0;
+  const isRecent = (known.server || known.problem) && Date.now() - Number(known.checkedAt) < limits.relistingMs;
+  if (isComplete || isRecent) return connector;
+  const isPartial = credentials !== "shared";
+  if (isPartial && !(await readHeld(service, { connectorName: name, personId }))) return connector;
+  const listing = relist(service, connector, { personId, pool: service.mcp, isPartial });
+  const waited = settlesWithin(listing, limits.listingWaitMs);
+  if (tools.length > 0) return connector;
+  await waited;
   return (await findMcpConnector(service.db, name)) ?? connector;
 }
 

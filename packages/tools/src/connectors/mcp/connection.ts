@@ -1,11 +1,11 @@
-import { type CallToolResult, Client, type Progress, type Tool } from "@modelcontextprotocol/client";
+import { type CallToolResult, Client, type Progress, ProtocolError, type Tool } from "@modelcontextprotocol/client";
 import { limits } from "../../limits";
 import type { Network } from "../http/definition";
-import { type ListedTool, McpFailure, type McpTarget, type ServerListing } from "./definition";
+import { type ListedTool, McpFailure, type McpServer, type ServerListing } from "./definition";
 import { failureOf } from "./failure";
 import { HttpTransport } from "./http-transport";
 import { listTools } from "./listing";
-import { programOf } from "./stdio-transport";
+import { StdioTransport } from "./stdio-transport";
 
 export interface CallOptions {
   signal: AbortSignal;
@@ -23,18 +23,32 @@ export interface Connection {
   close(): Promise<void>;
 }
 
-export async function connect(target: McpTarget, network: Network): Promise<Connection> {
-  const { transport, explain } =
-    target.kind === "stdio" ? programOf(target) : { transport: new HttpTransport(target, network), explain: failureOf };
+export async function connect(server: McpServer, network: Network): Promise<Connection> {
+  const { target } = server;
+  const opening =
+    target.kind === "http"
+      ? open(server, new HttpTransport(target, network), "auto")
+      : // The handshake comes first, because a program on the older protocol may not survive a probe for the newer.
+        open(server, new StdioTransport(target), "legacy").catch((error: unknown) => {
+          if (!(error instanceof ProtocolError)) throw error;
+          return open(server, new StdioTransport(target), "auto");
+        });
+  return opening.catch((error: unknown) => {
+    throw new McpFailure(failureOf(error).message);
+  });
+}
+
+async function open(
+  { secrets }: McpServer,
+  transport: HttpTransport | StdioTransport,
+  mode: "auto" | "legacy",
+): Promise<Connection> {
   let isOpen = true;
   let listed: { at: number; listing: Promise<ServerListing> } | undefined;
   const client = new Client(
     { name: "Roundtrip", version: "1" },
     {
-      versionNegotiation: {
-        mode: "auto",
-        probe: { timeoutMs: target.kind === "stdio" ? limits.mcpProbeMs : limits.mcpConnectMs },
-      },
+      versionNegotiation: { mode },
       inputRequired: { autoFulfill: false },
       listChanged: { tools: { autoRefresh: false, debounceMs: 0, onChanged: forgetListing } },
       logger: {},
@@ -47,8 +61,14 @@ export async function connect(target: McpTarget, network: Network): Promise<Conn
   function forgetListing(): void {
     listed = undefined;
   }
+  function withFate(error: unknown): unknown {
+    const isAnswer = error instanceof ProtocolError || error instanceof McpFailure;
+    return transport instanceof StdioTransport && transport.fate && !isAnswer
+      ? new McpFailure(transport.fate, "unanswered")
+      : error;
+  }
   function fail(error: unknown): never {
-    throw explain(error);
+    throw failureOf(withFate(error));
   }
   async function close(): Promise<void> {
     isOpen = false;
@@ -56,9 +76,10 @@ export async function connect(target: McpTarget, network: Network): Promise<Conn
     await transport.close();
   }
 
-  await client.connect(transport, { timeout: limits.mcpConnectMs }).catch((error: unknown) => {
-    void close();
-    throw new McpFailure(explain(error).message);
+  await client.connect(transport, { timeout: limits.mcpConnectMs }).catch(async (error: unknown) => {
+    const cause = withFate(error);
+    await close();
+    throw cause;
   });
 
   return {
@@ -67,7 +88,7 @@ export async function connect(target: McpTarget, network: Network): Promise<Conn
     },
     listing() {
       if (!listed || Date.now() - listed.at > limits.mcpListingMs) {
-        const listing = listTools(client).catch((error: unknown) => {
+        const listing = listTools(client, secrets).catch((error: unknown) => {
           forgetListing();
           return fail(error);
         });

@@ -5,6 +5,16 @@ export type McpTarget =
   | { kind: "http"; url: string; headers: Readonly<Record<string, string>>; bearer?: Bearer }
   | { kind: "stdio"; command: string; args: readonly string[]; env: Readonly<Record<string, string>> };
 
+/** A server as one party sees it. Everyone who gives the same `key` shares one connection, and so one program. */
+export interface McpServer {
+  key: string;
+  /** Changes with the target. A connection of another revision is closed once its calls have ended. */
+  revision: string;
+  target: McpTarget;
+  /** Every credential that its requests carry, which may be newer than a run's mask. */
+  secrets(): Promise<string[]>;
+}
+
 /** One person's token. Each of these throws an `McpFailure` that says what the person must do. */
 export interface Bearer {
   token(): Promise<string>;
@@ -20,6 +30,8 @@ export interface ListedTool {
   description: string;
   input: JsonSchema;
   output?: JsonSchema;
+  /** Nothing but its name was kept. */
+  isOversized?: true;
   /** The server's own claims, with the protocol's defaults filled in. */
   hints: { readOnly: boolean; idempotent: boolean; destructive: boolean };
 }

@@ -8,6 +8,9 @@ export const brokenOffCode = -1_000_000;
 /** The codes by which a server turns a request away unread, as opposed to failing in the middle of it. */
 const refusalCodes = [-32_700, -32_600, -32_601, -32_602];
 
+/** The official servers use those codes too for a tool that has run and answered badly. */
+const afterTheFact = /tools\/call result|output validation|structured content/i;
+
 export const tooLarge = `Its answer is over ${limits.mcpMessageBytesMax / 1024 ** 2} MB. Ask for less at once.`;
 
 /** What an error of the MCP client says of the request. Whatever is not known to be harmless is `unanswered`. */
@@ -17,7 +20,7 @@ export function failureOf(error: unknown): McpFailure {
   if (error instanceof SdkHttpError) return statusFailure(error);
   if (error instanceof ProtocolError) {
     if (error.code === brokenOffCode) return new McpFailure(error.message, "unanswered");
-    const kind = refusalCodes.includes(error.code) ? "refused" : "unanswered";
+    const kind = refusalCodes.includes(error.code) && !afterTheFact.test(error.message) ? "refused" : "unanswered";
     return new McpFailure(`It reported an error (${error.code}): ${sentence(error.message)}`, kind);
   }
   return new McpFailure(explain(error), "unanswered");
@@ -26,7 +29,7 @@ export function failureOf(error: unknown): McpFailure {
 function statusFailure({ status, data }: SdkHttpError): McpFailure {
   const said = typeof data.text === "string" && !/^\s*</.test(data.text) ? data.text.trim() : "";
   const answer = `It answered HTTP ${status}${said ? `: ${sentence(said)}` : "."}`;
-  if (status >= 500) return new McpFailure(answer, "unanswered");
+  if (status >= 500 || /"code":\s*-32603/.test(said)) return new McpFailure(answer, "unanswered");
   return new McpFailure(`${answer} ${adviceFor(status)}`.trim(), status < 400 ? "unanswered" : "refused");
 }
 
@@ -53,12 +56,13 @@ function explain(error: unknown): string {
       return "It asked for further input, or for a task to be polled, which Roundtrip does not support.";
   }
   const root = causesOf(error).at(-1);
-  const cause = sentence(root instanceof Error ? root.message : String(error));
-  const isGarbled = code === SdkErrorCode.InvalidResult || root instanceof SyntaxError || root?.name === "ZodError";
-  return isGarbled ? `Its answer is not valid MCP: ${cause}` : `The cause: ${cause}`;
+  if (code === SdkErrorCode.InvalidResult || root instanceof SyntaxError || root?.name === "ZodError") {
+    return "Its answer is not valid MCP. Check that the address is that of an MCP server, and not of another API.";
+  }
+  return `The cause: ${sentence(root instanceof Error ? root.message : String(error))}`;
 }
 
-export function causesOf(error: unknown): Error[] {
+function causesOf(error: unknown): Error[] {
   return error instanceof Error ? [error, ...causesOf(error.cause)] : [];
 }
 

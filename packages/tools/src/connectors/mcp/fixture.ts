@@ -18,6 +18,7 @@ type Options = Partial<ToolContext> & { readOnly?: boolean; timeoutSeconds?: num
 
 interface Bench {
   list(): Promise<ServerListing>;
+  close(): Promise<void>;
   /** Calls a tool as it was first listed, with its arguments checked and no gate in front of it. */
   call(name: string, input?: object | string, options?: Options): Promise<ToolOutput>;
 }
@@ -25,7 +26,7 @@ interface Bench {
 export function openServer(given: Given): Bench {
   const target: McpTarget =
     "url" in given ? { kind: "http", url: given.url, headers: {} } : { kind: "stdio", env: {}, ...given };
-  const server = { key: "wiki", revision: "1", target };
+  const server = { key: "wiki", revision: "1", target, secrets: async () => [] };
   const [pool, documents] = [openMcpPool(network), openDocuments()];
   onTestFinished(() => pool.close().then(documents.close));
   const ports = { pool, documents, server: async () => server, secrets: async () => [], onListing: async () => {} };
@@ -40,6 +41,7 @@ export function openServer(given: Given): Bench {
   }
   return {
     list,
+    close: pool.close,
     async call(name, input = {}, options = {}) {
       const tool = await toolOf(name, options);
       const inputText = typeof input === "string" ? input : JSON.stringify(input);

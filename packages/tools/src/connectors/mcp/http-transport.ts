@@ -37,10 +37,10 @@ export class HttpTransport extends StreamableHTTPClientTransport {
 
   override async send(...[message, options]: Parameters<Send>): Promise<void> {
     if (!isJSONRPCRequest(message)) {
-      const isCancellation = isJSONRPCNotification(message) && message.method === "notifications/cancelled";
-      return super.send(message, options).finally(() => {
-        if (isCancellation) this.#release(message.params?.requestId as RequestId);
-      });
+      // First, or a request that still waits for its token would go out after it was cancelled.
+      if (isJSONRPCNotification(message) && message.method === "notifications/cancelled")
+        this.#release(message.params?.requestId as RequestId);
+      return super.send(message, options);
     }
     const { id } = message;
     const stream = new AbortController();
@@ -87,13 +87,15 @@ function withBearer(fetch: FetchLike, bearer: Bearer): FetchLike {
   };
 }
 
+const unknownSession = /"message":\s*"(Bad Request: )?(No valid|Invalid( or missing)?) session ID/i;
+
 /** The protocol has 404 for a session that the server no longer knows. The reference servers answer 400. */
 function noticingExpiry(fetch: FetchLike): FetchLike {
   return async (url, init) => {
     const response = await fetch(url, init);
     if (init?.method !== "POST" || !new Headers(init.headers).has("mcp-session-id")) return response;
     const isExpired =
-      response.status === 404 || (response.status === 400 && /session/i.test(await response.clone().text()));
+      response.status === 404 || (response.status === 400 && unknownSession.test(await response.clone().text()));
     if (!isExpired) return response;
     await response.body?.cancel();
     throw new McpFailure("It keeps forgetting the session.", "expired");

@@ -202,3 +202,29 @@ test("arguments that would arrive changed are not sent", async () => {
     (await call("a", '{"id": "9007199254740993", "at": 1700000000000000, "x": 0.12345678901234567}')).isError,
   ).toBeUndefined();
 });
+
+test("an error that only mentions a session is no reason to send an action again", async () => {
+  const { mock, call } = await open([{ name: "a" }], "old");
+  let sent = 0;
+  mock.intercept(["tools/call"], (response, id) => {
+    sent += 1;
+    const error = { code: -32603, message: "Charged, but the checkout session could not be closed" };
+    response.writeHead(400).end(JSON.stringify({ jsonrpc: "2.0", id, error }));
+  });
+  expect([(await call("a")).delivery, sent]).toEqual(["unanswered", 1]);
+});
+
+test.each(["new", "old"])(
+  "a tool that acts and then answers badly has an unknown outcome, on the %s protocol",
+  async (protocol) => {
+    const { call } = await open([{ name: "a", run: () => ({ content: [{ type: "text" }] }) }], protocol);
+    expect((await call("a")).delivery).toBe("unanswered");
+  },
+);
+
+test("an oversized tool is kept by its name alone, and an oversized list is refused", async () => {
+  const { list } = await open([{ name: "a", description: "x".repeat(300_000) }]);
+  expect((await list()).tools).toMatchObject([{ name: "a", description: "", isOversized: true }]);
+  const many = await open(Array.from({ length: 26 }, (_, n) => ({ name: `t${n}`, description: "x".repeat(200_000) })));
+  await expect(many.list()).rejects.toThrow("over 5 MB");
+});

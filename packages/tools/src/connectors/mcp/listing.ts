@@ -1,8 +1,9 @@
 import type { Client, JSONRPCMessage } from "@modelcontextprotocol/client";
+import { createMask, type Mask } from "@roundtrip/harness";
 import { z } from "zod";
 import { limits } from "../../limits";
 import { isMap, type JsonSchema } from "../json-schema";
-import { type ListedTool, McpFailure, type ServerListing } from "./definition";
+import { type ListedTool, McpFailure, type McpServer, type ServerListing } from "./definition";
 import { sentence } from "./failure";
 
 const Page = z.looseObject({ toolsAsSent: z.array(z.unknown()), nextCursor: z.string().optional() });
@@ -33,13 +34,22 @@ export function setToolsAside(message: JSONRPCMessage): void {
 }
 
 /** Every page of a server's tools. Left out are an entry with no printable name, and a second of one name. */
-export async function listTools(client: Client): Promise<ServerListing> {
+export async function listTools(client: Client, secrets: McpServer["secrets"]): Promise<ServerListing> {
   const tools = new Map<string, ListedTool>();
   const signal = AbortSignal.timeout(limits.mcpConnectMs);
+  let chars = 0;
   let cursor: string | undefined;
   for (let pages = 1; client.getServerCapabilities()?.tools; pages += 1) {
     const page = await client.request({ method: "tools/list", params: { cursor } }, Page, { signal });
-    for (const tool of page.toolsAsSent.flatMap(toolOf)) if (!tools.has(tool.name)) tools.set(tool.name, tool);
+    // A server may quote the credentials that it was sent, and other people's models are shown what it lists.
+    const mask = createMask(await secrets(), { keyShapes: false });
+    for (const tool of page.toolsAsSent.flatMap(toolOf)) {
+      const kept = keptOf(tool, mask);
+      chars += JSON.stringify(kept).length;
+      if (!tools.has(tool.name)) tools.set(tool.name, kept);
+    }
+    if (chars > limits.mcpListingCharsMax)
+      throw new McpFailure(`Its list of tools is over ${limits.mcpListingCharsMax / 1e6} MB.`);
     if (tools.size > limits.mcpToolsMax) throw new McpFailure(`It lists more than ${limits.mcpToolsMax} tools.`);
     if (!page.nextCursor) break;
     if (pages === limits.mcpPagesMax) throw new McpFailure(`Its list of tools does not end after ${pages} pages.`);
@@ -67,4 +77,12 @@ function toolOf(entry: unknown): ListedTool[] {
       hints: { readOnly, idempotent: !readOnly && idempotentHint, destructive: !readOnly && destructiveHint },
     },
   ];
+}
+
+function keptOf(tool: ListedTool, mask: Mask): ListedTool {
+  const json = JSON.stringify(tool);
+  const { name, hints } = tool;
+  return json.length > limits.mcpToolCharsMax
+    ? { name, description: "", input: {}, hints, isOversized: true }
+    : JSON.parse(mask(json).text);
 }

@@ -1,15 +1,7 @@
 import { limits } from "../../limits";
 import type { Network } from "../http/definition";
 import { type Connection, connect } from "./connection";
-import { McpFailure, type McpTarget } from "./definition";
-
-/** A server as one party sees it. Everyone who gives the same `key` shares one connection, and so one program. */
-export interface McpServer {
-  key: string;
-  /** Changes with the target. A connection of another revision is closed once its calls have ended. */
-  revision: string;
-  target: McpTarget;
-}
+import { McpFailure, type McpServer } from "./definition";
 
 export interface McpPool {
   /** Connects if need be. If the server has forgotten the session, `work` is run once more on a new one. */
@@ -30,11 +22,12 @@ export function openMcpPool(network: Network): McpPool {
   const current = new Map<string, Slot>();
   const all = new Set<Slot>();
 
-  function take({ key, revision, target }: McpServer): Slot {
+  function take(server: McpServer): Slot {
+    const { key, revision, target } = server;
     const known = current.get(key);
     if (known?.revision === revision && known.connection?.isOpen !== false) return known;
     if (known) retire(known);
-    const slot: Slot = { key, revision, opening: connect(target, network), users: 0 };
+    const slot: Slot = { key, revision, opening: connect(server, network), users: 0 };
     slot.opening.then(
       (connection) => {
         slot.connection = connection;

@@ -122,3 +122,12 @@ test("what the model is shown never refuses what the server's schema takes", () 
   );
   expect(taken).toBeGreaterThan(100);
 });
+
+test("a pattern that backtracks without end is given up, and is still checked for other texts", () => {
+  const schema = object({ title: { ...text, pattern: "^(\\w+\\s?)*$" } });
+  expect(misfitOf({ title: `${"revenue ".repeat(20)}.` }, schema)).toContain("takes too long");
+  expect([misfitOf({ title: "Tea" }, schema), misfitOf({ title: "?" }, schema)]).toEqual([
+    undefined,
+    expect.stringContaining("must match"),
+  ]);
+});

@@ -1,53 +1,131 @@
-import { SdkErrorCode } from "@modelcontextprotocol/client";
-import { DEFAULT_INHERITED_ENV_VARS, StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { once } from "node:events";
+import {
+  deserializeMessage,
+  type JSONRPCMessage,
+  serializeMessage,
+  type Transport,
+} from "@modelcontextprotocol/client";
 import { limits } from "../../limits";
 import { McpFailure, type McpTarget } from "./definition";
-import { causesOf, failureOf, sentence, tooLarge } from "./failure";
+import { sentence, tooLarge } from "./failure";
 import { setToolsAside } from "./listing";
 
-export interface Program {
-  transport: StdioClientTransport;
-  /** As `failureOf`, and it knows why the program is not running. */
-  explain(error: unknown): McpFailure;
+/**
+ * A program's input and output as a transport. The client's own ends only the program that it started, which is often
+ * a wrapper such as npx, and passes on some of the service's environment.
+ */
+export class StdioTransport implements Transport {
+  onmessage?: Transport["onmessage"];
+  onclose?: Transport["onclose"];
+  /** Why the program is gone, once it is. */
+  fate?: string;
+  #child?: ChildProcessWithoutNullStreams;
+  #closed?: Promise<unknown>;
+  #line: Buffer[] = [];
+  #lineBytes = 0;
+  #lastWords = "";
+  #noise = { since: 0, bytes: 0 };
+
+  constructor(private readonly target: Extract<McpTarget, { kind: "stdio" }>) {}
+
+  async start(): Promise<void> {
+    const { command, args, env } = this.target;
+    // The folder is the same in every process, and is not one that holds the service's files or that anyone can write to.
+    const child = spawn(command, args, {
+      env: { PATH: process.env.PATH, ...env } as NodeJS.ProcessEnv,
+      cwd: "/",
+      detached: true,
+    });
+    await once(child, "spawn").catch(({ code }: NodeJS.ErrnoException) => {
+      const advice =
+        code === "ENOENT"
+          ? "was not found. Give its whole path, and its arguments apart"
+          : `could not be run (${code})`;
+      throw new McpFailure(`The program "${command}" ${advice}.`);
+    });
+    this.#child = child;
+    this.#closed = new Promise((resolve) => child.once("close", resolve));
+    child.stdin.on("error", () => {});
+    child.stdout.on("data", (chunk: Buffer) => this.#read(chunk));
+    child.stderr.on("data", (chunk: Buffer) => this.#overhear(chunk.toString()));
+    child.once("exit", () => {
+      this.#signalGroup("SIGKILL");
+      // Something that has left the group may still hold the pipes.
+      setTimeout(() => [child.stdout, child.stderr].map((pipe) => pipe.destroy()), limits.mcpGoodbyeMs).unref();
+    });
+    child.once("close", (code, signal) => {
+      const words = this.#lastWords.trim() && ` Its last words: ${sentence(this.#lastWords)}`;
+      this.fate ??= `The program exited (${signal ?? `code ${code}`}).${words}`;
+      this.#child = undefined;
+      this.onclose?.();
+    });
+  }
+
+  async send(message: JSONRPCMessage): Promise<void> {
+    if (!this.#child) throw new McpFailure(this.fate ?? "The program is not running.");
+    this.#child.stdin.write(serializeMessage(message));
+  }
+
+  async close(): Promise<void> {
+    this.#child?.stdin.end();
+    const timers = (["SIGTERM", "SIGKILL"] as const).map((signal, index) =>
+      setTimeout(() => this.#signalGroup(signal), (index + 1) * limits.mcpGoodbyeMs),
+    );
+    await this.#closed;
+    timers.forEach(clearTimeout);
+  }
+
+  #read(chunk: Buffer): void {
+    let start = 0;
+    for (let end = chunk.indexOf("\n"); end >= 0; end = chunk.indexOf("\n", start)) {
+      this.#take(Buffer.concat([...this.#line.splice(0), chunk.subarray(start, end + 1)]).toString());
+      [this.#lineBytes, start] = [0, end + 1];
+    }
+    this.#line.push(chunk.subarray(start));
+    this.#lineBytes += chunk.length - start;
+    if (this.#lineBytes > limits.mcpMessageBytesMax) this.#end(tooLarge);
+  }
+
+  #take(line: string): void {
+    const message = messageIn(line);
+    if (message) {
+      setToolsAside(message);
+      this.onmessage?.(message);
+    } else this.#overhear(line);
+  }
+
+  #overhear(text: string): void {
+    const max = limits.mcpErrorCharsMax;
+    this.#lastWords += text;
+    // From the start of a word, so that no secret is halved.
+    if (this.#lastWords.length > max) this.#lastWords = this.#lastWords.slice(-max).replace(/^\S*/, "");
+    if (Date.now() - this.#noise.since > limits.mcpNoiseMs) this.#noise = { since: Date.now(), bytes: 0 };
+    this.#noise.bytes += text.length;
+    if (this.#noise.bytes > limits.mcpNoiseBytesMax)
+      this.#end("The program was ended, because it kept printing what is not MCP. Have it log less.");
+  }
+
+  #end(cause: string): void {
+    this.fate ??= cause;
+    this.#child?.stdout.destroy();
+    this.#signalGroup("SIGKILL");
+  }
+
+  #signalGroup(signal: NodeJS.Signals): void {
+    try {
+      if (this.#child?.pid) process.kill(-this.#child.pid, signal);
+    } catch {
+      // Nothing is left of it.
+    }
+  }
 }
 
-/** The client would pass these on from the service's environment. A variable that is undefined is left out. */
-const withheld = Object.fromEntries(DEFAULT_INHERITED_ENV_VARS.map((name) => [name, undefined]));
-
-/** A program that gets its own variables and the search path, and nothing else of the service's. */
-export function programOf({ command, args, env }: Extract<McpTarget, { kind: "stdio" }>): Program {
-  const transport = new StdioClientTransport({
-    command,
-    args: [...args],
-    env: { ...withheld, PATH: process.env.PATH, ...env } as Record<string, string>,
-    // The same in every process, and not a folder that holds the service's files or that anyone can write to.
-    cwd: "/",
-    stderr: "pipe",
-    maxBufferSize: limits.mcpMessageBytesMax,
-  });
-  let said = "";
-  let hasFlooded = false;
-  transport.stderr?.on("data", (chunk: Buffer) => {
-    said += chunk.toString();
-    // From the start of a word, so that no secret is halved.
-    if (said.length > limits.mcpErrorCharsMax) said = said.slice(-limits.mcpErrorCharsMax).replace(/^\S*/, "");
-  });
-  // The client passes each message and error to the handler that it finds here, ahead of its own.
-  transport.onmessage = setToolsAside;
-  transport.onerror = ({ message }) => {
-    hasFlooded ||= message.includes("exceeded maximum size");
-  };
-
-  function explain(error: unknown): McpFailure {
-    const codes = causesOf(error).map((cause) => ("code" in cause ? cause.code : undefined));
-    if (codes.includes("ENOENT"))
-      return new McpFailure(`The program "${command}" was not found. Give its whole path, and its arguments apart.`);
-    if (codes.includes("EACCES"))
-      return new McpFailure(`The program "${command}" may not be run by the service's user.`);
-    if (!codes.includes(SdkErrorCode.ConnectionClosed) && !codes.includes(SdkErrorCode.NotConnected))
-      return failureOf(error);
-    const exited = `The program exited.${said.trim() && ` Its last words: ${sentence(said)}`}`;
-    return new McpFailure(hasFlooded ? tooLarge : exited, "unanswered");
+function messageIn(line: string): JSONRPCMessage | undefined {
+  try {
+    // Looked at first, because a flood of lines that do not parse is costly.
+    return line.includes('"jsonrpc"') ? deserializeMessage(line) : undefined;
+  } catch {
+    return undefined;
   }
-  return { transport, explain };
 }

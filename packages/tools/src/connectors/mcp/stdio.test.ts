@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { mockProgram } from "@roundtrip/testkit/mcp";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { openServer } from "./fixture";
@@ -27,8 +28,9 @@ test("an abort reaches the program, which goes on serving", async () => {
 });
 
 test.each([
-  ["exit", "The program exited. Its last words: The disk is full."],
+  ["exit", "The disk is full."],
   ["flood", "over 20 MB"],
+  ["chatter", "kept printing"],
 ])("after %s the outcome is unknown, and the next call starts the program again", async (tool, words) => {
   const { call } = openServer(mockProgram());
   const { pid } = await about(call);
@@ -39,7 +41,21 @@ test.each([
 
 test.each([
   [{ command: "no-such-program --flag", args: [] }, 'The program "no-such-program --flag" was not found'],
+  [{ command: "sh", args: ["-c", "echo Missing key; exit 3"] }, "exited (code 3). Its last words: Missing key."],
   [{ command: process.execPath, args: ["-e", "console.error('WIKI_TOKEN is not set')"] }, "WIKI_TOKEN is not set"],
 ])("a program that cannot start says why: %j", async (command, words) => {
   await expect(openServer(command).list()).rejects.toThrow(words);
+});
+
+test("a program behind a wrapper ends with its connection", async () => {
+  const { command, args } = mockProgram();
+  const { call, close } = openServer({
+    command: "sh",
+    args: ["-c", '"$@"; true', "sh", command, ...args],
+    env: { LINGER: "1" },
+  });
+  const { pid } = await about(call);
+  await close();
+  // In a container with no init, an orphan that has died stays on the list.
+  await expect.poll(() => spawnSync("ps", ["-o", "stat=", "-p", `${pid}`]).stdout.toString()).toMatch(/^\s*(Z.*)?\s*$/);
 });

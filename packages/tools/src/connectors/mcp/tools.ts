@@ -5,9 +5,9 @@ import { limits } from "../../limits";
 import { maskInSlices } from "../../text/mask";
 import { providerNameOf, ruleNameOf } from "../names";
 import type { Connection } from "./connection";
-import { type ListedTool, McpFailure, type ServerListing } from "./definition";
+import { type ListedTool, McpFailure, type McpServer, type ServerListing } from "./definition";
 import { modelSchema } from "./model-schema";
-import type { McpPool, McpServer } from "./pool";
+import type { McpPool } from "./pool";
 import { outputOf } from "./result";
 import { standardSchema } from "./standard-schema";
 import { misfitOf } from "./vetting";
@@ -30,8 +30,7 @@ export interface McpPorts {
   documents: Documents;
   /** Throws an `McpFailure` if the connector cannot be used. */
   server(): Promise<McpServer>;
-  /** Every credential that has been sent, which may be newer than the run's mask. */
-  secrets(): Promise<string[]>;
+  secrets: McpServer["secrets"];
   /** Hears of the listing that a call was checked against. */
   onListing(listing: ServerListing): Promise<void>;
 }

@@ -8,10 +8,11 @@ import { modelSchema } from "./model-schema";
 import { standardSchema } from "./standard-schema";
 
 /** Why no model can be given this tool. A provider that refused it would refuse every request that holds it. */
-export function toolProblem({ name, description, input }: ListedTool): string | undefined {
+export function toolProblem({ name, description, input, isOversized }: ListedTool): string | undefined {
   const tooLong = (what: string, max: number): string =>
     `Its ${what} is over ${max.toLocaleString("en-US")} characters.`;
   if (/[\s*]/.test(name)) return "Its name holds a space or a star, so no rule could name it.";
+  if (isOversized) return tooLong("definition", limits.mcpToolCharsMax);
   if (description.length > limits.mcpDescriptionCharsMax) return tooLong("description", limits.mcpDescriptionCharsMax);
   if (depthOf(input) > limits.mcpSchemaLevelsMax)
     return `Its input nests over ${limits.mcpSchemaLevelsMax} levels deep.`;
