@@ -14,7 +14,7 @@ const whoami = { name: "whoami", run: ({ authorization }) => textResult(`${autho
 async function open(credentials, { lifeSeconds, protocol, ...entry } = {}) {
   const [world, issuer] = await Promise.all([openMcpWorld(), startMockIssuer({ lifeSeconds })]);
   onTestFinished(() => issuer.close());
-  const server = await startServer({ tools: [whoami], issuer, protocol });
+  const server = await startServer({ tools: [whoami, { name: "find" }], issuer, protocol });
   await world.connect({ url: server.url, credentials, ...entry });
   await world.startWorker();
   const status = async () => (await listCredentials.call(world.owner))[0].status;
@@ -145,7 +145,7 @@ test.each(["new", "old"])(
     await stopRun.call(world.owner, { runId });
     expect((await world.settled(runId)).status).toBe("stopped");
     release();
-    await world.use("whoami");
+    await world.use("find");
     expect(server.calls.map(({ input }) => input)).toEqual([{}, {}]);
   },
 );
@@ -158,7 +158,7 @@ test("a token that the server quotes in a description is masked, and a change th
     await saveCredential.call(world.owner, { connector, token });
     const { tools } = await getMcpConnector.call(world.other, { name: connector });
     expect(JSON.stringify(tools)).not.toContain(token);
-    return tools[0].state;
+    return tools.find(({ name }) => name === "whoami").state;
   };
   expect([await stateAfter(`For ${token}`), await stateAfter("Other"), await stateAfter(`For ${token}`)]).toEqual([
     "accepted",
