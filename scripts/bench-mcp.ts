@@ -8,7 +8,7 @@ import { type Api, apiOf } from "./api";
 const email = "admin@example.com";
 const [stepsPerRun, rounds, crowd] = [20, 10, 100];
 
-/** What each step calls. The first is the floor: a tool that does next to nothing. */
+/** What each step calls. The first is for comparison: a tool that makes one query. */
 const tools = {
   "the built-in list_dir": "list_dir",
   "stdio, server-everything": "program__echo",
@@ -17,7 +17,8 @@ const tools = {
   "HTTP with a personal token": "personal__echo",
 };
 
-async function runToEnd(api: Api, text: string): Promise<void> {
+/** Resolves to the thread. */
+async function runToEnd(api: Api, text: string): Promise<unknown> {
   const { id } = await api("/threads", "POST", '{"agent":"caller"}');
   const { runId } = await api(`/threads/${id}/messages`, "POST", JSON.stringify({ text }));
   for (;;) {
@@ -26,12 +27,30 @@ async function runToEnd(api: Api, text: string): Promise<void> {
     if (run.status === "queued" || run.status === "running") continue;
     const statuses = new Set([run.status, ...(run.calls as { status: string }[]).map(({ status }) => status)]);
     if ([...statuses].join() !== "done,ok") throw new Error(`A run went wrong: ${JSON.stringify(run)}`);
-    return;
+    return id;
   }
 }
 
-/** The time from each request's arrival to the next one's, while every reply calls `tool`. */
-async function stepTimes(api: Api, mock: MockAnthropic, tool: string): Promise<number[]> {
+interface Times {
+  /** From each request's arrival to the next one's. */
+  steps: number[];
+  /** From the gate to the result, as the journal has it. */
+  calls: number[];
+}
+
+async function callTimes(threadId: unknown): Promise<number[]> {
+  const authorization = `Bearer ${token}`;
+  const { body } = await fetch(`${product.url}/api/v1/threads/${threadId}/events`, { headers: { authorization } });
+  let frames = "";
+  for await (const chunk of body ?? []) {
+    frames += Buffer.from(chunk).toString();
+    if (frames.includes('"run.ended"')) break;
+  }
+  const ended = frames.split("\n").filter((line) => line.includes('"call.ended"'));
+  return ended.map((line) => JSON.parse(line.slice("data:".length)).durationMs);
+}
+
+async function timeSteps(api: Api, mock: MockAnthropic, tool: string): Promise<Times> {
   const arrivals: number[] = [];
   mock.respond(() => {
     const step = arrivals.push(performance.now());
@@ -39,8 +58,8 @@ async function stepTimes(api: Api, mock: MockAnthropic, tool: string): Promise<n
       ? says("Done.")
       : calls(tool, tool === "list_dir" ? { path: "." } : { message: `${step}` });
   });
-  await runToEnd(api, "Go.");
-  return arrivals.slice(1).map((at, index) => at - (arrivals[index] ?? 0));
+  const threadId = await runToEnd(api, "Go.");
+  return { steps: arrivals.slice(1).map((at, index) => at - (arrivals[index] ?? 0)), calls: await callTimes(threadId) };
 }
 
 async function countPrograms(product: Product, api: Api, mock: MockAnthropic): Promise<void> {
@@ -65,6 +84,7 @@ async function countPrograms(product: Product, api: Api, mock: MockAnthropic): P
 
 const [mock, issuer] = await Promise.all([startMockAnthropic(), startMockIssuer()]);
 const product = await startProduct({ env: { ROUNDTRIP_RUNS_PER_PERSON: `${crowd}` } });
+let token = "";
 const echo = [{ name: "echo" }];
 const servers = await Promise.all([
   startMockMcp({ tools: echo }),
@@ -88,21 +108,24 @@ try {
     }),
   );
   const api = await apiOf(product, email);
+  token = await product.token(email);
   await api("/me/credentials/personal", "PUT", JSON.stringify({ token: issuer.personalToken() }));
   await countPrograms(product, api, mock);
 
-  const times = new Map(Object.keys(tools).map((label) => [label, [] as number[]]));
+  const times = new Map(Object.keys(tools).map((label) => [label, [] as Times[]]));
   for (let round = 0; round <= rounds; round++) {
     for (const [label, tool] of Object.entries(tools)) {
-      const taken = await stepTimes(api, mock, tool);
+      const taken = await timeSteps(api, mock, tool);
       // The first round warms up.
-      if (round > 0) times.get(label)?.push(...taken);
+      if (round > 0) times.get(label)?.push(taken);
     }
   }
   for (const [label, taken] of times) {
-    const at = (share: number): string | undefined =>
-      taken.sort((a, b) => a - b)[Math.floor(taken.length * share)]?.toFixed(1);
-    console.log(`a whole step that calls ${label}: median ${at(0.5)} ms, p95 ${at(0.95)} ms`);
+    const spreadOf = (kind: keyof Times): string => {
+      const sorted = taken.flatMap((each) => each[kind]).sort((a, b) => a - b);
+      return [0.5, 0.95].map((share) => sorted[Math.floor(sorted.length * share)]?.toFixed(0)).join(" / ");
+    };
+    console.log(`${label}, median / p95: the call ${spreadOf("calls")} ms, the whole step ${spreadOf("steps")} ms`);
   }
 } finally {
   await product.stop();
