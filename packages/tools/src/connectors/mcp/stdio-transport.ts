@@ -31,9 +31,10 @@ export class StdioTransport implements Transport {
 
   async start(): Promise<void> {
     const { command, args, env } = this.target;
+    const variables: Partial<NodeJS.ProcessEnv> = { PATH: process.env.PATH, ...env };
     // The folder is the same in every process, and is not one that holds the service's files or that anyone can write to.
     const child = spawn(command, args, {
-      env: { PATH: process.env.PATH, ...env } as NodeJS.ProcessEnv,
+      env: variables as NodeJS.ProcessEnv,
       cwd: "/",
       detached: true,
     });
