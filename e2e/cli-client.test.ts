@@ -11,7 +11,9 @@ const world = useWorld();
 
 beforeAll(() =>
   world.product.apply(`
-agents: [{ name: boss, model: mock/claude-sonnet-5-6, tools: [files, delegate] }]
+agents:
+  - { name: boss, model: mock/claude-sonnet-5-6, tools: [files, delegate] }
+  - { name: clerk, model: mock/claude-sonnet-5-6, tools: [desk.*] }
 rules:
   - { name: deleting, tool: delete_file, effect: ask, reason: Deleting is for good. }
   - { name: delegating, tool: delegate, effect: allow }`),
@@ -118,7 +120,6 @@ test("the prompt names where untrusted content came from", async () => {
   const tools = [tool("ticket", "GET"), tool("close", "POST")];
   const config = {
     connectors: [{ name: "desk", kind: "http", baseUrl: desk.url, untrusted: true, tools }],
-    agents: [{ name: "clerk", model: "mock/claude-sonnet-5-6", tools: ["desk.*"] }],
     rules: [{ name: "desk", tool: "desk.*", effect: "allow" }],
   };
   await world.product.apply(JSON.stringify(config));
@@ -214,7 +215,7 @@ test("what is wrong is said in a sentence, with exit code 1, before anything is 
     [["run", "Hi"], { ROUNDTRIP_TOKEN: "" }, "Set ROUNDTRIP_TOKEN"],
     [["runs"], { ROUNDTRIP_TOKEN: "rt_wrong" }, "wrong, expired or revoked"],
     [["runs"], { ROUNDTRIP_URL: `http://127.0.0.1:${await freePort()}` }, "Nothing answers at"],
-    [["run", "Hi"], {}, "Choose an agent with --agent: boss, brief, demo, helper."],
+    [["run", "Hi"], {}, "Choose an agent with --agent: boss, brief, clerk, demo, helper."],
     [["run", "-a", "helper", "-f", "absent.csv", "Hi"], {}, "There is no file absent.csv."],
     [["run", "-a", "helper", "-m", "mock/other", "Hi"], {}, "You can pick mock/claude-sonnet-5-6."],
     [["run", "-a", "helper"], {}, "The prompt is empty."],
