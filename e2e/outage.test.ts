@@ -15,7 +15,14 @@ async function startPostgres() {
   function signal(name) {
     const { pid } = descendantsOf(process.pid).find(({ command }) => command.includes(`-D ${options.dataDir}`));
     process.kill(pid, name);
-    for (const backend of descendantsOf(pid)) process.kill(backend.pid, name);
+    for (const backend of descendantsOf(pid)) {
+      try {
+        process.kill(backend.pid, name);
+      } catch (error) {
+        // One whose client has left may end between the listing and the signal.
+        if (error.code !== "ESRCH") throw error;
+      }
+    }
   }
   onTestFinished(() => server.close());
   return {
