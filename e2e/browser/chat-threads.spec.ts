@@ -60,3 +60,36 @@ test("at 390 px nothing overflows, and the threads and requests open as sheets",
   await chat.dialog.getByRole("link", { name: "New thread", exact: true }).click();
   await expect(page.getByRole("heading", { name: "New thread" })).toBeVisible();
 });
+
+test("a long thread opens at its end, can be searched whole, and is drawn as the reader scrolls back", async ({
+  chat,
+  page,
+  mock,
+  product,
+}) => {
+  let replies = 0;
+  mock.respond(() => says(`**Reply ${++replies}.**\n\n${"A line of it.\n\n".repeat(6)}`));
+  await chat.send("A long talk");
+  const bold = (n) => chat.log.locator("strong", { hasText: `Reply ${n}.` });
+  const headers = { authorization: `Bearer ${await product.token("admin@example.com")}` };
+  const messages = `${product.url}/api/v1${new URL(page.url()).pathname}/messages`;
+  for (let n = 1; n <= 30; n++) {
+    await expect(chat.log.getByRole("link", { name: "Inspect" })).toHaveCount(n);
+    if (n < 30) await fetch(messages, { method: "POST", headers, body: JSON.stringify({ text: `Question ${n + 1}` }) });
+  }
+
+  await page.reload();
+  await expect(bold(30)).toBeInViewport();
+  await expect(chat.log).toContainText("**Reply 1.**");
+  await expect(bold(1)).toHaveCount(0);
+
+  await chat.log.hover({ force: true });
+  await expect(async () => {
+    await page.mouse.wheel(0, -1_500);
+    await expect(bold(1)).toBeInViewport({ timeout: 200 });
+  }).toPass({ intervals: [0] });
+  await chat.button("Latest").click();
+  await expect(bold(30)).toBeInViewport();
+  await chat.send("One more");
+  await expect(bold(31)).toBeInViewport();
+});

@@ -43,6 +43,10 @@ export const limits = {
   thinkingLineCharsMax: 200,
   /** A longer message starts folded. */
   messageShownCharsMax: 1_500,
+  /** A thread with more items opens with only its latest drawn in full, and the others as the reader scrolls to them. */
+  itemsDrawnAtOnceMax: 60,
+  latestItemsDrawn: 6,
+  itemsPerStretch: 6,
   highlightCharsMax: 100_000,
   /** Long text is laid out a piece at a time, as it scrolls into view. */
   textPieceChars: 16_000,

@@ -127,7 +127,7 @@ function Chat({ threadId, thread, view, isLive }: ChatProps): ReactNode {
 
   return (
     <>
-      <div ref={scroller} className="relative min-h-0 flex-1 overflow-y-auto px-4 sm:px-6">
+      <div ref={scroller} data-scroller className="relative min-h-0 flex-1 overflow-y-auto px-4 sm:px-6">
         <div className="mx-auto max-w-reading py-7">
           {view && thread ? (
             <Conversation view={view} />

@@ -1,107 +1,24 @@
-import { type ChatItem, currentRunOf, type ItemOf, type RunView, type ThreadView } from "@roundtrip/harness/views";
-import { Info } from "lucide-react";
-import { memo, type ReactNode } from "react";
-import { CompactionMarker, EditMarker, ForkMarker } from "@/features/context/markers";
+import { currentRunOf, type ThreadView } from "@roundtrip/harness/views";
+import { type ReactNode, useState } from "react";
 import { DemoBench } from "@/features/demo/demo-bench";
-import { cn } from "@/ui/cn";
-import { formatCount, formatTokens } from "@/ui/format";
-import { Notice } from "@/ui/notice";
-import { useThread } from "../thread-context";
-import { Calls } from "./calls";
-import { FileChips } from "./file-chips";
+import { limits } from "../limits";
+import { Earlier } from "./earlier";
+import { Items } from "./items";
 import { Line } from "./line";
-import { Message } from "./message";
-import { Move } from "./move";
-import { Reply } from "./reply";
-import { RunEnd } from "./run-end";
 import { RunProgress } from "./run-progress";
-
-const notes = {
-  cut: "The reply reached its length limit. The model was told so.",
-  repeating: "The model keeps repeating a call that fails. It was told to try something else.",
-  "wrap-up": "The run is near one of its limits. The model was told to wrap up.",
-};
 
 export function Conversation({ view }: { view: ThreadView }): ReactNode {
   const { items, runs } = view;
-  const latest = runs.at(-1);
   const current = currentRunOf(runs);
-  const runsById = new Map(runs.map((run) => [run.id, run]));
+  // Fixed on opening, since an item that moved from one list to the other would lose what the reader had unfolded.
+  const [earlier] = useState(items.length > limits.itemsDrawnAtOnceMax ? items.length - limits.latestItemsDrawn : 0);
   return (
     <div role="log" aria-label="Conversation" className="flex flex-col gap-4">
-      {items.map((item) => {
-        const ended = item.kind === "end" ? runsById.get(item.runId) : undefined;
-        return <Item key={item.key} item={item} ended={ended} isLatest={ended !== undefined && ended === latest} />;
-      })}
+      {earlier > 0 && <Earlier items={items.slice(0, earlier)} runs={runs} />}
+      <Items items={items.slice(earlier)} runs={runs} />
       {current && <RunProgress run={current} view={view} />}
       <Line view={view} />
       <DemoBench view={view} />
     </div>
-  );
-}
-
-interface ItemProps {
-  item: ChatItem;
-  /** The run that an `end` item closes. */
-  ended: RunView | undefined;
-  isLatest: boolean;
-}
-
-const Item = memo(function Item({ item, ended, isLatest }: ItemProps): ReactNode {
-  switch (item.kind) {
-    case "message":
-      return <Message message={item} />;
-    case "reply":
-      return <Reply reply={item} />;
-    case "calls":
-      return <Calls calls={item.calls} />;
-    case "files":
-      return <Uploads files={item} />;
-    case "note":
-      return (
-        <p className="flex items-center gap-1.5 text-meta text-text-3">
-          <Info aria-hidden className="size-3 shrink-0" />
-          {notes[item.note]}
-        </p>
-      );
-    case "move":
-    case "switch":
-      return <Move move={item} />;
-    case "promptCut":
-      return (
-        <Notice tone="waiting">
-          The model's server seems to have cut the prompt: it counted {formatTokens(item.tokens)} tokens of about{" "}
-          {formatTokens(item.expectedTokens)}, so the model did not see all of this thread. An admin can give the server
-          a larger window, or lower the model's context size under Providers.
-        </Notice>
-      );
-    case "compaction":
-      return <CompactionMarker item={item} />;
-    case "edit":
-      return <EditMarker item={item} />;
-    case "fork":
-      return <ForkMarker item={item} />;
-    case "end":
-      return ended && <RunEnd run={ended} isLatest={isLatest} />;
-  }
-});
-
-function Uploads({ files: { person, changes, undoes } }: { files: ItemOf<"files"> }): ReactNode {
-  const { isMe, nameOf } = useThread();
-  if (undoes) {
-    return (
-      <p className="text-right text-meta text-text-3 wrap-anywhere not-first:mt-4">
-        {isMe(person) ? "You" : nameOf(person)} undid a run's changes to {formatCount(changes.length, "file")}.
-      </p>
-    );
-  }
-  const label = isMe(person) ? "Your files" : `Files from ${nameOf(person)}`;
-  return (
-    <>
-      {!isMe(person) && (
-        <p className="-mb-2.5 text-right text-meta text-text-3 wrap-anywhere not-first:mt-4">{label}</p>
-      )}
-      <FileChips label={label} changes={changes} className={cn("justify-end", isMe(person) && "not-first:mt-4")} />
-    </>
   );
 }
