@@ -319,6 +319,8 @@ export const limits = {
   indexedRunsPerRound: 20,
   /** A run is indexed again after this long, and a little longer for each of its requests, since that reads them all. */
   reindexMs: 1_000,
+  /** The same while it is running, when it would be out of date again at once. */
+  reindexRunningMs: 5_000,
   reindexMsPerRequest: 20,
   /** What a search can find of a run, and of each call's arguments or result. Postgres takes 1 MB of words at most. */
   indexedCharsMax: 120_000,
@@ -336,7 +338,22 @@ export const limits = {
 
   // Connections
   poolConnectionsMax: 12,
+  stepConnectionsMax: 6,
+  connectionIdleMs: 60_000,
+  /** Each mix of commits leaves a plan on its connection. */
+  stepConnectionSecondsMax: 600,
   queueConnectionsMax: 6,
+  jobsFetchedAtOnceMax: 8,
+  /** Less than this shrinks too little to be worth the time. */
+  deflatedBytesMin: 512,
+  batchItemsMax: 200,
+  /** How long a batch may be under way before the next one stops waiting for it. */
+  batchPatienceMs: 50,
+  /** A commit with more bytes than this goes by itself. */
+  batchedCommitBytesMax: 256 * 1024,
+  /** How long commits that go together wait for a row, before each goes by itself. */
+  groupLockMs: 100,
+  batchedBlobBytesMax: 64 * 1024,
   /** How long a consumer waits to be told of a job before it looks for itself. */
   queuePollMs: 1_000,
   /** BullMQ's highest priority number. */

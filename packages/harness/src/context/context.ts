@@ -86,12 +86,19 @@ export function makeupOf({ instructions, tools, turns }: Context): Makeup {
   return makeup;
 }
 
+const unpaired = "Calls and results do not pair up";
+
 /** Every call has exactly one result, in the turn right after its reply. A provider refuses anything else for good. */
 function assertCallsAnswered(turns: readonly Turn[]): void {
-  let awaited = "";
-  for (const turn of [...turns, { role: "user", blocks: [] }]) {
-    const results = turn.blocks.flatMap((block) => (block.type === "result" ? [block.callId] : [])).join();
-    assert.equal(results, awaited, "Calls and results do not pair up");
-    awaited = turn.blocks.flatMap((block) => (block.type === "call" ? [block.id] : [])).join();
+  const awaited: string[] = [];
+  let answered = 0;
+  for (const { blocks } of turns) {
+    const due = awaited.length;
+    for (const block of blocks) {
+      if (block.type === "call") awaited.push(block.id);
+      if (block.type === "result") assert(block.callId === awaited[answered++], unpaired);
+    }
+    assert(answered === due, unpaired);
   }
+  assert(answered === awaited.length, unpaired);
 }

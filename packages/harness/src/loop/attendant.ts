@@ -17,6 +17,10 @@ export class Attendant {
     private readonly shutdown: Shutdown,
   ) {}
 
+  get isWindingDown(): boolean {
+    return this.shutdown.begun.aborted;
+  }
+
   /** Asks for a look at the inbox now, rather than at the next checkpoint. */
   readonly nudge = (): void => {
     this.nudged = true;

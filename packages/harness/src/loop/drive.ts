@@ -83,11 +83,7 @@ async function perform(step: Step, move: Move): Promise<Outcome | null> {
       abandonRequest(step.writer, step.run, planRetry(step.thread, step.run, { failure: interruptedFailure }));
       return null;
     case "judge":
-      await judgeCalls(
-        step,
-        openCalls(step.thread).filter(({ stage }) => stage === "new"),
-      );
-      return null;
+      return judge(step);
     case "calls": {
       const hindrance = await runNextCalls(step);
       return hindrance ? rest(step, hindrance) : null;
@@ -124,6 +120,16 @@ async function start({ thread, run, writer, agent, model, tools, rules, mask }: 
     model: { provider: model.provider, id: model.id, contextTokens: model.contextTokens, effort: model.effort },
     limits: agent.limits,
   });
+}
+
+/** Calls that can start at once do so under the rules that were just read. */
+async function judge(step: Step): Promise<Outcome | null> {
+  const rules = await step.rules();
+  const underThem = { ...step, rules: async () => rules };
+  const fresh = openCalls(step.thread).filter(({ stage }) => stage === "new");
+  await judgeCalls(underThem, fresh);
+  const move = nextMove(step.thread, step.run, step.clock.now());
+  return move.kind === "calls" && !step.attendant.isWindingDown ? perform(underThem, move) : null;
 }
 
 function addNote({ run, writer, mask }: Step, { kind, text }: Note): void {

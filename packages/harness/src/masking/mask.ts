@@ -10,9 +10,14 @@ export function createMask(credentials: readonly string[] = [], { keyShapes = tr
   const known = [...new Set(credentials.map((credential) => credential.replace(/^Bearer\s+/i, "")))].filter(
     (credential) => credential.length >= limits.secretCharsMin,
   );
+  // A tool masks what it reads, and the loop then masks the tool's result, which is often the very same text.
+  let lastClean = "";
   return (input) => {
+    if (input === lastClean) return { text: input, masked: 0 };
     const shaped = keyShapes ? keySpansIn(input) : [];
-    return replaceSpans(input, [...shaped, ...known.flatMap((credential) => spansOf(credential, input))]);
+    const spans = [...shaped, ...known.flatMap((credential) => spansOf(credential, input))];
+    if (spans.length === 0 && input.length <= limits.resultCharsMax) lastClean = input;
+    return replaceSpans(input, spans);
   };
 }
 

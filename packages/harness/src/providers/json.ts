@@ -12,6 +12,7 @@ export function json(value: unknown): string {
 
 /** Escaped backslashes and whole pairs are matched only to be passed over. */
 function withWholeCharacters(jsonText: string): string {
+  if (!jsonText.includes("\\u")) return jsonText;
   return jsonText.replace(/\\(?:\\|ud[89ab]..\\ud[c-f]..|(ud[89a-f]..))/gi, (escaped, half?: string) =>
     half ? "\ufffd" : escaped,
   );

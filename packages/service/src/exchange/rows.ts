@@ -23,7 +23,7 @@ export async function rowsOf(entries: Iterable<Keyed>, threadId: string, personI
   // The file's own ids may be in use here, by the very thread that it was exported from.
   const runIds = new Map<string, string>();
   const openRequests = new Map<string, Prisma.RequestCreateManyInput>();
-  let precedent: Precedent = { hashes: [], hashOf: new Map() };
+  let precedent: Precedent = { hashes: [] };
   let sentChars = 0;
 
   for (const { line, at, draft, body, received } of entries) {

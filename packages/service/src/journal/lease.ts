@@ -11,16 +11,17 @@ export interface Lease extends Head {
 
 /** Returns null while someone else holds it. Raising the epoch fences out a holder that was only frozen. */
 export async function takeLease({ pool, settings }: Service, threadId: string): Promise<Lease | null> {
-  const { rows } = await pool.query<Omit<Lease, "inboxSeq">>({
+  const { rows } = await pool.query<Lease>({
     name: "take-lease",
     text: `UPDATE journals SET
              epoch = epoch + 1, lease_until = now() + make_interval(secs => $2), idle_leases = idle_leases + 1
            WHERE thread_id = $1 AND (lease_until IS NULL OR lease_until < now())
-           RETURNING thread_id AS "threadId", epoch, seq, partial_reply AS "partialReply", idle_leases AS "idleLeases"`,
+           RETURNING thread_id AS "threadId", epoch, seq, inbox_seq AS "inboxSeq",
+             partial_reply AS "partialReply", idle_leases AS "idleLeases"`,
     values: [threadId, settings.leaseSeconds],
   });
   const [taken] = rows;
-  if (!taken) return null;
+  if (!taken || taken.inboxSeq === 0) return taken ?? null;
   // A statement of its own, so that it sees every item posted while the one above waited for the row.
   const inbox = await pool.query<{ inboxSeq: number }>({
     name: "inbox-start",

@@ -22,7 +22,7 @@ export function leasedJournal(service: Service, lease: Lease): Journal {
   async function commit({ entries, partial, release }: Commit): Promise<CommitResult> {
     assert.equal(entries[0]?.event.seq ?? head.seq + 1, head.seq + 1, "A commit does not follow on from the last");
     const [sent] = entries.flatMap(({ attachment }) => (attachment?.kind === "body" ? [attachment.body] : []));
-    if (sent) precedent ??= { hashes: await loadHashes(db, threadId), hashOf: new Map() };
+    if (sent) precedent ??= { hashes: await loadHashes(db, threadId) };
     const body = sent && precedent && storeBody(precedent, sent);
 
     const partialReply = partial && packJson(partial);
@@ -66,10 +66,11 @@ export function leasedJournal(service: Service, lease: Lease): Journal {
   }
 
   return {
-    load: async () => ({
-      events: await readEvents(db, threadId, 0, lease.seq),
-      partial: readPartial(lease.partialReply),
-    }),
+    async load() {
+      const events = await readEvents(db, threadId, 0, lease.seq);
+      if (!events.some(({ type }) => type === "request.started")) precedent ??= { hashes: [] };
+      return { events, partial: readPartial(lease.partialReply) };
+    },
     commit: commitWhileHeld,
     read: (sha256) => despiteOutage(() => readBlob(service, sha256)),
     onInbox: (listener) => bus.subscribe(inboxTopic(threadId), listener),

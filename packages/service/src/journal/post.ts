@@ -3,7 +3,7 @@ import { type Draft, stamp } from "@roundtrip/harness";
 import { ServiceError } from "../platform/errors";
 import { packJson } from "../platform/packing";
 import type { Db, Service } from "../platform/service";
-import { commitSql, commitValues, type Head } from "./commit";
+import { commitOf, commitWithin, type Head } from "./commit";
 import { readInbox } from "./read";
 import { framesTopic, inboxTopic, journalGrew } from "./topics";
 
@@ -71,7 +71,6 @@ async function appendAsHolder(tx: Db, head: LockedHead, drafts: Draft[]): Promis
   const epoch = head.epoch + 1;
   await tx.journal.updateMany({ where: { threadId }, data: { epoch } });
   // A lease that ran out is left as it is: that is how the sweeper knows that its run needs a worker.
-  const values = commitValues({ ...head, epoch }, { entries, partialReply, release: false, now: Date.now() });
-  const saved = await tx.$queryRawUnsafe<unknown[]>(commitSql, ...values);
-  assert.equal(saved.length, 1, "A locked journal refused a commit");
+  const commit = commitOf({ ...head, epoch }, { entries, partialReply, release: false, now: Date.now() });
+  assert(await commitWithin(tx, commit), "A locked journal refused a commit");
 }

@@ -4,14 +4,16 @@ import { changeMounted } from "../folders/versions";
 import { ServiceError } from "../platform/errors";
 import type { Service } from "../platform/service";
 import { type Contents, insertBlobs } from "../workspace/blobs";
-import { commitSql, commitValues, type Head, type Writes } from "./commit";
+import { commitOf, commitWithin, type Head, type Writes } from "./commit";
+import { sendCommit } from "./group-commit";
 
 /** Whether the fence held, or why a folder refused the changes. Unless it is true, no event was saved. */
 export async function save(
-  { db, pool }: Service,
+  service: Service,
   head: Head,
   writes: Writes,
 ): Promise<boolean | Extract<CommitResult, { kind: "conflict" }>> {
+  const { db, pool } = service;
   const { threadId } = head;
   // What a person posts has changed its folders already.
   const toFolders = writes.entries.flatMap(({ event }) =>
@@ -24,13 +26,13 @@ export async function save(
   // Contents need no fence: until an event refers to them, they change nothing.
   const goAhead = toFolders.length > 0 || bytes > workspaceLimits.sliceBytes;
   if (goAhead) await insertBlobs(pool, { kind: "thread", id: threadId }, contents);
-  const values = commitValues(head, goAhead ? writes : { ...writes, contents });
-  if (toFolders.length === 0) return (await pool.query({ name: "commit", text: commitSql, values })).rowCount === 1;
+  const commit = commitOf(head, goAhead ? writes : { ...writes, contents });
+  if (toFolders.length === 0) return sendCommit(service, commit);
 
   try {
     return await db.$transaction(async (tx) => {
       // First, because it locks the journal, and everyone locks that before a folder.
-      if ((await tx.$queryRawUnsafe<unknown[]>(commitSql, ...values)).length === 0) return false;
+      if (!(await commitWithin(tx, commit))) return false;
       for (const { runId, changes } of toFolders) {
         const { personId } = await tx.run.findUniqueOrThrow({ where: { id: runId }, select: { personId: true } });
         await changeMounted(tx, { threadId, personId, runId }, changes);

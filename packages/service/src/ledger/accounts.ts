@@ -30,6 +30,19 @@ export function meterKey({ budget, account }: { budget: BudgetEntry | string; ac
   return `${typeof budget === "string" ? budget : budget.name}\n${account}`;
 }
 
+/** A budget that was changed between two readings of it counts as two. */
+export function definitionKey({ budget, account }: Meter): string {
+  return `${account}\n${JSON.stringify(budget)}`;
+}
+
+export function distinctMeters(meters: readonly Meter[]): Meter[] {
+  return [...new Map(meters.map((meter) => [definitionKey(meter), meter])).values()];
+}
+
+export function spendsFrom({ id, groups }: Spender, account: Account): boolean {
+  return account === "everyone" || account === `person:${id}` || groups.some((group) => account === `group:${group}`);
+}
+
 function covers({ group, user }: BudgetEntry, { email, groups }: Spender): boolean {
   return (group === undefined || groups.includes(group)) && (user === undefined || user === email);
 }

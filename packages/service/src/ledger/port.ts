@@ -1,16 +1,14 @@
 import type { Blocked, Budget, Cap, Deferral, Effort, Intent, Model, RequestRef } from "@roundtrip/harness";
-import type pg from "pg";
-import { BudgetEntry } from "../budgets/schema";
-import { defaultOrganisation } from "../organisation/lookup";
 import { despiteOutage } from "../platform/outage";
 import type { Service } from "../platform/service";
 import { splitModelRef } from "../providers/models";
 import { openIfUsable } from "../providers/open-model";
-import { metersOf, personIdOf, type Spender } from "./accounts";
+import { personIdOf, type Spender } from "./accounts";
 import { type Claim, releaseHold, takeHold } from "./holds";
 import { claimsAhead, takePlace } from "./line";
+import { readPayer } from "./payer";
 import { othersThan, pauseInWords, roomAt, waitInWords } from "./shortage";
-import { readStandings, type Standing } from "./standings";
+import type { Standing } from "./standings";
 import type { When } from "./windows";
 
 type SharedCap = Cap<Model> & Standing;
@@ -30,15 +28,9 @@ export function ledgerBudget(service: Service, { personId, provider, lease, effo
   let found: { person: Spender; when: When; caps: SharedCap[] };
 
   async function caps(request: RequestRef): Promise<SharedCap[]> {
-    const { budgets, timeZone, hasLine, ...person } = await readPayer(pool, personId);
-    const when = { now: service.now(), timeZone: timeZone ?? defaultOrganisation.timeZone };
-    const meters = metersOf(
-      budgets.map((budget) => BudgetEntry.parse(budget)),
-      person,
-    );
-    const standings = await readStandings(pool, meters, when);
-    const claims = hasLine && meters.length > 0 ? await claimsAhead(pool, { ...request, personId }, standings) : [];
-    for (const { budget } of meters) if (budget.cheaperModel) await openCheaper(budget.cheaperModel, person);
+    const { person, when, standings, hasLine } = await readPayer(service, personId);
+    const claims = hasLine && standings.length > 0 ? await claimsAhead(pool, { ...request, personId }, standings) : [];
+    for (const { budget } of standings) if (budget.cheaperModel) await openCheaper(budget.cheaperModel, person);
     const caps = standings.map((standing, index) => ({
       ...standing,
       name: standing.budget.name,
@@ -102,28 +94,4 @@ export function ledgerBudget(service: Service, { personId, provider, lease, effo
 /** How many requests like this one fit in what is unspent. */
 function turnsLeft({ cap, most }: { cap: Cap; most: number | null }): number {
   return (cap.limit - cap.spent) / (most || 1);
-}
-
-interface PayerRow extends Spender {
-  budgets: unknown[];
-  timeZone: string | null;
-  hasLine: boolean;
-}
-
-/** Read afresh for each request, so that a new budget or a change of groups applies to the very next one. */
-async function readPayer(pool: pg.Pool, personId: string): Promise<PayerRow> {
-  const { rows } = await pool.query<PayerRow>({
-    name: "payer",
-    text: `SELECT id, email, groups, (SELECT time_zone FROM organisation) AS "timeZone",
-                  EXISTS (SELECT FROM budget_waits) AS "hasLine",
-                  (SELECT coalesce(json_agg(definition ORDER BY name), '[]') FROM budgets
-                   WHERE coalesce(definition->>'user' = email, true)
-                     AND (definition->>'group' IS NULL OR definition->>'group' = ANY (groups))
-                  ) AS budgets
-           FROM users WHERE id = $1`,
-    values: [personId],
-  });
-  const [payer] = rows;
-  if (!payer) throw new Error("A run's person does not exist");
-  return payer;
 }

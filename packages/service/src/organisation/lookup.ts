@@ -1,3 +1,4 @@
+import { shared } from "../platform/batching";
 import type { Db } from "../platform/service";
 
 export interface Organisation {
@@ -12,6 +13,6 @@ export async function currentOrganisation(db: Db): Promise<Organisation> {
   return (await db.organisation.findFirst({ select: { timeZone: true, workingDays: true } })) ?? defaultOrganisation;
 }
 
-export async function organisationInstructions(db: Db): Promise<string> {
-  return (await db.organisation.findFirst({ select: { instructions: true } }))?.instructions ?? "";
-}
+export const organisationInstructions = shared(
+  async (db: Db) => (await db.organisation.findFirst({ select: { instructions: true } }))?.instructions ?? "",
+);

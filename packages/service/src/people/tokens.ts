@@ -1,17 +1,19 @@
 import { randomBytes } from "node:crypto";
+import type pg from "pg";
 import { z } from "zod";
 import { type Actor, audit } from "../audit/record";
 import { name, wholeNumber } from "../config/fields";
 import { limits } from "../limits";
 import { announceAccessChange } from "../platform/access-changes";
+import { batched } from "../platform/batching";
 import { sha256 } from "../platform/crypto";
 import { ServiceError } from "../platform/errors";
 import type { ApiToken } from "../platform/generated/client";
 import { operation, type Person, parseInput } from "../platform/operation";
 import type { Db, Service } from "../platform/service";
 import { daysFromNow } from "./days";
-import { isUuid, notDeactivated, requireActive, userByEmail } from "./lookup";
-import { Email, personColumns } from "./schema";
+import { isUuid, requireActive, userByEmail } from "./lookup";
+import { Email } from "./schema";
 
 const NewToken = z.strictObject({
   name: name("A token's name"),
@@ -120,13 +122,10 @@ export const revokeToken = operation({
   },
 });
 
-export async function personByToken({ db }: Service, token: string): Promise<Person | null> {
+export async function personByToken({ db, stepPool }: Service, token: string): Promise<Person | null> {
   const now = new Date();
-  const found = await db.apiToken.findFirst({
-    where: { sha256: sha256(token), expiresAt: { gt: now }, user: notDeactivated },
-    select: { id: true, lastUsedAt: true, user: { select: personColumns } },
-  });
-  if (!found) return null;
+  const found = await findToken(stepPool, Buffer.from(sha256(token)));
+  if (!found || found.expiresAt <= now) return null;
   const { id, lastUsedAt, user } = found;
   if (!lastUsedAt || now.getTime() - lastUsedAt.getTime() > limits.tokenUseMs) {
     // Of a burst of requests, one writes and none waits for it.
@@ -136,3 +135,23 @@ export async function personByToken({ db }: Service, token: string): Promise<Per
   }
   return user;
 }
+
+interface FoundToken {
+  id: string;
+  sha256: Buffer;
+  expiresAt: Date;
+  lastUsedAt: Date | null;
+  user: Person;
+}
+
+/** Every call of the API asks this, and every open stream again and again. */
+const findToken = batched(async (pool: pg.Pool, hashes: Buffer[]) => {
+  const { rows } = await pool.query<FoundToken>({
+    name: "tokens",
+    text: `SELECT token.id, sha256, expires_at AS "expiresAt", last_used_at AS "lastUsedAt",
+                  json_build_object('id', users.id, 'email', email, 'role', role, 'groups', groups) AS user
+           FROM api_tokens token JOIN users ON users.id = user_id WHERE sha256 = ANY ($1) AND deactivated_at IS NULL`,
+    values: [hashes],
+  });
+  return hashes.map((hash) => rows.find((row) => row.sha256.equals(hash)));
+});

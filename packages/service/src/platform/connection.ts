@@ -21,6 +21,8 @@ export function openPool({ databaseUrl, leaseSeconds }: Settings, log: Logger, c
     ...connectionTo(databaseUrl),
     // In a pool this also bounds the wait for a free connection, which a burst of uploads can make long.
     connectionTimeoutMillis: limits.transactionWaitMs,
+    // A new connection costs a process, a password check and a plan for each statement.
+    idleTimeoutMillis: limits.connectionIdleMs,
     // Below the lease time, so that a frozen process cannot keep a journal locked against its successor.
     idle_in_transaction_session_timeout: leaseSeconds * 900,
     ...config,
@@ -28,6 +30,21 @@ export function openPool({ databaseUrl, leaseSeconds }: Settings, log: Logger, c
   pool.on("error", (err) => log.warn({ err }, "A database connection was lost"));
   // A connection that breaks while it is lent out reports to its own listeners, and with none would end the process.
   return pool.on("connect", (client) => client.on("error", () => {}));
+}
+
+/**
+ * For the few statements that every step runs. Each finds its rows by their keys, but is handed those as JSON, of whose
+ * size the planner knows nothing: left to itself it would plan afresh each time, or scan a table that was once small.
+ */
+export function openStepPool(settings: Settings, log: Logger): pg.Pool {
+  const off = ["enable_seqscan", "enable_bitmapscan", "enable_hashjoin", "enable_mergejoin", "jit"];
+  const choices = ["plan_cache_mode = force_generic_plan", ...off.map((name) => `${name} = off`)];
+  return openPool(settings, log, {
+    max: limits.stepConnectionsMax,
+    maxLifetimeSeconds: limits.stepConnectionSecondsMax,
+    // Not as `options`, which those in DATABASE_URL would replace.
+    onConnect: (client) => client.on("error", () => {}).query(choices.map((choice) => `SET ${choice}`).join("; ")),
+  });
 }
 
 /** Returns a function that says whether Postgres accepts a connection. However many ask, it tries once at a time. */

@@ -30,6 +30,7 @@ export async function startConsumer(transport: Transport, log: Logger, options: 
   const receipts = new Set<Promise<unknown>>();
   const complain = (err: unknown): void => log.warn({ err }, "The queue does not hand out jobs");
   let madeRoom = (): void => {};
+  let atOnce = 1;
 
   const source = onDemand(transport, log, (backend) => {
     const worker = new Worker<unknown, void, string, IQueueBackend, JobProgress, unknown>(
@@ -72,9 +73,17 @@ export async function startConsumer(transport: Transport, log: Logger, options: 
     const { signal } = closing;
     if (handlers.size >= concurrency) return untilAborted(new Promise<void>((resolve) => (madeRoom = resolve)), signal);
     const worker = await source.get();
-    const job = await worker.getNextJob(token, { block: false });
-    if (!job) return untilAborted(waitForJob(worker.getBackend()), signal);
-    return signal.aborted ? job.moveToWait(token) : take(job);
+    // In a busy worker each answer waits for a turn of the event loop, so a backlog is fetched several at a time.
+    const fetches = Array.from({ length: Math.min(atOnce, concurrency - handlers.size) }, async () => {
+      const job = await worker.getNextJob(token, { block: false });
+      if (job) await (signal.aborted ? job.moveToWait(token) : take(job));
+      return Boolean(job);
+    });
+    // Not before all have answered, or the next round could take more jobs than there is room for.
+    await Promise.allSettled(fetches);
+    const hasMore = (await Promise.all(fetches)).every(Boolean);
+    atOnce = hasMore ? Math.min(atOnce * 2, limits.jobsFetchedAtOnceMax) : 1;
+    return hasMore || untilAborted(waitForJob(worker.getBackend()), signal);
   }
 
   async function fetchUntilClosed(): Promise<void> {

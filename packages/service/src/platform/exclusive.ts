@@ -5,9 +5,9 @@ export function literal(value: string | number | null): string {
   return value === null ? "NULL" : pg.escapeLiteral(String(value));
 }
 
-/** Keeps out everyone else who asks for `key`, until the transaction ends. */
-export function lockSql(key: string): string {
-  return `SELECT pg_advisory_xact_lock(hashtextextended(${literal(key)}, 0))`;
+/** Keeps out everyone else who asks for one of the keys, until the transaction ends. They are taken in this order. */
+export function lockSql(...keys: string[]): string {
+  return `SELECT pg_advisory_xact_lock(hashtextextended(key, 0)) FROM unnest(ARRAY[${keys.map(literal)}]::text[]) AS key`;
 }
 
 // Statements that are joined into one message run as one transaction. Such a message takes no parameters, but it holds

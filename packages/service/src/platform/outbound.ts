@@ -1,20 +1,27 @@
 import { NotSent } from "@roundtrip/harness";
-import { type RequestInit, fetch as send } from "undici";
+import { type RequestInit, fetch as wholeFetch } from "undici";
 import { abandoned, refusalBy, targetUnreachable } from "./outbound-failure";
 import { openRoutes, relay } from "./outbound-routes";
 import { type ProxyServer, readOutboundSettings, readProxyHeaders } from "./outbound-settings";
+import { type PlainInit, plainFetch } from "./plain-fetch";
 
-/** For providers. Every request that leaves the service goes through this, `connectorFetch` or `webNetwork`. */
+type Send = (target: URL, init: PlainInit) => Promise<unknown>;
+
+const standardFetch: Send = (target, init) => wholeFetch(target, init as RequestInit);
+
+/** Every request that leaves the service goes through this, `modelFetch`, `connectorFetch` or `webNetwork`. */
 export const outboundFetch = openOnFirstUse();
+
+export const modelFetch = openOnFirstUse(plainFetch);
 
 /** With connections of its own: an action must not go out on an idle one that a provider at its origin left open. */
 export const connectorFetch = openOnFirstUse();
 
 /** Like the trusted certificates, proxies belong to a process. */
-function openOnFirstUse(): typeof fetch {
+function openOnFirstUse(send?: Send): typeof fetch {
   let opened: typeof fetch | undefined;
   return async (url, init) => {
-    opened ??= openOutbound(process.env);
+    opened ??= openOutbound(process.env, send);
     return opened(url, init);
   };
 }
@@ -28,7 +35,7 @@ export function proxyHeaders(): ProxyServer["headers"][] {
  * A `fetch` that honours the proxy variables in `env`, which Node 20's own does not. It takes an address, not a `Request`,
  * and throws `NotSent` if the target cannot have received anything.
  */
-export function openOutbound(env: Record<string, string | undefined>): typeof fetch {
+export function openOutbound(env: Record<string, string | undefined>, send = standardFetch): typeof fetch {
   const routes = openRoutes(readOutboundSettings(env));
   return async (address, init) => {
     const target = new URL(String(address));
@@ -50,7 +57,7 @@ export function openOutbound(env: Record<string, string | undefined>): typeof fe
       });
     });
     try {
-      return (await send(target, { ...(init as RequestInit), dispatcher })) as Response;
+      return (await send(target, { ...init, dispatcher })) as Response;
     } catch (error) {
       // An aborted request is not written, even if its connection opens later.
       if (init?.signal?.aborted) throw written ? error : abandoned(target);

@@ -1,4 +1,5 @@
-import { deflateRawSync, inflateRawSync } from "node:zlib";
+import { deflateRawSync, inflateRawSync, type ZlibOptions } from "node:zlib";
+import { limits } from "../limits";
 
 // The first byte of a stored payload says how the rest is encoded.
 const plain = 0;
@@ -6,10 +7,13 @@ const deflated = 1;
 
 export function pack(data: string | Uint8Array): Buffer<ArrayBuffer> {
   const bytes = typeof data === "string" ? Buffer.from(data) : data;
-  const smaller = deflateRawSync(bytes);
-  return smaller.length < bytes.length
-    ? Buffer.concat([Buffer.of(deflated), smaller])
-    : Buffer.concat([Buffer.of(plain), bytes]);
+  const smaller = bytes.length < limits.deflatedBytesMin ? bytes : deflateRawSync(bytes, settingsFor(bytes));
+  return Buffer.concat(smaller.length < bytes.length ? [Buffer.of(deflated), smaller] : [Buffer.of(plain), bytes]);
+}
+
+/** For a payload of a few kilobytes, clearing zlib's usual tables takes longer than deflating it. */
+function settingsFor({ length }: Uint8Array): ZlibOptions {
+  return length <= 2 ** 13 ? { level: 4, memLevel: 5, windowBits: 13, chunkSize: 4_000 } : { level: 4 };
 }
 
 export function unpack(payload: Uint8Array): Buffer {

@@ -4,7 +4,7 @@ import type pg from "pg";
 import type { Logger } from "pino";
 import { limits } from "../limits";
 import { type Bus, openBus } from "./bus";
-import { databaseProbe, openPool } from "./connection";
+import { databaseProbe, openPool, openStepPool } from "./connection";
 import { type Prisma, PrismaClient } from "./generated/client";
 import { badgeOf, redisPrefixOf } from "./installation";
 import { openLog } from "./log";
@@ -24,8 +24,10 @@ export type Db = Prisma.TransactionClient;
 export interface Service {
   settings: Settings;
   db: PrismaClient;
-  /** The connections under `db`, for the journal's one-statement commits. */
+  /** The connections under `db`, for plain SQL. */
   pool: pg.Pool;
+  /** Connections of their own for the statements of each step, which find rows only by key. */
+  stepPool: pg.Pool;
   bus: Bus;
   queue: RunQueue;
   log: Logger;
@@ -46,6 +48,7 @@ export interface Service {
 export async function openService(settings: Settings, now = Date.now): Promise<Service> {
   const log = openLog(settings.logLevel);
   const pool = openPool(settings, log, { max: limits.poolConnectionsMax, application_name: badgeOf(settings) });
+  const stepPool = openStepPool(settings, log);
   const db = new PrismaClient({
     adapter: new PrismaPg(pool),
     transactionOptions: { maxWait: limits.transactionWaitMs, timeout: limits.transactionMs },
@@ -69,7 +72,7 @@ export async function openService(settings: Settings, now = Date.now): Promise<S
     (await opened)?.close();
     await Promise.all([queue.close(), bus.close(), mcp.close()]);
     await Promise.all([transport.close(), db.$disconnect()]);
-    await pool.end();
+    await Promise.all([pool.end(), stepPool.end()]);
   }
   // A server that has frozen never says goodbye.
   const close = async (): Promise<void> => void (await settlesWithin(release(), limits.answerMs));
@@ -78,6 +81,7 @@ export async function openService(settings: Settings, now = Date.now): Promise<S
     settings,
     db,
     pool,
+    stepPool,
     bus,
     queue,
     log,

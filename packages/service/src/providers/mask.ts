@@ -4,10 +4,12 @@ import { readHeaders } from "../connectors/headers";
 import { secretsOfPerson } from "../connectors/mcp/credentials";
 import { maskableIn, readSecrets } from "../connectors/mcp/secrets";
 import { secretsOfChannel } from "../notifications/channels";
+import { shared } from "../platform/batching";
 import { proxyHeaders } from "../platform/outbound";
 import type { Db, Service } from "../platform/service";
 import { readSignIn } from "../sign-in/lookup";
 import { readKey } from "./keys";
+import { allProviders } from "./models";
 
 /** Masks every credential that the service holds, and well-known key shapes. Inside a transaction, pass it as `db`. */
 export async function currentMask(service: Service, db: Db = service.db): Promise<Mask> {
@@ -21,10 +23,12 @@ export function agentMask(credentials: readonly string[], { maskKeyShapes }: { m
 
 export async function heldCredentials(service: Service, db: Db = service.db): Promise<string[]> {
   const { secret } = service.settings;
-  const providers = await db.provider.findMany({ select: { name: true, sealedApiKey: true } });
-  const connectors = await db.connector.findMany({ select: { name: true, sealedHeaders: true, sealedSecrets: true } });
-  const channels = await db.channel.findMany();
-  const { clientSecret } = await readSignIn(db, secret);
+  const [providers, connectors, channels, { clientSecret }] = await Promise.all([
+    allProviders(db),
+    db.connector.findMany({ select: { name: true, sealedHeaders: true, sealedSecrets: true } }),
+    db.channel.findMany(),
+    readSignIn(db, secret),
+  ]);
   return [
     secret,
     ...(clientSecret ? [clientSecret] : []),
@@ -37,7 +41,9 @@ export async function heldCredentials(service: Service, db: Db = service.db): Pr
   ];
 }
 
+const credentialsOfAll = shared((service: Service) => heldCredentials(service));
+
 /** Those, and the ones that this person has given to connectors. */
 export async function credentialsAround(service: Service, personId: string): Promise<string[]> {
-  return (await Promise.all([heldCredentials(service), secretsOfPerson(service, personId)])).flat();
+  return (await Promise.all([credentialsOfAll(service), secretsOfPerson(service, personId)])).flat();
 }

@@ -1,4 +1,5 @@
 import { describeAnthropicModel, describeOpenAiModel, type ModelInfo } from "@roundtrip/harness";
+import { shared } from "../platform/batching";
 import type { Provider } from "../platform/generated/client";
 import type { Person } from "../platform/operation";
 import type { Db } from "../platform/service";
@@ -51,9 +52,12 @@ export function splitModelRef(ref: string): { provider: string; id: string } {
   return { provider, id: rest.join("/") };
 }
 
+/** In order of name. Every message and every start of a run reads them. */
+export const allProviders = shared((db: Db) => db.provider.findMany({ orderBy: { name: "asc" } }));
+
 /** Every model that an agent can be given, by reference, with the demo's last. */
 export async function availableModels(db: Db): Promise<Map<string, ConnectedModel>> {
-  const providers = await db.provider.findMany({ orderBy: { name: "asc" } });
+  const providers = await allProviders(db);
   const connected = providers.flatMap((provider) =>
     modelsOf(provider).map((model) => [`${provider.name}/${model.id}`, model] as const),
   );

@@ -1,11 +1,11 @@
 import { anthropicModel, type Effort, type Model, openAiModel } from "@roundtrip/harness";
 import { ServiceError } from "../platform/errors";
 import type { Person } from "../platform/operation";
-import { outboundFetch } from "../platform/outbound";
+import { modelFetch } from "../platform/outbound";
 import type { Service } from "../platform/service";
 import { isDemoModel, openDemoModel } from "./demo";
 import { requireKey } from "./keys";
-import { entryOf, isOpenTo, modelsOf, splitModelRef } from "./models";
+import { allProviders, entryOf, isOpenTo, modelsOf, splitModelRef } from "./models";
 
 interface Use {
   /** Whom it is for. Only an admin's check is for nobody. */
@@ -24,7 +24,7 @@ export function modelClosed(ref: string): ServiceError {
 export async function openModel(service: Service, ref: string, { person, effort }: Use = {}): Promise<Model> {
   if (isDemoModel(ref)) return openDemoModel(ref);
   const { provider: name, id } = splitModelRef(ref);
-  const provider = await service.db.provider.findUnique({ where: { name } });
+  const provider = (await allProviders(service.db)).find((provider) => provider.name === name);
   const info = provider && modelsOf(provider).find((model) => model.id === id);
   if (!provider || !info) {
     const advice = "An admin must connect it again, or give the agent another model.";
@@ -33,7 +33,7 @@ export async function openModel(service: Service, ref: string, { person, effort 
   if (person && !isOpenTo(person, info)) throw modelClosed(ref);
   const { kind, preset, dialect, baseUrl } = entryOf(provider);
   const apiKey = requireKey(service.settings.secret, provider);
-  const options = { ...info, provider: name, effort, baseUrl, apiKey, fetch: outboundFetch };
+  const options = { ...info, provider: name, effort, baseUrl, apiKey, fetch: modelFetch };
   return kind === "anthropic" ? anthropicModel(options) : openAiModel({ ...options, preset, dialect });
 }
 

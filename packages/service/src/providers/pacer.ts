@@ -8,7 +8,7 @@ import { type Claim, type Grant, joinLine, leaveLine, readPace, restProvider } f
 const slotTopic = (threadId: string): string => `slot:${threadId}`;
 
 /** The harness's pacer port. A provider with no cap and no recent 429 has no line, and costs one read a request. */
-export function providerPacer({ pool, bus, log }: Service, claim: Claim): Pacer {
+export function providerPacer({ pool, stepPool, bus, log }: Service, claim: Claim): Pacer {
   const { threadId } = claim.lease;
   const complain = (err: unknown): void => log.warn({ err }, "A provider's slots could not be updated");
   let inLine = false;
@@ -21,7 +21,7 @@ export function providerPacer({ pool, bus, log }: Service, claim: Claim): Pacer 
   }
 
   async function enter(): Promise<Delay | null> {
-    const { limitedBy, restMs } = await readPace(pool, claim.provider);
+    const { limitedBy, restMs } = await readPace(stepPool, claim.provider);
     if (!limitedBy) return null;
     // Listening first, so that a slot which comes free right after the answer below is not slept through.
     unsubscribe ??= await bus.subscribe(slotTopic(threadId), () => called.abort());

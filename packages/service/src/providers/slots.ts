@@ -2,6 +2,7 @@ import type { Delay } from "@roundtrip/harness";
 import type pg from "pg";
 import type { Lease } from "../journal/lease";
 import { limits } from "../limits";
+import { batched } from "../platform/batching";
 import { exclusively, literal } from "../platform/exclusive";
 
 /** Who wants a slot. It is theirs for no longer than their lease, so a dead worker's slots free themselves. */
@@ -26,16 +27,16 @@ const openMaxSql = `
        WHEN ${rampingSql} THEN least(slots, 2 ^ floor(extract(epoch FROM now() - rest_until)))::int
        ELSE slots END`;
 
-export async function readPace(pool: pg.Pool, provider: string): Promise<Pace> {
-  const { rows } = await pool.query<Pace>({
-    name: "pace",
-    text: `SELECT CASE WHEN ${rampingSql} THEN 'rate' WHEN slots IS NOT NULL THEN 'slots' END AS "limitedBy",
+export const readPace = batched<pg.Pool, string, Pace>(async (pool, providers) => {
+  const { rows } = await pool.query<Pace & { name: string }>({
+    name: "paces",
+    text: `SELECT name, CASE WHEN ${rampingSql} THEN 'rate' WHEN slots IS NOT NULL THEN 'slots' END AS "limitedBy",
                   greatest(0, ceil(extract(epoch FROM rest_until - now()) * 1000))::int AS "restMs"
-           FROM providers WHERE name = $1`,
-    values: [provider],
+           FROM providers WHERE name = ANY ($1::text[])`,
+    values: [[...new Set(providers)]],
   });
-  return rows[0] ?? { limitedBy: null, restMs: 0 };
-}
+  return providers.map((provider) => rows.find(({ name }) => name === provider) ?? { limitedBy: null, restMs: 0 });
+});
 
 export async function restProvider(pool: pg.Pool, provider: string, ms: number): Promise<void> {
   await pool.query(

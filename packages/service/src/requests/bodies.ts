@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { createHash, type Hash } from "node:crypto";
 import type { Body } from "@roundtrip/harness";
 import type { Request } from "../platform/generated/client";
 import { pack, packJson, unpack, unpackJson } from "../platform/packing";
@@ -8,8 +8,8 @@ import { followRecipe, Recipe, writeRecipe } from "./recipe";
 /** The thread's latest request, which the next one is stored against. */
 export interface Precedent {
   hashes: readonly string[];
-  /** Saves hashing a piece again. Empty after a load. */
-  hashOf: ReadonlyMap<string, string>;
+  /** Saves hashing again what the next request repeats. Absent after a load. */
+  start?: { pieces: Body; whole: Hash };
 }
 
 export interface StoredBody extends Precedent {
@@ -19,19 +19,29 @@ export interface StoredBody extends Precedent {
 }
 
 export function storeBody(precedent: Precedent, body: Body): StoredBody {
-  const whole = createHash("sha256");
-  const hashOf = new Map<string, string>();
-  const hashes = body.map((piece) => {
-    whole.update(piece);
-    const hash = precedent.hashOf.get(piece) ?? createHash("sha256").update(piece).digest("base64url");
-    hashOf.set(piece, hash);
-    return hash;
-  });
+  const { start } = precedent;
+  const isExtended = start && start.pieces.length < body.length && start.pieces.every((piece, n) => piece === body[n]);
+  const kept = isExtended ? start.pieces.length : 0;
+  const whole = isExtended ? start.whole.copy() : createHash("sha256");
+  const hashes = precedent.hashes.slice(0, kept);
   const stored = new Set(precedent.hashes);
-  const newPieces = [...hashOf]
-    .filter(([, hash]) => !stored.has(hash))
-    .map(([piece, hash]) => ({ sha256: Buffer.from(hash, "base64url"), payload: pack(piece) }));
-  return { hashes, hashOf, newPieces, sha256: whole.digest(), recipe: packJson(writeRecipe(precedent.hashes, hashes)) };
+  const newPieces: StoredBody["newPieces"] = [];
+  // The last piece closes the list of messages, so it is the one that the next request does not start with.
+  let open = whole;
+
+  for (const [n, piece] of body.slice(kept).entries()) {
+    const bytes = Buffer.from(piece);
+    if (kept + n === body.length - 1) open = whole.copy();
+    whole.update(bytes);
+    const sha256 = createHash("sha256").update(bytes).digest();
+    const hash = sha256.toString("base64url");
+    if (!stored.has(hash)) newPieces.push({ sha256, payload: pack(bytes) });
+    stored.add(hash);
+    hashes.push(hash);
+  }
+  const recipe = packJson(writeRecipe(precedent.hashes, hashes));
+  const next = body.length > 0 ? { pieces: body.slice(0, -1), whole: open } : undefined;
+  return { hashes, start: next, newPieces, sha256: whole.digest(), recipe };
 }
 
 /** A request on record, with the hashes of its pieces. */

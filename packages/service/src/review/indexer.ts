@@ -36,10 +36,11 @@ export async function indexRuns(service: Service, closing?: AbortSignal): Promis
     `UPDATE runs SET indexed_at = now() WHERE id IN (
        SELECT id FROM runs
        WHERE NOT is_indexed AND last_seq > 0
-         AND (indexed_at IS NULL OR indexed_at < now() - interval '1 ms' * ($1 + $2 * request_count))
+         AND (indexed_at IS NULL OR indexed_at < now() - interval '1 ms' * (
+           $2 * request_count + CASE status WHEN 'running' THEN $4::int ELSE $1::int END))
        ORDER BY indexed_at NULLS FIRST LIMIT $3 FOR NO KEY UPDATE SKIP LOCKED)
      RETURNING id, thread_id AS "threadId", first_seq AS "firstSeq", last_seq AS "lastSeq"`,
-    [limits.reindexMs, limits.reindexMsPerRequest, limits.indexedRunsPerRound],
+    [limits.reindexMs, limits.reindexMsPerRequest, limits.indexedRunsPerRound, limits.reindexRunningMs],
   );
   for (const run of rows) {
     if (closing?.aborted) break;

@@ -1,6 +1,8 @@
 import { FileRules, type Rule } from "@roundtrip/harness";
 import { isMountPath, isSavedResult } from "@roundtrip/tools";
+import type pg from "pg";
 import { splitMounted } from "../folders/address";
+import { batched } from "../platform/batching";
 import type { Service } from "../platform/service";
 import { type Audience, allRules, policyOf, type StoredRule } from "./lookup";
 
@@ -12,26 +14,35 @@ interface Standing extends Audience {
 const revisionSql = "(SELECT coalesce(max(id), 0) FROM rule_versions)";
 
 // A thread's own answer comes before one for all threads, and a later one before an earlier.
-const standingSql = `
-  SELECT email, groups, ${revisionSql} AS revision, (
+const standingsSql = `
+  SELECT n::int, email, users.groups, ${revisionSql} AS revision, (
     SELECT coalesce(json_agg(
       json_build_object('id', id, 'rule', rule_name, 'version', rule_version, 'tool', tool, 'approved', approved)
       ORDER BY thread_id NULLS LAST, id DESC), '[]')
-    FROM remembered_answers WHERE person_id = $1::uuid AND (thread_id IS NULL OR thread_id = $2::uuid)
+    FROM remembered_answers WHERE person_id = asked.person AND (thread_id IS NULL OR thread_id = asked.thread)
   ) AS remembered
-  FROM users WHERE id = $1::uuid AND deactivated_at IS NULL AND EXISTS (
-    SELECT FROM threads thread JOIN agents agent ON agent.id = thread.agent_id
-    WHERE thread.id = $2::uuid AND agent.removed_at IS NULL AND (agent.groups = '{}' OR agent.groups && users.groups))`;
+  FROM unnest($1::uuid[], $2::uuid[]) WITH ORDINALITY AS asked (person, thread, n)
+    JOIN users ON users.id = asked.person JOIN threads ON threads.id = asked.thread JOIN agents ON agents.id = threads.agent_id
+  WHERE deactivated_at IS NULL AND agents.removed_at IS NULL AND (agents.groups = '{}' OR agents.groups && users.groups)`;
+
+interface Acting {
+  personId: string;
+  threadId: string;
+  agent: string;
+}
+
+const readStanding = batched(async (pool: pg.Pool, runs: Acting[]) => {
+  const values = [runs.map(({ personId }) => personId), runs.map(({ threadId }) => threadId)];
+  const { rows } = await pool.query<Standing & { n: number }>({ name: "policies", text: standingsSql, values });
+  return runs.map((_, index) => rows.find(({ n }) => n === index + 1));
+});
 
 /**
  * The policy that the gate applies to a run, as it stands now. There is none, so that every call is denied, once its
  * person has been deactivated or the agent is no longer open to them.
  */
-export async function currentPolicy(
-  service: Service,
-  run: { personId: string; threadId: string; agent: string },
-): Promise<Rule[]> {
-  const [standing] = (await service.pool.query<Standing>(standingSql, [run.personId, run.threadId])).rows;
+export async function currentPolicy(service: Service, run: Acting): Promise<Rule[]> {
+  const standing = await readStanding(service.stepPool, run);
   if (!standing) return [];
   return policyOf(standing, await rulesAt(service, standing.revision), run.agent).map((rule) => {
     const remembered = standing.remembered.filter(

@@ -64,12 +64,12 @@ test("a commit that was saved is no leave to act if its answer comes after the l
   const runId = await world.send("Go");
   const frozen = await takeLease(world.service, world.threadId);
   async function query(...request) {
-    const answer = await world.service.pool.query(...request);
-    if (request[0].name === "commit") await expect.poll(() => takeLease(world.service, world.threadId)).not.toBeNull();
+    const answer = await world.service.stepPool.query(...request);
+    await expect.poll(() => takeLease(world.service, world.threadId)).not.toBeNull();
     return answer;
   }
   const event = { type: "note.added", runId, kind: "date", text: "Today", v: 1, seq: frozen.seq + 1, at: 0 };
-  const journal = leasedJournal({ ...world.service, pool: { query } }, frozen);
+  const journal = leasedJournal({ ...world.service, stepPool: { query } }, frozen);
   expect(await journal.commit({ entries: [{ event }], partial: null, release: false })).toEqual({ kind: "fenced" });
   expect((await world.events()).at(-1)).toEqual(event);
 });

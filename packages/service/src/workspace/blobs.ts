@@ -3,6 +3,7 @@ import { inBatches, workspaceLimits } from "@roundtrip/tools";
 import { LRUCache } from "lru-cache";
 import pg, { type Pool, type PoolClient } from "pg";
 import { limits } from "../limits";
+import { batched } from "../platform/batching";
 import { ServiceError } from "../platform/errors";
 import type { Db, Service } from "../platform/service";
 
@@ -111,9 +112,30 @@ export async function readBlob({ pool }: Service, sha256: string): Promise<Uint8
       throw error;
     },
   );
-  if (!content) throw new ServiceError("not_found", "The file is gone, because its thread or folder was deleted.");
+  if (!content) throw gone();
   return content;
 }
+
+function gone(): ServiceError {
+  return new ServiceError("not_found", "The file is gone, because its thread or folder was deleted.");
+}
+
+/** Like `readBlob`, for a content whose size is known. Small ones share a statement with those of other runs. */
+export async function readStored(service: Service, file: { sha256: string; bytes: number }): Promise<Uint8Array> {
+  if (file.bytes > limits.batchedBlobBytesMax) return readBlob(service, file.sha256);
+  const content = await readSmall(service.stepPool, file.sha256);
+  if (content === undefined) throw gone();
+  return Buffer.from(content, "base64");
+}
+
+const readSmall = batched(async (pool: Pool, hashes: string[]) => {
+  const { rows } = await pool.query<{ sha256: string; content: string }>({
+    name: "read-blobs",
+    text: "SELECT sha256, encode(content, 'base64') AS content FROM blobs WHERE sha256 = ANY ($1::text[])",
+    values: [hashes],
+  });
+  return hashes.map((hash) => rows.find(({ sha256 }) => sha256 === hash)?.content);
+});
 
 // Each command gets a fresh copy of its workspace, and so asks for the same small files again and again.
 const recent = new LRUCache<string, Uint8Array>({

@@ -1,8 +1,11 @@
 import { isInside, isMountPath, type Workspace, type WorkspaceFile } from "@roundtrip/tools";
+import type pg from "pg";
 import { mountsOf, type PlacedMount } from "../folders/lookup";
 import { currentFiles, type DatedFile } from "../folders/versions";
+import { batched } from "../platform/batching";
+import { storable } from "../platform/packing";
 import type { Db, Service } from "../platform/service";
-import { readBlob, readBlobs, storedBytesMax } from "./blobs";
+import { readBlobs, readStored, storedBytesMax } from "./blobs";
 
 /** A workspace is a thread's own files and those of its mounted folders that are open to the person who acts. */
 export interface Acting {
@@ -15,8 +18,11 @@ export function threadWorkspace(service: Service, acting: Acting): Workspace {
   const { db } = service;
   return {
     list: () => workspaceFiles(db, acting),
-    find: async (path) => (await workspaceFiles(db, acting, [path]))[0] ?? null,
-    read: ({ sha256 }: WorkspaceFile) => readBlob(service, sha256),
+    find: async (path) =>
+      isMountPath(path)
+        ? ((await workspaceFiles(db, acting, [path]))[0] ?? null)
+        : findOwn(service.stepPool, { threadId: acting.threadId, path }),
+    read: (file: WorkspaceFile) => readStored(service, file),
     readAll: (files) => readBlobs(service, files),
     mounts: () => mountsOf(db, acting),
     async roomBytes() {
@@ -25,6 +31,17 @@ export function threadWorkspace(service: Service, acting: Acting): Workspace {
     },
   };
 }
+
+const findOwn = batched(async (pool: pg.Pool, places: { threadId: string; path: string }[]) => {
+  const { rows } = await pool.query<DatedFile & { n: number }>({
+    name: "find-files",
+    text: `SELECT n::int, path, sha256, bytes, changed_at AS "changedAt"
+           FROM unnest($1::uuid[], $2::text[]) WITH ORDINALITY AS place (thread_id, path, n) JOIN files USING (thread_id, path)`,
+    values: [places.map(({ threadId }) => threadId), places.map(({ path }) => storable(path))],
+  });
+  const found = new Map(rows.map(({ n, ...file }) => [n - 1, file]));
+  return places.map((_, index) => found.get(index) ?? null);
+});
 
 /** All of them, or those at `paths`. */
 export async function workspaceFiles(db: Db, acting: Acting, paths?: string[]): Promise<DatedFile[]> {

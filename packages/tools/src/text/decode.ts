@@ -56,8 +56,12 @@ export function encodingOf(bytes: Uint8Array): Encoding | null {
   return name ? { name, bom: false } : null;
 }
 
+// biome-ignore lint/suspicious/noControlCharactersInRegex: most texts hold none, and then need no counting
+const oddByte = /[\0-\x07\x0e-\x1a\x1c-\x1f]/;
+
 function unmarkedEncodingOf(bytes: Uint8Array): string | undefined {
   const start = bytes.subarray(0, limits.encodingSampleBytes);
+  if (!oddByte.test(Buffer.from(start).toString("latin1"))) return isUtf8(bytes) ? "utf-8" : legacyEncodingOf(bytes);
   const wide = unmarkedUtf16(start);
   if (wide) return wide;
 

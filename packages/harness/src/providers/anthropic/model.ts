@@ -1,4 +1,4 @@
-import { Stream } from "@anthropic-ai/sdk/core/streaming";
+import { createParser } from "eventsource-parser";
 import { promptTokens } from "../../money/price";
 import { bytesPerToken, type Counted, endExchange } from "../exchange";
 import { brokeOff, declined, endedEarly, failed, failureOfConnection, neverConnected } from "../failures";
@@ -60,12 +60,20 @@ async function exchange(connection: Connection, pieces: Body, { signal, onDelta 
 
 /** Reads raw frames, because the SDK's own stream drops unnamed ones and ends quietly when the body is cut short. */
 async function readStream(response: Response, reader: ReplyReader, tap: Tap): Promise<Replied | Failed> {
+  const frames: string[] = [];
+  const parser = createParser({ onEvent: ({ data }) => frames.push(data) });
+  let last = "";
   try {
-    for await (const { data } of Stream.rawEvents(response)) {
-      if (!data || reader.complete) continue;
-      reader.read(data);
-      if (reader.complete) tap.expectEnd();
-      if (reader.error) return failureOfStreamError(reader.error);
+    for await (const text of tap.texts(response)) {
+      // The parser holds back a closing CR, in case that LF follows.
+      parser.feed(text || !last.endsWith("\r") ? text : "\n");
+      last = text;
+      for (const data of frames.splice(0)) {
+        if (!data || reader.complete) continue;
+        reader.read(data);
+        if (reader.complete) tap.expectEnd();
+        if (reader.error) return failureOfStreamError(reader.error);
+      }
     }
   } catch (error) {
     if (!reader.complete) return brokeOff(error);

@@ -121,7 +121,7 @@ async function readStream(response: Response, reader: ReplyReader, tap: Tap): Pr
     }
   }
   try {
-    for await (const text of response.body?.pipeThrough(new TextDecoderStream()) ?? []) {
+    for await (const text of tap.texts(response)) {
       feed(text);
       if (!reader.begun) other += text;
       if (reader.error) break;

@@ -2,11 +2,19 @@ import { createPostgresBackend, DEFAULT_SCHEMA, runMigrations } from "bullmq";
 import pg from "pg";
 import type { Logger } from "pino";
 import { limits } from "../../limits";
+import { batched } from "../batching";
 import { connectionTo, openPool } from "../connection";
+import { storable } from "../packing";
 import type { Settings } from "../settings";
 import type { Audience, Receiver, Transport } from "./transport";
 
 const channel = "roundtrip";
+
+const notify = batched<pg.Pool, string, void>(async (pool, payloads) => {
+  const text = "SELECT count(pg_notify($1, payload)) FROM json_array_elements_text($2::json) AS payload";
+  await pool.query({ name: "publish", text, values: [channel, JSON.stringify(payloads.map(storable))] });
+  return [];
+});
 
 /** BullMQ's Postgres backend, and LISTEN/NOTIFY. Messages are sent through the service's own `pool`. */
 export function postgresTransport(settings: Settings, pool: pg.Pool, log: Logger): Transport {
@@ -24,9 +32,7 @@ export function postgresTransport(settings: Settings, pool: pg.Pool, log: Logger
     },
     // The work that asks is about to use the same database, and finds out by itself.
     async requireReachable() {},
-    async publish(topic, message) {
-      await pool.query({ name: "publish", text: "SELECT pg_notify($1, $2)", values: [channel, `${topic} ${message}`] });
-    },
+    publish: (topic, message) => notify(pool, `${topic} ${message}`),
     listen: (audience) => listen(settings.databaseUrl, audience, log),
     close: () => queuePool.end(),
   };
