@@ -4,15 +4,15 @@ import { root, runStage } from "./project.js";
 
 /** @typedef {Record<string, { version?: string, optional?: boolean }>} Packages */
 
-/** Installs dependencies unless those in place are the ones that the lockfile names. */
-export async function ensureInstalled() {
-  const installed = packagesIn("node_modules/.package-lock.json");
-  if (installed && satisfies(installed, packagesIn("package-lock.json") ?? {})) return;
+/** Installs dependencies unless those in place are the ones that the lockfile in `folder` names. */
+export async function ensureInstalled(folder = ".") {
+  const installed = packagesIn(`${folder}/node_modules/.package-lock.json`);
+  if (installed && satisfies(installed, packagesIn(`${folder}/package-lock.json`) ?? {})) return;
   // No dependency needs its install script. The rest undoes what `npm install --global` or NODE_ENV passes down.
   const flags = ["--ignore-scripts", "--include=dev", "--global=false", "--dry-run=false", "--no-audit", "--no-fund"];
   await runStage(
     "Installing dependencies",
-    ["npm", ...(installed ? ["install", "--no-save"] : ["ci"]), ...flags, "--prefix", root],
+    ["npm", ...(installed ? ["install", "--no-save"] : ["ci"]), ...flags, "--prefix", path.join(root, folder)],
     "Installing failed; check that npm can reach its registry, then run this again.",
   );
 }

@@ -33,6 +33,12 @@ const tasks = {
     await runAloud([process.execPath, "--import", "tsx", "scripts/chaos/main.ts", ...args]);
   },
 
+  async bench(args) {
+    await ensureBuilt();
+    await ensureInstalled("bench");
+    await runAloud([process.execPath, "--import", "tsx", "bench/main.ts", ...args]);
+  },
+
   async lint(args) {
     await ensureInstalled();
     await runAloud(["biome", "check", "--error-on-warnings", ...args]);
@@ -41,6 +47,8 @@ const tasks = {
   async typecheck() {
     await ensureGenerated();
     await runAloud(["turbo", "run", "typecheck", "typecheck:scripts", "--continue"]);
+    await ensureInstalled("bench");
+    await runAloud(["tsc", "-p", "bench"]);
   },
 };
 
