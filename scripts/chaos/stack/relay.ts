@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { type AddressInfo, connect, createServer, type Socket } from "node:net";
-import { type Commit, commitIn, messagesOf, savedAccordingTo } from "./wire";
+import { type Commit, commitsIn, messagesOf, savedAccordingTo } from "./wire";
 
-/** A commit on its way to Postgres. */
+/** A commit on its way to Postgres. Those that share its statement share its fate. */
 export interface Passage extends Commit {
   /** Lets the statement through, but keeps its answer back. Resolves with whether it was saved. */
   submit(): Promise<boolean>;
@@ -47,9 +47,9 @@ async function carry(client: Socket, postgres: Socket, onCommit: OnCommit): Prom
   postgres.pipe(client);
   try {
     for await (const messages of messagesOf(client)) {
-      const commit = messages.map(commitIn).find((found) => found !== null);
+      const commits = messages.flatMap(commitsIn);
       const bytes = Buffer.concat(messages);
-      if (commit) await carryCommit(commit, bytes, { client, postgres }, onCommit);
+      if (commits.length > 0) await carryCommits(commits, bytes, { client, postgres }, onCommit);
       else postgres.write(bytes);
     }
   } catch (error) {
@@ -59,27 +59,36 @@ async function carry(client: Socket, postgres: Socket, onCommit: OnCommit): Prom
   }
 }
 
-async function carryCommit(
-  commit: Commit,
+async function carryCommits(
+  commits: Commit[],
   statement: Buffer,
   { client, postgres }: { client: Socket; postgres: Socket },
   onCommit: OnCommit,
 ): Promise<void> {
   const answer: Buffer[] = [];
   let keep: ((chunk: Buffer) => void) | undefined;
+  let sent: Promise<number[]> | undefined;
 
-  const submit = (): Promise<boolean> =>
+  const send = (): Promise<number[]> =>
     new Promise((resolve) => {
-      if (postgres.destroyed) return resolve(false);
+      if (postgres.destroyed) return resolve([]);
       keep = (chunk) => {
         answer.push(chunk);
         const saved = savedAccordingTo(Buffer.concat(answer));
         if (saved !== null) resolve(saved);
       };
       postgres.unpipe(client).on("data", keep).resume();
-      postgres.once("close", () => resolve(false)).write(statement);
+      postgres.once("close", () => resolve([])).write(statement);
     });
-  await onCommit({ ...commit, submit, sever: () => void client.destroy() });
+  const passages = commits.map((commit, place) => ({
+    ...commit,
+    async submit() {
+      sent ??= send();
+      return (await sent).includes(place);
+    },
+    sever: () => void client.destroy(),
+  }));
+  await Promise.all(passages.map(onCommit));
 
   if (!keep) return void postgres.write(statement);
   client.write(Buffer.concat(answer));

@@ -32,35 +32,62 @@ export async function* messagesOf(client: AsyncIterable<Buffer>): AsyncGenerator
   }
 }
 
-/** A Bind message goes on with the portal, which has no name, and the statement. */
-const bindsCommit = Buffer.from("\0commit\0");
+/** A Bind message goes on with the portal, which has no name, and the statement. Events are its part number 0. */
+const bindsCommits = /^B.{4}\0commit (?:shared|alone) (?<events>0)?[\d,]*\0/s;
 const headerBytes = 5;
 
-export function commitIn(message: Buffer): Commit | null {
-  const formatsAt = headerBytes + bindsCommit.length;
-  if (message.toString("latin1", 0, 1) !== "B" || !bindsCommit.equals(message.subarray(headerBytes, formatsAt))) {
-    return null;
-  }
-  const [threadId = "", epoch, seq, , payloads = "", , release] = parametersOf(message, formatsAt);
-  const events = [...payloads.matchAll(/x([0-9a-f]+)/g)].map(([, hex = ""]) =>
-    parseEvent(unpackJson(Buffer.from(hex, "hex"))),
-  );
-  return { threadId, epoch: Number(epoch), seq: Number(seq), events, release: release === "true" };
+interface Fence {
+  thread_id: string;
+  epoch: number;
+  seq: number;
+  release: boolean;
 }
 
-function parametersOf(bind: Buffer, formatsAt: number): string[] {
-  const countAt = formatsAt + 2 + 2 * bind.readInt16BE(formatsAt);
+interface EventRow {
+  commit: number;
+  payload: [start: number, length: number];
+}
+
+/** In their statement's order. None if the message is anything else. */
+export function commitsIn(message: Buffer): Commit[] {
+  const bind = bindsCommits.exec(message.toString("latin1", 0, 100));
+  if (!bind) return [];
+  const [bytes = Buffer.alloc(0), fences, firstPart] = parametersOf(message, bind[0].length);
+  const rows: EventRow[] = bind.groups?.events ? JSON.parse(String(firstPart)) : [];
+  const eventOf = ({ payload: [start, length] }: EventRow): JournalEvent =>
+    parseEvent(unpackJson(bytes.subarray(start - 1, start - 1 + length)));
+  return JSON.parse(String(fences)).map(({ thread_id: threadId, epoch, seq, release }: Fence, index: number) => ({
+    ...{ threadId, epoch, seq, release },
+    events: rows.filter(({ commit }) => commit === index).map(eventOf),
+  }));
+}
+
+function parametersOf(bind: Buffer, formatsAt: number): Buffer[] {
+  return valuesAt(bind, formatsAt + 2 + 2 * bind.readInt16BE(formatsAt));
+}
+
+/** A count, and then that many values, each after its length. */
+function valuesAt(message: Buffer, countAt: number): Buffer[] {
   let at = countAt + 2;
-  return Array.from({ length: bind.readInt16BE(countAt) }, () => {
+  return Array.from({ length: message.readInt16BE(countAt) }, () => {
     const start = at + 4;
     // NULL has the length -1.
-    at = start + Math.max(0, bind.readInt32BE(at));
-    return bind.toString("utf8", start, at);
+    at = start + Math.max(0, message.readInt32BE(at));
+    return message.subarray(start, at);
   });
 }
 
-/** Whether an answer to the commit says that it was saved. Null until the answer ends, with ReadyForQuery. */
-export function savedAccordingTo(answer: Buffer): boolean | null {
-  const text = answer.toString("latin1");
-  return text.slice(-6, -1) === "Z\0\0\0\x05" ? text.includes("SELECT 1\0") : null;
+/** The places of the commits that an answer says were saved. Null until it ends, with ReadyForQuery. */
+export function savedAccordingTo(answer: Buffer): number[] | null {
+  const saved: number[] = [];
+  for (let at = 0; at + headerBytes <= answer.length; ) {
+    const [type, end] = [answer.toString("latin1", at, at + 1), at + 1 + answer.readInt32BE(at + 1)];
+    if (end > answer.length) break;
+    if (type === "Z") return saved;
+    if (type === "E") saved.length = 0;
+    const [place, isSaved] = type === "D" ? valuesAt(answer, at + headerBytes).map(String) : [];
+    if (isSaved === "t") saved.push(Number(place));
+    at = end;
+  }
+  return null;
 }
