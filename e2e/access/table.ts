@@ -245,8 +245,8 @@ export const table: Row[] = [
   read("credentials.list, GET /me/credentials", may.signedIn),
   write("credentials.save, PUT /me/credentials/{connector}", may.signedIn, ({ issuer }) => ({ connector: "wiki", token: issuer.personalToken() })),
   write("credentials.remove, DELETE /me/credentials/{connector}", may.signedIn, { connector: "wiki" }),
-  write("credentials.begin", may.signedIn, { connector: "drive" }),
-  write("credentials.finish", may.theOwnersOwn, (scene) => scene.issuersAnswer()),
+  write("credentials.begin, POST /me/credentials/{connector}/sign-in", may.signedIn, { connector: "drive" }),
+  write("credentials.finish, POST /me/credentials", may.theOwnersOwn, (scene) => scene.issuersAnswer()),
   read("GET /oauth-client.json", may.anyone),
 
   read("connectors.list", may.admins),

@@ -121,6 +121,8 @@ export const sections: Record<string, Route[]> = {
     { method: "put", path: "/me/password", id: "changePassword", operation: op.changePassword, body: "json", summary: "Change your password" },
     { method: "get", path: "/me/credentials", id: "listCredentials", operation: op.paged(op.listCredentials), summary: "List the connectors that take credentials of your own" },
     { method: "put", path: "/me/credentials/{connector}", id: "saveCredential", operation: op.saveCredential, body: "json", summary: "Give a connector your own token" },
+    { method: "post", path: "/me/credentials/{connector}/sign-in", id: "beginCredential", operation: op.beginCredential, summary: "Get the address at which you sign in to a connector" },
+    { method: "post", path: "/me/credentials", id: "finishCredential", operation: op.finishCredential, body: "json", summary: "Finish that sign-in with the issuer's answer, as the page that it redirects to does" },
     { method: "delete", path: "/me/credentials/{connector}", id: "removeCredential", operation: op.removeCredential, summary: "Erase your token or sign-in for a connector" },
     { method: "get", path: "/oauth-client.json", id: "getOAuthClient", operation: op.getOAuthClient, summary: "Describe this service to an MCP server's OAuth issuer" },
     { method: "get", path: "/tokens", id: "listTokens", operation: op.paged(op.listTokens), summary: "List API tokens" },

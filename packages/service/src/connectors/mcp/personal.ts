@@ -72,6 +72,7 @@ export const saveCredential = operation({
 export const beginCredential = operation({
   access: "member",
   input: ConnectorRef,
+  output: z.object({ url: z.string() }),
   async run(caller, ref): Promise<{ url: string }> {
     const connector = await requirePersonal(caller, ref.connector, "oauth");
     return {
@@ -85,6 +86,7 @@ const Answer = prose("The issuer's answer", limits.personalTokenCharsMax);
 export const finishCredential = operation({
   access: "member",
   input: z.object({ state: Answer, code: Answer, iss: Answer.optional() }),
+  output: OwnCredential,
   async run(caller, { state, ...answer }): Promise<OwnCredential> {
     const { service, person } = caller;
     const { holder, grant } = await takeAttempt(service, person.id, state);
