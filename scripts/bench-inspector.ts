@@ -1,13 +1,14 @@
-// Times the inspector in Chromium on a real run of 1,000 requests, and the list of runs over HTTP among 100,000.
-// Run `npm run build` first.
+// Times the inspector in Chromium on a real run of 1,000 requests, and the lists over HTTP among 100,000 runs.
+// An argument multiplies those. Run `npm run build` first.
 import { chromium, type Page } from "@playwright/test";
 import { calls, says, startMockAnthropic } from "@roundtrip/testkit";
 import { type Product, startProduct } from "@roundtrip/testkit/product";
 import pg from "pg";
 import { type Api, apiOf } from "./api";
 import { findChromium } from "./browser/chromium";
+import { scaleArgument } from "./scale";
 
-const [requestCount, runCount, wordsPerRun] = [1_000, 100_000, 100];
+const [requestCount, runCount, wordsPerRun] = [1_000, 100_000 * scaleArgument(), 100];
 const [admin, member, password] = ["admin@example.com", "p0@example.com", "a long password"];
 
 async function report(what: string, rounds: number, measure: (round: number) => Promise<number>): Promise<void> {
@@ -107,7 +108,7 @@ async function addRuns(databaseUrl: string): Promise<void> {
   await client.end();
 }
 
-async function measureList(who: string, api: Api): Promise<void> {
+async function measureLists(who: string, api: Api, scopes: string[]): Promise<void> {
   const searches = [
     "w1x",
     "w40x",
@@ -120,16 +121,17 @@ async function measureList(who: string, api: Api): Promise<void> {
     '"w1x w1x w1x w1x"',
   ];
   const filters = ["", "status=failed", "finding=any", "tool=tool_7", "minUsd=0.9", "to=2020-01-01", "agent=demo"];
-  const queries = [
+  const ofRuns = [
     ...filters,
     `person=${admin}`,
     `person=${member}&search=w3x`,
     ...searches.map((search) => `search=${search}`),
   ];
-  for (const query of queries) {
-    await report(`${who} lists ?${query}`, 5, async () => {
+  const ofThreads = scopes.flatMap((scope) => [`scope=${scope}`, `scope=${scope}&search=absent`]);
+  for (const path of [...ofRuns.map((query) => `/runs?${query}`), ...ofThreads.map((query) => `/threads?${query}`)]) {
+    await report(`${who} gets ${path}`, 5, async () => {
       const start = performance.now();
-      await api(`/runs?${query}`);
+      await api(path);
       return performance.now() - start;
     });
   }
@@ -143,8 +145,8 @@ try {
   const runId = await makeLongRun(product, api);
   await addRuns(product.databaseUrl);
   await measureInspector(product, runId);
-  await measureList("an admin", api);
-  await measureList("a member", await apiOf(product, member));
+  await measureLists("an admin", api, ["all"]);
+  await measureLists("a member", await apiOf(product, member), ["mine", "shared"]);
 } finally {
   await product.stop();
 }

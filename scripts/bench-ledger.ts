@@ -1,4 +1,5 @@
-// Times a hold and the Usage queries over 1,000,000 charges, on a Postgres of its own. Fails if one misses its target.
+// Times a hold and the Usage queries over 1,000,000 charges, on a Postgres of its own. An argument multiplies those.
+// Fails if one misses its target.
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
 import {
@@ -17,9 +18,12 @@ import { ledgerBudget } from "../packages/service/src/ledger/port";
 import { tally } from "../packages/service/src/ledger/tally";
 import { withTemporaryService } from "./database/temporary-service";
 import { addSampleCharges, sampleGroups, tallySampleCharges } from "./sample-charges";
+import { scaleArgument } from "./scale";
 
-const [chargeCount, peopleCount, holdCount, openCount, lineLength, queryCount] = [1_000_000, 500, 2_000, 100, 200, 5];
-const [holdTargetMs, queryTargetMs] = [5, 300];
+const scale = scaleArgument();
+const chargeCount = 1_000_000 * scale;
+const [peopleCount, holdCount, openCount, lineLength, queryCount] = [500, 2_000, 100, 200, 5];
+const [holdTargetMs, queryTargetMs] = [5, 300 * scale];
 
 /** Late in a month and in a week, when the windows hold the most. */
 const now = new Date("2026-07-31T15:30:00Z");

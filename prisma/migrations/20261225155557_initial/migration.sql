@@ -1081,6 +1081,15 @@ CREATE INDEX "budget_waits_budget_account_idx" ON "budget_waits"("budget", "acco
 CREATE INDEX "usage_runs_last_at_idx" ON "usage_runs"("last_at");
 
 -- CreateIndex
+CREATE INDEX "usage_runs_person_id_last_at_idx" ON "usage_runs"("person_id", "last_at");
+
+-- CreateIndex
+CREATE INDEX "usage_runs_micro_usd_idx" ON "usage_runs"("micro_usd");
+
+-- CreateIndex
+CREATE INDEX "usage_runs_tokens_idx" ON "usage_runs"("tokens");
+
+-- CreateIndex
 CREATE INDEX "schedules_next_at_idx" ON "schedules"("next_at");
 
 -- CreateIndex
