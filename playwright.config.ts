@@ -5,7 +5,7 @@ export default defineConfig({
   testDir: "e2e/browser",
   testMatch: "*.spec.ts",
   // Each spec starts a whole product.
-  workers: 1,
+  workers: 2,
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
   timeout: 180_000,

@@ -12,6 +12,8 @@ const globalSetup = "scripts/database/test-setup.ts";
 export default defineConfig({
   resolve: { tsconfigPaths: true },
   test: {
+    // Most tests wait for another process much of the time, so even two cores keep four busy.
+    maxWorkers: 4,
     // These only catch a hang: no test asserts how long something takes.
     testTimeout: 60_000,
     hookTimeout: 60_000,
