@@ -90,14 +90,19 @@ async function measureInspector(product: Product, runId: string): Promise<void> 
 async function addRuns(databaseUrl: string): Promise<void> {
   const client = new pg.Client(databaseUrl);
   await client.connect();
+  // Without the lock, the product's sweeps would scan the new rows over and over, knowing nothing of their number.
   await client.query(`
+    LOCK runs, threads;
+    SET LOCAL gin_pending_list_limit = '256MB'; SET LOCAL work_mem = '256MB';
     INSERT INTO threads (id, owner_id, agent_id, title)
     SELECT gen_random_uuid(), id, (SELECT id FROM agents WHERE name = 'reader'), 'A thread'
     FROM users, generate_series(1, ${runCount / 5 / 200}) WHERE role = 'member';
+    ANALYZE threads;
     INSERT INTO runs (id, thread_id, person_id, ordinal, status, request_count, cost_micro_usd, is_indexed, created_at)
     SELECT gen_random_uuid(), id, owner_id, n, (CASE WHEN random() < 0.01 THEN 'failed' ELSE 'done' END)::run_status, 5,
            power(10, 3 + random() * 3), true, now() - random() * interval '365 days'
     FROM threads, generate_series(1, 5) n WHERE title = 'A thread';
+    ANALYZE runs;
     INSERT INTO run_digests (run_id, seq, prompt, models, tools, findings, worked_ms)
     SELECT id, 0, md5(id::text), '{mock/claude-sonnet-5-6}', ARRAY['read_file', 'tool_' || floor(random() * 50)],
            CASE WHEN random() < 0.1 THEN '{empty-result}' ELSE '{}' END::text[], 5000 FROM runs WHERE last_seq = 0;
@@ -124,6 +129,7 @@ async function measureLists(who: string, api: Api, scopes: string[]): Promise<vo
   const ofRuns = [
     ...filters,
     `person=${admin}`,
+    `search=w1x&to=${new Date(Date.now() - 100 * 86_400_000).toISOString().slice(0, 10)}`,
     `person=${member}&search=w3x`,
     ...searches.map((search) => `search=${search}`),
   ];

@@ -328,7 +328,7 @@ export const limits = {
   digestNamesMax: 100,
   /** The filters offer what the latest so many runs have used. */
   filterSampleRuns: 2_000,
-  phraseWalkRuns: 2_000,
+  searchWalkRuns: 2_000,
   exportedRunsMax: 100_000,
   importedEventsMax: 100_000,
   /** All of an import's requests together, each of which is hashed whole. */

@@ -50,14 +50,14 @@ export async function matching({ service: { db }, person: caller }: Caller, filt
   const startOf = (date: string, days = 0): Date =>
     DateTime.fromISO(date, { zone }).plus({ days }).startOf("day").toJSDate();
   // Looked up first: only with their ids can the planner tell one who has few runs from one who has most.
-  const people = person && (await db.user.findMany({ where: { email: person.toLowerCase() } }));
+  const user = person && (await db.user.findUnique({ where: { email: person.toLowerCase() } }));
   const agents =
     agent && (await db.agent.findMany({ where: { OR: [{ nameKey: nameKeyOf(agent) }, { name: agent }] } }));
   const conditions = [
     visibleTo(caller),
     sql`NOT run.is_inherited`,
-    search && sql`run.id IN (SELECT run_id FROM run_words WHERE words @@ ${queryOf(search)}::tsquery)`,
-    people && sql`run.person_id = ANY (${people.map(({ id }) => id)}::uuid[])`,
+    search && withWords(search),
+    person && (user ? sql`run.person_id = ${user.id}::uuid` : sql`false`),
     agents &&
       sql`run.thread_id IN (SELECT id FROM threads WHERE agent_id = ANY (${agents.map(({ id }) => id)}::uuid[]))`,
     model && inDigest(sql`models @> ARRAY[${model}]`),
@@ -70,6 +70,10 @@ export async function matching({ service: { db }, person: caller }: Caller, filt
     to && sql`run.created_at < ${startOf(to, 1)}`,
   ];
   return Prisma.join(conditions.filter(Boolean), " AND ");
+}
+
+export function withWords(search: string): Prisma.Sql {
+  return sql`run.id IN (SELECT run_id FROM run_words WHERE words @@ ${queryOf(search)}::tsquery)`;
 }
 
 function inDigest(condition: Prisma.Sql): Prisma.Sql {

@@ -9,8 +9,7 @@ import { type Page, PageInput, pageOf, readCursor, toPage } from "../platform/pa
 import type { Db } from "../platform/service";
 import { mayStop } from "../runs/lookup";
 import { readsEveryThread } from "../threads/standing";
-import { matching, RunFilter, visibleTo } from "./filter";
-import { queryOf } from "./words";
+import { matching, RunFilter, visibleTo, withWords } from "./filter";
 
 const Position = z.tuple([z.coerce.date(), z.guid()]);
 
@@ -40,43 +39,33 @@ export const listRuns = operation({
   access: "member",
   input: RunFilter.extend(PageInput.shape),
   output: pageOf(ListedRun),
-  async run(caller, { cursor, limit, ...filter }): Promise<Page<ListedRun>> {
+  async run(caller, { cursor, limit, search, ...filter }): Promise<Page<ListedRun>> {
     const { db } = caller.service;
     const after = readCursor(cursor, Position);
     await auditListing(caller);
     const passed = after ? Prisma.sql`(created_at, id) < (${after[0]}, ${after[1]}::uuid)` : Prisma.sql`true`;
-    const ids = await newestIds(db, await matching(caller, filter), {
-      passed,
-      count: limit + 1,
-      search: filter.search,
-    });
+    const ids = await newestIds(db, Prisma.sql`${passed} AND ${await matching(caller, filter)}`, limit + 1, search);
     return toPage(await describeRuns(caller, ids), limit, ({ createdAt, id }) => [createdAt, id]);
   },
 });
 
-interface Wanted {
-  /** The run comes after the cursor. */
-  passed: Prisma.Sql;
-  count: number;
-  search: string | undefined;
-}
-
-async function newestIds(db: Db, condition: Prisma.Sql, { passed, count, search = "" }: Wanted): Promise<string[]> {
+async function newestIds(db: Db, condition: Prisma.Sql, count: number, search?: string): Promise<string[]> {
   const { sql } = Prisma;
   const newest = sql`ORDER BY created_at DESC, id DESC`;
   async function among(runs: Prisma.Sql): Promise<string[]> {
     const rows = await db.$queryRaw<{ id: string }[]>`SELECT id FROM ${runs} ${newest} LIMIT ${count}`;
     return rows.map(({ id }) => id);
   }
-  if (!queryOf(search)?.includes("<->")) return among(sql`runs run WHERE ${passed} AND ${condition}`);
+  const passing = sql`runs run WHERE ${condition}`;
+  if (!search) return among(passing);
 
-  // The planner takes a phrase to be as common as its words together, and would walk every run for a rare one. So only
-  // the latest are walked, and if those do not fill the page, `OFFSET 0` has all matches found before any is sorted.
-  const latest = sql`SELECT * FROM runs WHERE ${passed} ${newest} LIMIT ${limits.phraseWalkRuns}`;
-  const ids = await among(sql`(${latest}) run WHERE ${condition}`);
+  // The planner takes rare words and phrases for common ones, and would walk every run in search of them. So only the
+  // latest are walked, and if those do not fill the page, `OFFSET 0` has all matches found before any is sorted.
+  const latest = sql`SELECT id, created_at FROM ${passing} ${newest} LIMIT ${limits.searchWalkRuns}`;
+  const ids = await among(sql`(${latest}) run WHERE ${withWords(search)}`);
   return ids.length === count
     ? ids
-    : among(sql`(SELECT * FROM runs run WHERE ${passed} AND ${condition} OFFSET 0) run`);
+    : among(sql`(SELECT id, created_at FROM ${passing} AND ${withWords(search)} OFFSET 0) run`);
 }
 
 async function auditListing(caller: Caller): Promise<void> {
