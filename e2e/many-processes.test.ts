@@ -67,11 +67,14 @@ test("two web processes and two workers, started at once, serve one person with 
   for (const { ended } of processes) expect(await ended).toMatchObject({ code: 0, stderr: "" });
 });
 
-test("a process is warned when its secret or its Redis differs from the others'", async () => {
+test("a process is warned when its Redis differs from the others', and refused when its secret does", async () => {
   const env = await sharedVariables();
   await startWorker(env);
   const otherRedis = await startWorker({ ...env, ...(await hostedRedis()).env });
   expect(otherRedis.output()).toMatch(/^Warning: .* a different REDIS_URL/m);
-  const otherSecret = await startWorker({ ...env, ROUNDTRIP_SECRET: "somebody else's secret" });
-  expect(otherSecret.output()).toMatch(/^Warning: .* a different ROUNDTRIP_SECRET/m);
+  const otherSecret = launched(["start", "--only", "worker"], { ...env, ROUNDTRIP_SECRET: "somebody else's secret" });
+  expect(await otherSecret.ended).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("not the one that this database uses"),
+  });
 });

@@ -39,7 +39,11 @@ async function stock(client: Client, place: string) {
 }
 
 export async function openScene() {
-  const [product, mock, shop] = await Promise.all([startProduct(), startMockAnthropic(), startMockConnector()]);
+  const [product, mock, shop] = await Promise.all([
+    startProduct({ env: { ROUNDTRIP_METRICS_TOKEN: "a-token-for-the-scraper" } }),
+    startMockAnthropic(),
+    startMockConnector(),
+  ]);
   const provider = await startIdentityProvider({ redirectUri: `${product.url}/api/auth/callback/oidc` });
   const oidc = { issuer: provider.issuer, clientId: provider.clientId, clientSecret: provider.clientSecret };
   const issuer = await startMockIssuer();

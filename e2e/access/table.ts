@@ -24,6 +24,7 @@ function statuses(...[admin, reviewer, owner, watcher, joiner, approver, strange
 const may = {
   //                       admin reviewer owner watcher joiner approver stranger nobody
   anyone:         statuses(200,  200,     200,  200,    200,   200,     200,     200),
+  scraperOnly:    statuses(401,  401,     401,  401,    401,   401,     401,     401),
   noLonger:       statuses(409,  409,     409,  409,    409,   409,     409,     409),
   signedIn:       statuses(200,  200,     200,  200,    200,   200,     200,     401),
   theOwnersOwn:   statuses(409,  409,     200,  409,    409,   409,     409,     401),
@@ -149,6 +150,12 @@ async function channel(scene: Scene) {
   return { channel: "webhook" };
 }
 
+async function deactivated(scene: Scene) {
+  const { email } = await invited(scene);
+  await scene.act("admin", "people.update", { email, active: false });
+  return { email };
+}
+
 async function spareProvider(scene: Scene) {
   const name = scene.newName();
   await scene.act("admin", "providers.connect", {
@@ -173,6 +180,7 @@ const aRun = "/runs/{runId}";
 // biome-ignore format: a table reads best with one row a line
 export const table: Row[] = [
   read("GET /api/health", may.anyone),
+  read("GET /api/metrics", may.scraperOnly),
   read("GET /openapi.json", may.anyone),
   read("setup.state", may.anyone),
   write("setup.createAdmin", may.noLonger, { token: "spent", email: emailOf("usurper"), password }),
@@ -192,6 +200,7 @@ export const table: Row[] = [
   read("people.get, GET /people/{email}", may.admins, { email: emailOf("owner") }),
   write("people.update, PATCH /people/{email}", may.admins, plus(invited, { role: "reviewer" })),
   write("people.invite, POST /invitations", may.admins, ({ newName }) => ({ list: emailOf(newName()) })),
+  write("people.erase, DELETE /people/{email}", may.admins, deactivated),
   write("people.withdraw", may.admins, invited),
   write("links.create, POST /people/{email}/link", may.admins, invited),
   read("groups.list", may.admins),
@@ -334,7 +343,10 @@ export const table: Row[] = [
   read(`files.mounts, GET ${aThread}/mounts`, may.readers, thread),
   write(`files.mount, PUT ${aThread}/mounts/{folderId}`, may.teamWriters, mounted),
   write(`files.unmount, DELETE ${aThread}/mounts/{folderId}`, may.teamWriters, mounted),
-  read("health", may.admins),
+  read("health, GET /system", may.admins),
+  read("retention.get, GET /retention", may.admins),
+  read("retention.preview", may.admins, { days: 90 }),
+  write("retention.save, PUT /retention", may.admins, { days: 3_650 }),
 
   read("budgets.mine, GET /budgets/mine", may.signedIn),
   read("budgets.list, GET /budgets", may.overseers),

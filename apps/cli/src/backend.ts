@@ -1,6 +1,6 @@
 import {
-  findDisagreements,
   install,
+  isRightSecret,
   migrate,
   openService,
   readSettings,
@@ -14,8 +14,9 @@ import { type Access, openDatabase } from "./database";
 import { errorMessage, Failure } from "./failure";
 import { unlessAborted } from "./processes/wait";
 
-const otherSecretWarning =
-  "Warning: another process on this database has a different ROUNDTRIP_SECRET, so neither can use the other's sign-ins or stored keys.";
+export const wrongSecret =
+  "The secret (ROUNDTRIP_SECRET, or else the file `secret` in the data folder) is not the one that this database uses. " +
+  "Put that one back. If it is lost, run `roundtrip secret adopt`, and enter the stored keys again.";
 
 /** Runs `use` with a migrated database. It receives the variables that the service needs, in any process. */
 export async function withDatabase<T>(
@@ -36,18 +37,27 @@ export async function withDatabase<T>(
 }
 
 /** Runs `use` with the service open in this process, and with what a fresh install starts with in place. */
-export async function withService<T>(variables: Variables, use: (service: Service) => Promise<T>): Promise<T> {
-  const service = await openService(readSettings(variables));
-  try {
+export function withService<T>(variables: Variables, use: (service: Service) => Promise<T>): Promise<T> {
+  return withAnySecret(variables, async (service) => {
     await install(service);
-    if ((await findDisagreements(service)).has("ROUNDTRIP_SECRET")) console.error(otherSecretWarning);
-    return await use(service);
-  } finally {
-    await service.close();
-  }
+    if (!(await isRightSecret(service.db, service.settings.secret))) throw new Failure(wrongSecret);
+    return use(service);
+  });
 }
 
-async function serviceVariables({ variables, url, dataDir }: Config): Promise<Variables> {
+/** For the few commands that are of use when the secret is wrong. */
+export async function withAnySecret<T>(variables: Variables, use: (service: Service) => Promise<T>): Promise<T> {
+  const service = await openService(readSettings(variables));
+  return use(service).finally(service.close);
+}
+
+/** Runs `use` with the database as it is: not migrated, and perhaps empty. */
+export async function withBareDatabase<T>(context: Context, use: (url: string) => Promise<T>): Promise<T> {
+  const database = await openDatabase(context.config, "visit", context);
+  return use(database.url).finally(database.close);
+}
+
+export async function serviceVariables({ variables, url, dataDir }: Config): Promise<Variables> {
   return {
     ...Object.fromEntries(settingNames.map((name) => [name, variables[name]])),
     ROUNDTRIP_URL: url,
@@ -55,7 +65,7 @@ async function serviceVariables({ variables, url, dataDir }: Config): Promise<Va
   };
 }
 
-async function applyMigrations(url: string, { installation, report }: Context): Promise<void> {
+export async function applyMigrations(url: string, { installation, report }: Context): Promise<void> {
   const { length } = await migrate(url, installation.migrationsDir).catch((error: unknown) => {
     throw new Failure(`Cannot migrate the database: ${errorMessage(error)}`);
   });

@@ -14,10 +14,18 @@ export async function prepareDataFolder(dataDir: string): Promise<void> {
   }
 }
 
+export function secretFile(dataDir: string): string {
+  return path.join(dataDir, "secret");
+}
+
+export function randomSecret(): string {
+  return randomBytes(32).toString("hex");
+}
+
 export async function generatedSecret(dataDir: string): Promise<string> {
   await prepareDataFolder(dataDir);
-  const file = path.join(dataDir, "secret");
-  const secret = await readOrCreate(file, randomBytes(32).toString("hex"));
-  if (!secret) throw new Failure(`${file} is empty; restore it, or delete it and enter the provider keys again.`);
+  const file = secretFile(dataDir);
+  const secret = await readOrCreate(file, randomSecret());
+  if (!secret) throw new Failure(`${file} is empty; restore it, or delete it and run \`roundtrip secret adopt\`.`);
   return secret;
 }

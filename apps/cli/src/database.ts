@@ -4,8 +4,10 @@ import type { Config } from "./config";
 import { prepareDataFolder } from "./data-folder";
 import { errorMessage, Failure, type Progress } from "./failure";
 import { claimTimeoutMs, ownerTimeoutMs, pollMs } from "./limits";
+import { clusterMajor } from "./postgres/cluster";
 import { connectOnce } from "./postgres/connection";
 import { type Database, runningUrl, startEmbedded } from "./postgres/embedded";
+import { homeAt, homeLink } from "./postgres/home";
 import { findHolder, tryClaim } from "./processes/claim";
 import { waitForServer } from "./servers";
 
@@ -43,6 +45,17 @@ export async function openDatabase(config: Config, access: Access, progress: Pro
     // The random part separates contenders that both gave way.
     await sleep(pollMs * (1 + Math.random()), undefined, { signal: progress.signal });
   }
+}
+
+/** False only if the embedded Postgres is to be used, and has never run. */
+export async function hasDatabase({ databaseUrl, dataDir }: Config): Promise<boolean> {
+  return databaseUrl !== undefined || (await clusterMajor(homeAt(homeLink(dataDir)))) !== null;
+}
+
+/** For a command that would otherwise create an empty installation, because of a mistyped data folder. */
+export async function requireDatabase(config: Config): Promise<void> {
+  if (await hasDatabase(config)) return;
+  throw new Failure(`${config.dataDir} holds no database; set ROUNDTRIP_DATA_DIR or DATABASE_URL as for \`start\`.`);
 }
 
 export async function refuseSecondInstance(config: Config): Promise<void> {

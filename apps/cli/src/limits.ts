@@ -51,3 +51,10 @@ export const listedRunsDefault = 20;
 export const pageItems = 100;
 /** How long a prompt that was given as an argument waits for piped text to begin. */
 export const pipeWaitMs = 2_000;
+
+export const secretCharsMin = 16;
+/** Below this, `doctor` warns. */
+export const freeDiskBytesMin = 2 ** 30;
+/** `doctor` warns when Postgres's connections are this full. */
+export const connectionsShareMax = 0.8;
+export const damagedThreadsShownMax = 10;

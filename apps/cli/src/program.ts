@@ -3,9 +3,14 @@ import { Command, Option } from "commander";
 import { version } from "../../../package.json";
 import { plain } from "./client/terminal";
 import { apply } from "./commands/apply";
+import { backup } from "./commands/backup";
+import { type DoctorOptions, doctor } from "./commands/doctor";
+import { printConfig } from "./commands/export";
 import { recover } from "./commands/recover";
+import { type RestoreOptions, restore } from "./commands/restore";
 import { interruptedCode, type RunOptions, run } from "./commands/run";
 import { type RunsOptions, request, runs } from "./commands/runs";
+import { adopt, rotate } from "./commands/secret";
 import { type Role, start } from "./commands/start";
 import { type TestOptions, test } from "./commands/test";
 import { printNewToken, type TokenOptions } from "./commands/token";
@@ -48,6 +53,7 @@ function program(context: (report: Report) => Context, env: Variables): Command 
     .option("--dry-run", "show the changes without saving them", false)
     .action((file: string, { dryRun }: { dryRun: boolean }) => apply(context(console.error), file, { dryRun, env }));
 
+  addOperations(roundtrip, context);
   addClient(roundtrip, () => context(console.error));
 
   roundtrip
@@ -78,6 +84,48 @@ function program(context: (report: Report) => Context, env: Variables): Command 
     .action(({ user }: { user: string }) => recover(context(console.error), user));
 
   return roundtrip;
+}
+
+/** The commands that look after an installation. */
+function addOperations(roundtrip: Command, context: (report: Report) => Context): void {
+  roundtrip
+    .command("export")
+    .description("print the configuration as a YAML file for apply, without secrets")
+    .action(() => printConfig(context(console.error)));
+
+  roundtrip
+    .command("doctor")
+    .description("check the installation, and say how to fix what is wrong")
+    .option("--verify", "also check every request on record against its hash", false)
+    .action((options: DoctorOptions) =>
+      doctor(
+        context(() => {}),
+        options,
+      ),
+    );
+
+  roundtrip
+    .command("backup")
+    .description("write all data to a file, also while Roundtrip runs")
+    .argument("<file>", "a new file, or - for standard output")
+    .action((file: string) => backup(context(console.error), file));
+
+  roundtrip
+    .command("restore")
+    .description("fill a new data folder or an empty database from a backup")
+    .argument("<file>", "the backup, or - for standard input")
+    .option("--keep-runs", "let unfinished runs go on; only if the original has not run since the backup", false)
+    .action((file: string, options: RestoreOptions) => restore(context(console.error), file, options));
+
+  const secret = roundtrip.command("secret").description("change ROUNDTRIP_SECRET, while Roundtrip is stopped");
+  secret
+    .command("rotate")
+    .description("encrypt the stored credentials with a new secret: ROUNDTRIP_NEW_SECRET, or a generated one")
+    .action(() => rotate(context(console.error)));
+  secret
+    .command("adopt")
+    .description("give up a lost secret, and the stored credentials with it, for the present one")
+    .action(() => adopt(context(console.error)));
 }
 
 const clientHelp = "\nROUNDTRIP_TOKEN holds your API token, and ROUNDTRIP_URL says where Roundtrip is.";

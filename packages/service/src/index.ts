@@ -9,10 +9,14 @@ export { getApprovalNews, getInbox } from "./approvals/inbox";
 export { decideApproval, listApprovals } from "./approvals/operations";
 export { listRemembered, revokeRemembered } from "./approvals/remembered";
 export { exportAudit, listAudit, listAuditActions } from "./audit/operations";
+export { restoreBackup } from "./backup/restore";
+export { stopStaleRuns } from "./backup/stale-runs";
+export { writeBackup } from "./backup/write";
 export { listBudgetPeople, listBudgets } from "./budgets/list";
 export { myBudgets } from "./budgets/mine";
 export { listCheaperModels, removeBudget, saveBudget, startBudgets } from "./budgets/operations";
 export { applyConfig } from "./config/apply";
+export { exportConfig } from "./config/export";
 export {
   acceptMcpTools,
   addMcpRules,
@@ -49,6 +53,8 @@ export { listVersions, restoreVersion } from "./folders/history";
 export { listMounts, mountFolder, unmountFolder } from "./folders/mounts";
 export { createFolder, deleteFolder, getFolder, listFolders } from "./folders/operations";
 export { forkRun, getForkOptions } from "./forks/operations";
+export { readMetrics } from "./health/metrics";
+export { getHealth, type Health, readHealth } from "./health/report";
 export { getRunImage } from "./inspect/images";
 export { findPhrase } from "./inspect/phrase";
 export { getBlock, getSentRequest, getStep } from "./inspect/request";
@@ -70,10 +76,10 @@ export {
   saveWebhook,
   testChannel,
 } from "./notifications/operations";
-export { getHealth } from "./organisation/health";
 export { saveOrganisation } from "./organisation/operations";
 export { changePassword, getAccount, me } from "./people/account";
 export { getDirectory } from "./people/directory";
+export { erasePerson } from "./people/erase";
 export { changeGroup, listGroups } from "./people/groups";
 export { invitePeople, withdrawInvitation } from "./people/invitations";
 export { createLink, inspectLink, redeemLink } from "./people/links";
@@ -84,8 +90,8 @@ export { createOwnToken, createToken, listTokens, personByToken, revokeToken } f
 export { type ErrorCode, httpStatusOf, ServiceError, TooFast, unavailable } from "./platform/errors";
 export type { Export } from "./platform/export";
 export { checkDatabase, checkHealth, unlessAway } from "./platform/health";
-export { findDisagreements } from "./platform/installation";
-export { migrate } from "./platform/migrate";
+export { findPeers } from "./platform/installation";
+export { migrate, schemaState } from "./platform/migrate";
 export type { Access, Caller, Operation, Person } from "./platform/operation";
 export { isOutage } from "./platform/outage";
 export { readOutboundSettings } from "./platform/outbound-settings";
@@ -99,6 +105,8 @@ export { checkModel, getCheckBody } from "./providers/check";
 export { discoverModels } from "./providers/discovery";
 export { listProviders, removeModel, removeProvider, saveModel, updateProvider } from "./providers/operations";
 export { getRequest, getRequestBody, getRequestReply } from "./requests/operations";
+export { verifyRequests } from "./requests/verify";
+export { getRetention, previewRetention, saveRetention } from "./retention/operations";
 export { addComment, deleteComment, listComments } from "./review/comments";
 export { listRunChoices, listRuns } from "./review/list";
 export { listMyRatings, listRatings, markReviewed, rateRun } from "./review/ratings";
@@ -121,6 +129,8 @@ export {
   switchSchedule,
   updateSchedule,
 } from "./schedules/operations";
+export { adoptSecret, isRightSecret } from "./secret/mark";
+export { rotateSecret } from "./secret/rotate";
 export { connectModel } from "./setup/connect-model";
 export { listDemoTasks } from "./setup/demo-tasks";
 export { createFirstAdmin, setupState, setupToken } from "./setup/first-admin";

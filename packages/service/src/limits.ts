@@ -375,6 +375,12 @@ export const limits = {
   tunnelMs: 20_000,
   /** Only there to end the wait on a connection that has died without a word. */
   queryMs: 120_000,
+  /** Of a line that says what comes next in a backup. */
+  backupLineBytesMax: 1024 * 1024,
+  retentionDaysMax: 36_500,
+  retentionEveryMs: 60_000,
+  /** How far back the health page counts requests and calls. */
+  healthWindowMs: 3_600_000,
   transactionWaitMs: 60_000,
   transactionMs: 30_000,
 } as const;

@@ -41,6 +41,7 @@ CREATE TYPE "hold_stage" AS ENUM ('granted', 'sent', 'charged');
 CREATE TABLE "installation" (
     "id" INTEGER NOT NULL DEFAULT 1,
     "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "secret_mark" TEXT,
 
     CONSTRAINT "installation_pkey" PRIMARY KEY ("id")
 );
@@ -54,6 +55,7 @@ CREATE TABLE "users" (
     "password_hash" TEXT,
     "applied_hash" TEXT,
     "deactivated_at" TIMESTAMPTZ(3),
+    "erased_at" TIMESTAMPTZ(3),
     "invited" BOOLEAN NOT NULL DEFAULT false,
     "version" INTEGER NOT NULL DEFAULT 1,
     "last_sign_in_at" TIMESTAMPTZ(3),
@@ -682,6 +684,7 @@ CREATE TABLE "organisation" (
     "time_zone" TEXT NOT NULL,
     "working_days" INTEGER[],
     "instructions" TEXT NOT NULL DEFAULT '',
+    "retention_days" INTEGER,
 
     CONSTRAINT "organisation_pkey" PRIMARY KEY ("id")
 );

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { findDisagreements, readOutboundSettings, readSettings, type Service, setupToken } from "@roundtrip/service";
+import { findPeers, readOutboundSettings, readSettings, type Service, setupToken } from "@roundtrip/service";
 import { withDatabase, withService } from "../backend";
 import { webProgram, workerProgram } from "../children";
 import type { Config } from "../config";
@@ -41,7 +41,7 @@ export async function start(context: Context, only?: Role): Promise<void> {
 }
 
 async function warnOfOtherRedis(service: Service): Promise<void> {
-  if (!(await findDisagreements(service)).has("REDIS_URL")) return;
+  if ((await findPeers(service)).every(({ sharesQueue }) => sharesQueue)) return;
   console.error(
     "Warning: another process on this database has a different REDIS_URL. Unless both lead to the same Redis, runs start late and replies do not stream.",
   );

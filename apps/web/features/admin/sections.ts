@@ -9,6 +9,7 @@ export const adminSections = [
   { label: "Web", href: "/admin/web" },
   { label: "Sign-in", href: "/admin/sign-in" },
   { label: "Notifications", href: "/admin/notifications" },
+  { label: "Retention", href: "/admin/retention" },
   { label: "Audit log", href: "/admin/audit" },
   { label: "Health", href: "/admin/health" },
 ] as const;

@@ -19,6 +19,12 @@ const actions = {
       "Their sign-ins, API tokens and links end at once, as do links that they made for others, and their runs stop. Their threads stay.",
   },
   remove: { verb: "Remove", done: "Removed", effect: "Their invitation stops working, and they leave the list." },
+  erase: {
+    verb: "Erase",
+    done: "Erased",
+    effect:
+      "Their threads, folders, schedules, comments and account are erased, for good. Other people's threads and forks, the charges and the audit log stay.",
+  },
   reactivate: {
     verb: "Reactivate",
     done: "Reactivated",
@@ -36,6 +42,7 @@ export function Deactivation({ person, onRemoved }: { person: Detail; onRemoved(
   const act = useMutation({
     async mutationFn(action: Action): Promise<void> {
       if (action === "remove") await client.people.withdraw.mutate({ email }).then(onRemoved);
+      else if (action === "erase") await client.people.erase.mutate({ email }).then(onRemoved);
       else await client.people.update.mutate({ email, active: action === "reactivate" });
       toast.success(`${actions[action].done} ${email}`);
       await refresh();
@@ -49,21 +56,21 @@ export function Deactivation({ person, onRemoved }: { person: Detail; onRemoved(
   }
 
   if (person.isLastAdmin) return <Part title="Access" hint="The last active admin cannot be deactivated." />;
-  if (status === "deactivated") {
-    return (
-      <Part title="Access" hint={actions.reactivate.effect}>
-        <Button className="self-start" loading={act.isPending} onClick={() => act.mutate("reactivate")}>
-          Reactivate
-        </Button>
-      </Part>
-    );
-  }
   const { verb, effect } = actions[asked ?? "deactivate"];
+  const isDeactivated = status === "deactivated";
   return (
-    <Part title="Access" hint="Deactivating shuts them out at once, and can be undone.">
+    <Part
+      title="Access"
+      hint={isDeactivated ? actions.reactivate.effect : "Deactivating shuts them out at once, and can be undone."}
+    >
       <div className="flex gap-2">
-        <Button className="text-wrong" onClick={() => ask("deactivate")}>
-          Deactivate
+        {isDeactivated && (
+          <Button loading={act.isPending && !asked} onClick={() => act.mutate("reactivate")}>
+            Reactivate
+          </Button>
+        )}
+        <Button className="text-wrong" onClick={() => ask(isDeactivated ? "erase" : "deactivate")}>
+          {isDeactivated ? "Erase" : "Deactivate"}
         </Button>
         {status === "invited" && <Button onClick={() => ask("remove")}>Remove</Button>}
       </div>

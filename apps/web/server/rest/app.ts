@@ -1,4 +1,4 @@
-import { checkHealth, type Export, type Service, ServiceError } from "@roundtrip/service";
+import { checkHealth, type Export, readMetrics, type Service, ServiceError } from "@roundtrip/service";
 import { type Handler, Hono } from "hono";
 import { z } from "zod";
 import { errorResponse, logFailure } from "../failure";
@@ -35,6 +35,12 @@ app.use(async ({ req }, next) => {
 app.get("/api/health", async ({ env: { service } }) => {
   await checkHealth(service);
   return Response.json({ status: "ok" });
+});
+
+app.get("/api/metrics", async ({ req, env: { service } }) => {
+  const token = /^bearer +(.+)/i.exec(req.header("authorization") ?? "")?.[1] ?? "";
+  const { mediaType, text } = await readMetrics(service, token);
+  return new Response(text, { headers: { "Content-Type": mediaType } });
 });
 
 app.get(`${basePath}/openapi.json`, ({ env }) => Response.json(describeApi(sections, env.service.settings.url)));

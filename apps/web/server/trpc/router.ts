@@ -14,6 +14,7 @@ export const appRouter = router({
     get: query(op.getPerson),
     update: mutation(op.updatePerson),
     invite: mutation(op.invitePeople),
+    erase: mutation(op.erasePerson),
     withdraw: mutation(op.withdrawInvitation),
   },
   groups: {
@@ -234,6 +235,11 @@ export const appRouter = router({
     delete: mutation(op.deleteFolder),
     versions: query(op.listVersions),
     restore: mutation(op.restoreVersion),
+  },
+  retention: {
+    get: query(op.getRetention),
+    preview: query(op.previewRetention),
+    save: mutation(op.saveRetention),
   },
   health: query(op.getHealth),
   usage: {

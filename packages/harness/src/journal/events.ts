@@ -153,7 +153,7 @@ export const Draft = z.discriminatedUnion("type", [
     /** Who pressed Stop. Absent where there is a cause instead. */
     person: z.string().optional(),
     /** The run's person was deactivated, or can no longer join the thread. */
-    cause: z.enum(["deactivated", "shut-out"]).optional(),
+    cause: z.enum(["deactivated", "shut-out", "restored"]).optional(),
   }),
   InRun.extend({
     type: z.literal("run.ended"),

@@ -11,6 +11,7 @@ import type { Db, Service } from "../platform/service";
 import { splitModelRef } from "../providers/models";
 import { storeProvider } from "../providers/store";
 import { droppedSettings } from "../providers/warnings";
+import { storeRetention } from "../retention/store";
 import { storeRule } from "../rules/store";
 import { installWithin } from "../setup/install";
 import { signInWarnings, storeSignIn } from "../sign-in/store";
@@ -82,13 +83,14 @@ async function storeAll(service: Service, tx: Db, config: Config & { users: Hash
   );
   await storeEach(tally, "rule", config.rules, (rule) => storeRule(tx, "command line", rule));
   await storeEach(tally, "budget", config.budgets, (budget) => storeBudget(tx, "command line", budget, service.now()));
-  const { signIn, web } = config;
+  const { signIn, web, retention } = config;
   const organisation = config.organisation && (await withMaskedInstructions(service, tx, config.organisation));
   if (organisation)
     await storeOne(tally, "organisation", ["organisation"], () => storeOrganisation(tx, "command line", organisation));
   if (signIn)
     await storeOne(tally, "sign-in settings", ["signIn"], () => storeSignIn(tx, "command line", secret, signIn));
   if (web) await storeOne(tally, "web access", ["web"], () => storeWebAccess(tx, "command line", web));
+  if (retention) await storeOne(tally, "retention", ["retention"], () => storeRetention(tx, "command line", retention));
 
   const formerAdmin = config.users.findIndex((user) => admins.some(({ email }) => email === user.email));
   if (formerAdmin >= 0 && !(await hasAdmin(tx))) {

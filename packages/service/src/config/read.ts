@@ -7,6 +7,7 @@ import { NotificationsEntry } from "../notifications/schema";
 import { OrganisationEntry } from "../organisation/schema";
 import { UserEntry } from "../people/schema";
 import { ProviderEntry } from "../providers/schema";
+import { RetentionEntry } from "../retention/store";
 import { RuleEntry } from "../rules/schema";
 import { SignInEntry } from "../sign-in/schema";
 import { WebEntry } from "../web/schema";
@@ -36,6 +37,7 @@ const Config = z
     rules: section(RuleEntry, (rule) => rule.name),
     budgets: section(BudgetEntry, (budget) => nameKeyOf(budget.name)),
     organisation: OrganisationEntry.optional(),
+    retention: RetentionEntry.optional(),
     notifications: NotificationsEntry.optional(),
     signIn: SignInEntry.optional(),
     web: WebEntry.optional(),

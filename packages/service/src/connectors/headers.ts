@@ -2,6 +2,7 @@ import { z } from "zod";
 import { FieldError } from "../config/fields";
 import { seal, unseal } from "../platform/crypto";
 import type { Connector } from "../platform/generated/client";
+import { owners } from "../secret/owners";
 import type { ConnectorEntry } from "./schema";
 
 const HeaderValues = z.record(z.string(), z.string());
@@ -10,13 +11,13 @@ export type HeaderValues = z.output<typeof HeaderValues>;
 type StoredHeaders = Pick<Connector, "name" | "sealedHeaders"> & { baseUrl: string; headerNames: string[] };
 
 export function sealHeaders(secret: string, name: string, headers: HeaderValues): Uint8Array<ArrayBuffer> | null {
-  return Object.keys(headers).length > 0 ? seal(secret, `connector ${name}`, JSON.stringify(headers)) : null;
+  return Object.keys(headers).length > 0 ? seal(secret, owners.connectorHeaders(name), JSON.stringify(headers)) : null;
 }
 
 /** Null if they were stored under another secret. */
 export function readHeaders(secret: string, connector: Pick<Connector, "name" | "sealedHeaders">): HeaderValues | null {
   if (!connector.sealedHeaders) return {};
-  const json = unseal(secret, `connector ${connector.name}`, connector.sealedHeaders);
+  const json = unseal(secret, owners.connectorHeaders(connector.name), connector.sealedHeaders);
   return json === null ? null : HeaderValues.parse(JSON.parse(json));
 }
 

@@ -5,8 +5,8 @@ import { GroupName } from "../config/fields";
 import { ServiceError } from "../platform/errors";
 import type { Folder } from "../platform/generated/client";
 import { type Caller, operation, type Person } from "../platform/operation";
-import { collectBlobs } from "../workspace/blobs";
 import { FolderName, mountPathOf, ownerPart } from "./address";
+import { eraseFolder } from "./erase";
 import { FolderRef, openTo, visibleFolder } from "./lookup";
 import { addFolder } from "./store";
 
@@ -110,16 +110,8 @@ export const deleteFolder = operation({
       );
     }
     await service.db.$transaction(async (tx) => {
-      // Waits for whoever is saving into it, so that their claims are among those read next.
-      await tx.$executeRaw`SELECT FROM folders WHERE id = ${id}::uuid FOR UPDATE`;
-      const blobs = await tx.folderBlob.findMany({ where: { folderId: id }, select: { sha256: true } });
-      const files = await tx.folderVersion.count({ where: { folderId: id, isCurrent: true } });
-      const { count } = await tx.folder.deleteMany({ where: { id } });
-      if (count > 0) await audit(tx, person, { action: "folder.deleted", subject: address, before: { files } });
-      await collectBlobs(
-        tx,
-        blobs.map(({ sha256 }) => sha256),
-      );
+      const before = await eraseFolder(tx, id);
+      if (before) await audit(tx, person, { action: "folder.deleted", subject: address, before });
     });
     return { id };
   },

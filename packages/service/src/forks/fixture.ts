@@ -20,6 +20,7 @@ export async function openShopWorld(agent = ""): Promise<ShopWorld> {
   const shop = await startMockConnector();
   onTestFinished(() => shop.close());
   shop.respond(({ method, url }) => {
+    if (url.endsWith("missing")) return { status: 404, body: {} };
     if (url.endsWith("long")) return { body: `${"line of the order\n".repeat(4_000)}The end.` };
     return { body: method === "GET" ? { total: 40 } : { refunded: true } };
   });

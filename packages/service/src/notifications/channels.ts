@@ -5,13 +5,14 @@ import type { Outcome } from "../config/transaction";
 import { seal, sha256, unseal } from "../platform/crypto";
 import type { Channel, ChannelKind } from "../platform/generated/client";
 import type { Db } from "../platform/service";
+import { owners } from "../secret/owners";
 import { type MailEntry, MailSettings, signingSecretPrefix, type WebhookEntry, type WebhookSettings } from "./schema";
 
 const standardPorts = { starttls: 587, tls: 465, none: 25 };
 
 /** The mail password or the signing secret. Null if there is none, or it was stored under another ROUNDTRIP_SECRET. */
 export function credentialOf(secret: string, { kind, sealedSecret }: Channel): string | null {
-  return sealedSecret && unseal(secret, `channel ${kind}`, sealedSecret);
+  return sealedSecret && unseal(secret, owners.channel(kind), sealedSecret);
 }
 
 /** What must never reach a model or a log. */
@@ -71,7 +72,7 @@ async function replace(
   const data = {
     enabled,
     settings,
-    sealedSecret: credential === null ? null : seal(secret, `channel ${kind}`, credential),
+    sealedSecret: credential === null ? null : seal(secret, owners.channel(kind), credential),
   };
   await tx.channel.upsert({ where: { kind }, create: { kind, ...data }, update: data });
   // This change may be what they were failing for lack of.

@@ -13,7 +13,7 @@ export function isUuid(text: string): boolean {
 export async function userByEmail(db: Db, email: string): Promise<User> {
   const address = Email.safeParse(email);
   if (!address.success) throw new ServiceError("invalid_input", "Name the user by email, such as name@example.com.");
-  const user = await db.user.findUnique({ where: { email: address.data } });
+  const user = await db.user.findUnique({ where: { email: address.data, erasedAt: null } });
   if (user) return user;
   const advice = "Check the spelling, invite them, or add them under users in a config file and apply it.";
   throw new ServiceError("not_found", `No user has the email ${address.data}. ${advice}`);

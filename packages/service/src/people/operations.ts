@@ -60,6 +60,7 @@ export const listPeople = operation({
   async run({ service: { db } }, { search, role, status, group, cursor, limit }) {
     const where: Prisma.UserWhereInput = {
       role,
+      erasedAt: null,
       ...(status && withStatus[status]),
       ...(group && { groups: { has: group } }),
       // Prisma hands the text to LIKE as it is.

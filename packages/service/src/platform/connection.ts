@@ -16,6 +16,19 @@ export function connectionTo(databaseUrl: string): pg.ClientConfig {
   };
 }
 
+/** For work of any length. Ending the connection frees its locks, and rolls back what was not committed. */
+export async function withConnection<T>(databaseUrl: string, use: (client: pg.Client) => Promise<T>): Promise<T> {
+  const client = new pg.Client({ ...connectionTo(databaseUrl), query_timeout: undefined });
+  // A lost connection also rejects the query in flight, which is where it is reported.
+  client.on("error", () => {});
+  await client.connect();
+  try {
+    return await use(client);
+  } finally {
+    await client.end();
+  }
+}
+
 export function openPool({ databaseUrl, leaseSeconds }: Settings, log: Logger, config: pg.PoolConfig): pg.Pool {
   const pool = new pg.Pool({
     ...connectionTo(databaseUrl),

@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import pg from "pg";
 import { deriveKey } from "./crypto";
 import type { Settings } from "./settings";
@@ -16,23 +17,22 @@ export function redisPrefixOf({ secret, databaseUrl, redis }: Settings): string 
   return `roundtrip:${mark(secret, `redis ${redis?.db} ${new pg.Client(databaseUrl).database}`)}`;
 }
 
-/** The name of this process's database connections. It shows, without giving them away, what all must agree on. */
+/** The name of this process's database connections. It shows the others which queue it uses, without giving that away. */
 export function badgeOf({ secret, redis }: Settings): string {
   const queue = redis ? mark(secret, `queue ${redis.host} ${redis.port} ${redis.db}`) : "postgres";
-  return `roundtrip secret=${mark(secret, "badge")} queue=${queue}`;
+  return `roundtrip queue=${queue} process=${processMark}`;
 }
 
-/** The variables on which some process that is connected to this database right now differs from this one. */
-export async function findDisagreements(service: {
-  settings: Settings;
-  pool: pg.Pool;
-}): Promise<Set<"ROUNDTRIP_SECRET" | "REDIS_URL">> {
+const processMark = randomBytes(markChars / 2).toString("hex");
+
+/** The other processes of Roundtrip that are connected to this database right now. */
+export async function findPeers(service: { settings: Settings; pool: pg.Pool }): Promise<{ sharesQueue: boolean }[]> {
   const own = badgeOf(service.settings);
   const { rows } = await service.pool.query<{ badge: string }>(
-    `SELECT application_name AS badge FROM pg_stat_activity
-     WHERE datname = current_database() AND application_name LIKE 'roundtrip secret=%' AND application_name <> $1`,
+    `SELECT DISTINCT application_name AS badge FROM pg_stat_activity
+     WHERE datname = current_database() AND application_name LIKE 'roundtrip queue=%' AND application_name <> $1`,
     [own],
   );
-  const secretOf = (badge: string): string | undefined => badge.split(" ")[1];
-  return new Set(rows.map(({ badge }) => (secretOf(badge) === secretOf(own) ? "REDIS_URL" : "ROUNDTRIP_SECRET")));
+  const queueOf = (badge: string): string | undefined => badge.split(" ")[1];
+  return rows.map(({ badge }) => ({ sharesQueue: queueOf(badge) === queueOf(own) }));
 }

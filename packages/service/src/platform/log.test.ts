@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { emptyService } from "../setup/fixture";
 import { openLog } from "./log";
 
 test("an outage is logged once for each kind of line, and any other error every time", () => {
@@ -19,4 +20,19 @@ test("an error is logged with its cause, and without whatever else hangs on it",
   openLog("warn", { write: (line) => lines.push(JSON.parse(line)) }).warn({ err: new Error("lost", { cause }) }, "Oh");
   expect(lines[0].err.message).toBe("lost");
   expect(lines[0].err.cause).toEqual({ name: "Error", message: "reset", code: "ECONNRESET", stack: cause.stack });
+});
+
+test("an error that quotes what it was given is logged without it", async () => {
+  const { db } = await emptyService();
+  const errors = await Promise.all([
+    db.thread.create({ data: { title: "my salary" } }).catch((error) => error),
+    db.$queryRaw`SELECT ${"my salary"}::text::uuid`.catch((error) => error),
+    new Response('{"text": my salary}').json().catch((error) => error),
+  ]);
+  for (const err of errors) {
+    const lines = [];
+    openLog("warn", { write: (line) => lines.push(line) }).warn({ err }, "Oh");
+    expect(err.message).toContain("my salary");
+    expect(lines).toEqual([expect.not.stringContaining("salary")]);
+  }
 });

@@ -1,15 +1,16 @@
 import { createHash, randomUUID } from "node:crypto";
 import { readdir, readFile } from "node:fs/promises";
 import path from "node:path";
-import pg from "pg";
+import type pg from "pg";
+import { withConnection } from "./connection";
 
-interface Migration {
+export interface Migration {
   name: string;
   sql: string;
   checksum: string;
 }
 
-interface LedgerRow {
+export interface LedgerRow {
   name: string;
   checksum: string;
   finished: boolean;
@@ -35,22 +36,31 @@ const createLedger = `
  */
 export async function migrate(databaseUrl: string, migrationsDir: string): Promise<string[]> {
   const migrations = await readMigrations(migrationsDir);
-  const client = new pg.Client({ connectionString: databaseUrl });
-  // A lost connection also rejects the query in flight, which is where it is reported.
-  client.on("error", () => {});
-  await client.connect();
-  try {
-    await client.query("SELECT pg_advisory_lock($1)", [prismaLockKey]);
+  return withConnection(databaseUrl, async (client) => {
+    await lockSchema(client);
     const pending = pendingMigrations(migrations, await readLedger(client));
-    for (const migration of pending) await apply(client, migration);
+    for (const migration of pending) {
+      await client.query("BEGIN");
+      await applyMigration(client, migration);
+      await client.query("COMMIT");
+    }
     return pending.map(({ name }) => name);
-  } finally {
-    // Ending the session releases the lock and rolls back a migration that failed.
-    await client.end();
-  }
+  });
 }
 
-async function readMigrations(folder: string): Promise<Migration[]> {
+/** Changes nothing. Like `migrate`, it throws if this version cannot use the database. */
+export async function schemaState(databaseUrl: string, migrationsDir: string): Promise<"empty" | "older" | "current"> {
+  const ledger = await withConnection(databaseUrl, readLedger);
+  if (ledger.length === 0) return "empty";
+  return pendingMigrations(await readMigrations(migrationsDir), ledger).length > 0 ? "older" : "current";
+}
+
+/** Until the connection ends. */
+export async function lockSchema(client: pg.Client): Promise<void> {
+  await client.query("SELECT pg_advisory_lock($1)", [prismaLockKey]);
+}
+
+export async function readMigrations(folder: string): Promise<Migration[]> {
   const entries = await readdir(folder, { withFileTypes: true });
   const names = entries.filter((entry) => entry.isDirectory()).map((entry) => entry.name);
   return Promise.all(
@@ -61,15 +71,15 @@ async function readMigrations(folder: string): Promise<Migration[]> {
   );
 }
 
-async function readLedger(client: pg.Client): Promise<LedgerRow[]> {
-  await client.query(createLedger);
+export async function readLedger(client: pg.Client): Promise<LedgerRow[]> {
+  if ((await client.query("SELECT WHERE to_regclass('_prisma_migrations') IS NOT NULL")).rowCount === 0) return [];
   const { rows } = await client.query<LedgerRow>(`
     SELECT migration_name AS name, checksum, finished_at IS NOT NULL AS finished
     FROM _prisma_migrations WHERE rolled_back_at IS NULL`);
   return rows;
 }
 
-function pendingMigrations(migrations: Migration[], ledger: LedgerRow[]): Migration[] {
+export function pendingMigrations(migrations: Migration[], ledger: LedgerRow[]): Migration[] {
   for (const { name, checksum, finished } of ledger) {
     const known = migrations.find((migration) => migration.name === name);
     if (!known) throw new Error(`The database has migration ${name}, which this version lacks; run a newer Roundtrip.`);
@@ -81,8 +91,9 @@ function pendingMigrations(migrations: Migration[], ledger: LedgerRow[]): Migrat
   return migrations.filter(({ name }) => !ledger.some((row) => row.name === name));
 }
 
-async function apply(client: pg.Client, { name, sql, checksum }: Migration): Promise<void> {
-  await client.query("BEGIN");
+/** Call it in a transaction. */
+export async function applyMigration(client: pg.Client, { name, sql, checksum }: Migration): Promise<void> {
+  await client.query(createLedger);
   await client.query(sql).catch((cause: Error) => {
     throw new Error(`Migration ${name} failed and was rolled back: ${cause.message}`, { cause });
   });
@@ -91,5 +102,4 @@ async function apply(client: pg.Client, { name, sql, checksum }: Migration): Pro
      VALUES ($1, $2, $3, clock_timestamp(), 1)`,
     [randomUUID(), checksum, name],
   );
-  await client.query("COMMIT");
 }

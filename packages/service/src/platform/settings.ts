@@ -20,6 +20,8 @@ export interface Settings {
   leaseSeconds: number;
   shutdownSeconds: number;
   logLevel: string;
+  /** Without it, there are no metrics. */
+  metricsToken?: string;
   /** Undefined takes bubblewrap where it works. */
   shell?: EngineName;
   /** Set by the command for the processes that it starts. Without it, the programs run from their sources. */
@@ -55,6 +57,10 @@ const Variables = z.object({
   ROUNDTRIP_LOG_LEVEL: z
     .enum(["debug", "info", "warn", "error", "silent"], "debug, info, warn, error or silent")
     .default("warn"),
+  ROUNDTRIP_METRICS_TOKEN: z
+    .string("a random text of at least 16 ASCII characters, with no spaces")
+    .regex(/^[!-~]{16,}$/)
+    .optional(),
   ROUNDTRIP_SHELL: z.enum(engineNames, "bubblewrap or just-bash").optional(),
 });
 
@@ -80,6 +86,7 @@ export function readSettings(env: Record<string, string | undefined>): Settings 
     writesPerMinute: parsed.data.ROUNDTRIP_WRITES_PER_MINUTE,
     shutdownSeconds: parsed.data.ROUNDTRIP_SHUTDOWN_SECONDS,
     logLevel: parsed.data.ROUNDTRIP_LOG_LEVEL,
+    metricsToken: parsed.data.ROUNDTRIP_METRICS_TOKEN,
     shell: parsed.data.ROUNDTRIP_SHELL,
     programsDir: env.ROUNDTRIP_PROGRAMS_DIR,
   };

@@ -2,18 +2,19 @@ import { presets } from "@roundtrip/harness/presets";
 import { seal, unseal } from "../platform/crypto";
 import { ServiceError } from "../platform/errors";
 import type { Provider } from "../platform/generated/client";
+import { owners } from "../secret/owners";
 import { entryOf } from "./models";
 import type { Endpoint } from "./schema";
 
 type Keyed = Pick<Provider, "name" | "sealedApiKey">;
 
 export function sealKey(secret: string, providerName: string, apiKey: string): Uint8Array<ArrayBuffer> {
-  return seal(secret, `provider ${providerName}`, apiKey);
+  return seal(secret, owners.providerKey(providerName), apiKey);
 }
 
 /** Null if the provider has no key, or it was stored under another secret. */
 export function readKey(secret: string, { name, sealedApiKey }: Keyed): string | null {
-  return sealedApiKey && unseal(secret, `provider ${name}`, sealedApiKey);
+  return sealedApiKey && unseal(secret, owners.providerKey(name), sealedApiKey);
 }
 
 /** A hosted service does. Of any other server, only its answer tells. */

@@ -22,7 +22,7 @@ export interface Scene {
 
 export async function readScene(db: Db): Promise<Scene> {
   const catalog = await readCatalog(db);
-  const users = await db.user.findMany({ orderBy: { email: "asc" } });
+  const users = await db.user.findMany({ where: { erasedAt: null }, orderBy: { email: "asc" } });
   const people = users.map(({ email, groups, deactivatedAt }) => ({ email, groups, isActive: !deactivatedAt }));
   const groups = new Map<string, number>();
   for (const group of people.flatMap((person) => (person.isActive ? person.groups : [])).sort()) {

@@ -8,6 +8,7 @@ import { stopRunsOfDeactivated } from "../people/enforce";
 import { type Repeating, repeat } from "../platform/repeat";
 import type { Service } from "../platform/service";
 import { untilAborted } from "../platform/waiting";
+import { startExpiringThreads } from "../retention/expiry";
 import { startIndexing } from "../review/indexer";
 import { startSchedules } from "../schedules/clock";
 import { startWatchingBudgets } from "../top-ups/watch";
@@ -58,6 +59,7 @@ export function startSweeper(service: Service): Repeating {
     startWatchingBudgets(service),
     startIndexing(service),
     startSchedules(service),
+    startExpiringThreads(service),
   ];
   return { close: async () => void (await Promise.all(loops.map((loop) => loop.close()))) };
 }

@@ -45,10 +45,20 @@ export async function startWorker(service: Service, adapt = (ports: Ports): Port
     );
   }
 
+  /** Logs ids and figures only: what people and models wrote belongs in the journal, where its readers are checked. */
+  async function driveOnRecord(lease: Lease, run: Run): Promise<Outcome> {
+    const ids = { runId: run.id, threadId: run.threadId, personId: run.personId, epoch: lease.epoch };
+    const startedAt = performance.now();
+    log.info(ids, "A run was taken up");
+    const outcome = await keeper.keeping(lease, () => driveRun(lease, run));
+    log.info({ ...ids, outcome, ms: Math.round(performance.now() - startedAt) }, "A run was let go");
+    return outcome;
+  }
+
   // After an error the lease is left to run out, and the sweeper then treats the run like any whose worker died.
   const consumer = await queue.consume(settings.concurrency, ({ threadId, runId }) =>
-    advance(service, threadId, (lease, run) => keeper.keeping(lease, () => driveRun(lease, run))).catch(
-      (err: unknown) => log.error({ err, runId }, "A run was broken off"),
+    advance(service, threadId, driveOnRecord).catch((err: unknown) =>
+      log.error({ err, runId, threadId }, "A run was broken off"),
     ),
   );
   const sweeper = startSweeper(service);

@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { getApproval, getApprovalChanges } from "../approvals/detail";
 import { decideApproval, listApprovals } from "../approvals/operations";
 import { books, openOffice } from "../folders/fixture";
-import { getHealth } from "../organisation/health";
+import { getHealth } from "../health/report";
 import { stopRun } from "../runs/operations";
 import { createThread } from "../threads/operations";
 import { getFile, putFile } from "./operations";

@@ -22,6 +22,8 @@ import { FileChips } from "./file-chips";
 const stopCauses = {
   deactivated: "This run was stopped because its person was deactivated.",
   "shut-out": "This run was stopped because its person can no longer join the thread.",
+  restored:
+    "This run was stopped because Roundtrip was restored from a backup. It may have done more than is shown here.",
 } as const;
 
 export function RunEnd({ run, isLatest }: { run: RunView; isLatest: boolean }): ReactNode {

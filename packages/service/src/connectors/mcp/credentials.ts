@@ -2,6 +2,7 @@ import { type Grant, secretsOf } from "@roundtrip/tools";
 import { limits } from "../../limits";
 import { seal, unseal } from "../../platform/crypto";
 import type { Db, Service } from "../../platform/service";
+import { owners } from "../../secret/owners";
 
 export interface Holder {
   connectorName: string;
@@ -34,7 +35,7 @@ export function unsealFor<Value>(secret: string, holder: Holder, sealed: Uint8Ar
 }
 
 function ownerOf({ connectorName, personId }: Holder): string {
-  return `credential ${personId} ${connectorName}`;
+  return owners.credential(personId, connectorName);
 }
 
 /** Null if there is none, or it was stored under another secret. */

@@ -2,19 +2,20 @@ import { secretsOf } from "@roundtrip/tools";
 import { z } from "zod";
 import { seal, unseal } from "../../platform/crypto";
 import type { Connector } from "../../platform/generated/client";
+import { owners } from "../../secret/owners";
 
 const Secrets = z.object({ env: z.record(z.string(), z.string()), clientSecret: z.string().optional() });
 export type Secrets = z.output<typeof Secrets>;
 
 export function sealSecrets(secret: string, name: string, secrets: Secrets): Uint8Array<ArrayBuffer> | null {
   const isEmpty = Object.keys(secrets.env).length === 0 && !secrets.clientSecret;
-  return isEmpty ? null : seal(secret, `connector secrets ${name}`, JSON.stringify(secrets));
+  return isEmpty ? null : seal(secret, owners.connectorSecrets(name), JSON.stringify(secrets));
 }
 
 /** Null if they were stored under another secret. */
 export function readSecrets(secret: string, connector: Pick<Connector, "name" | "sealedSecrets">): Secrets | null {
   if (!connector.sealedSecrets) return { env: {} };
-  const json = unseal(secret, `connector secrets ${connector.name}`, connector.sealedSecrets);
+  const json = unseal(secret, owners.connectorSecrets(connector.name), connector.sealedSecrets);
   return json === null ? null : Secrets.parse(JSON.parse(json));
 }
 

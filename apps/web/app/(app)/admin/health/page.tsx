@@ -1,6 +1,6 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { HealthScreen } from "@/features/admin/health-screen";
+import { HealthScreen } from "@/features/health/health-screen";
 
 export const metadata: Metadata = { title: "Health" };
 

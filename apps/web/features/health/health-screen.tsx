@@ -4,12 +4,14 @@ import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Fact } from "@/ui/facts";
 import { Section } from "@/ui/form-parts";
-import { formatBytes, formatCount } from "@/ui/format";
+import { formatBytes, formatCount, formatDuration } from "@/ui/format";
 import { Notice } from "@/ui/notice";
 import { ErrorState, ListSkeleton } from "@/ui/states";
 import { type Outputs, useTRPC } from "@/ui/trpc";
+import { Connectors, Providers } from "./outside";
 
 const pollMs = 5_000;
+const slowQueueSeconds = 30;
 
 const engines: Record<string, string> = {
   bubblewrap: "The machine's own programs, in a sandbox with no network.",
@@ -21,7 +23,7 @@ export function HealthScreen(): ReactNode {
   const health = useQuery(useTRPC().health.queryOptions(undefined, { refetchInterval: pollMs }));
   if (health.isPending) return <ListSkeleton label="Loading the system's health" className="flex-1" />;
   if (health.isError) return <ErrorState error={health.error} onRetry={health.refetch} className="flex-1" />;
-  const { database, queue, runs, workers } = health.data;
+  const { database, queue, runs, workers, providers, connectors } = health.data;
   return (
     <div className="min-w-0 flex-1 overflow-y-auto">
       <div className="mx-auto flex max-w-reading flex-col gap-6 px-4 py-6">
@@ -32,15 +34,24 @@ export function HealthScreen(): ReactNode {
         {workers.length === 0 && (
           <Notice tone="wrong">No worker is alive. Runs wait in the queue until one starts.</Notice>
         )}
+        {workers.length > 0 && runs.longestQueuedSeconds > slowQueueSeconds && (
+          <Notice tone="waiting">
+            A run has waited {formatDuration(runs.longestQueuedSeconds * 1000)} for a worker. Start another, or raise
+            ROUNDTRIP_CONCURRENCY.
+          </Notice>
+        )}
         <dl className="divide-y rounded-lg border">
           <Fact term="Database">
-            Postgres {database.version}, {formatBytes(database.bytes)}
+            Postgres {database.version}, {formatBytes(database.bytes)}, {database.connections} of{" "}
+            {database.connectionsMax} connections
           </Fact>
           <Fact term="Queue">In {queue.store}</Fact>
           <Fact term="Runs">
-            {runs.running} running, {runs.queued} queued
+            {runs.running} running, {runs.queued} queued, {runs.waiting} waiting, {runs.paused} paused
           </Fact>
         </dl>
+        <Providers providers={providers} />
+        <Connectors connectors={connectors} />
         {workers.length > 0 && (
           <Section
             title={formatCount(workers.length, "worker")}
