@@ -1,9 +1,11 @@
-// Proves that the package stands alone: packs it, installs it outside the checkout and runs a demo task there.
+// Proves that the package stands alone: installs it outside the checkout, from a tarball and from git (so as it was
+// last committed), and runs a demo task there.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtemp, readdir, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
+import { pathToFileURL } from "node:url";
 import { demoTasks } from "@roundtrip/demo";
 import { call } from "@roundtrip/testkit";
 import { pdfOf } from "@roundtrip/testkit/documents";
@@ -21,13 +23,22 @@ interface Run {
   requestCount: number;
 }
 
-async function installPackage(folder: string): Promise<string> {
-  const npm = (cwd: string, ...args: string[]): unknown =>
-    execFileSync("npm", [...args, "--loglevel=error"], { cwd, stdio: "inherit" });
-  npm(fromRoot(), "pack", "--pack-destination", folder);
-  const [tarball] = await readdir(folder);
+function npm(cwd: string, ...args: string[]): void {
+  execFileSync("npm", [...args, "--loglevel=error"], { cwd, stdio: "inherit" });
+}
+
+/** Each gives what `npm install` takes. */
+const sources: Record<string, (folder: string) => Promise<string>> = {
+  async "a tarball"(folder) {
+    npm(fromRoot(), "pack", "--pack-destination", folder);
+    return `./${(await readdir(folder))[0]}`;
+  },
+  git: async () => `git+${pathToFileURL(fromRoot())}`,
+};
+
+async function install(folder: string, source: string): Promise<string> {
   await writeFile(path.join(folder, "package.json"), "{}");
-  npm(folder, "install", "--prefix", folder, "--no-audit", "--no-fund", `./${tarball}`);
+  npm(folder, "install", "--prefix", folder, "--no-audit", "--no-fund", source);
   return path.join(folder, "node_modules/.bin/roundtrip");
 }
 
@@ -79,20 +90,28 @@ async function checkOfficeWork(product: Product): Promise<void> {
   }
 }
 
-const folder = await mkdtemp(path.join(tmpdir(), "roundtrip package "));
-let product: Product | undefined;
-try {
-  product = await startProduct({ bin: await installPackage(folder), env: { ROUNDTRIP_SHELL: "just-bash" } });
-  await checkPages(product);
-  const run = await runDemoTask(product);
-  assert.equal(run.status, "done");
-  assert(run.answer && run.requestCount > 1, "the task ends in an answer after several requests");
-  await checkOfficeWork(product);
-  console.log(`The installed package answered a demo task in ${run.requestCount} requests.`);
-} catch (error) {
-  console.error(product?.output() ?? "");
-  throw error;
-} finally {
-  await product?.stop();
-  await rm(folder, { recursive: true, force: true });
+if (spawnSync("git", ["rev-parse", "HEAD"], { cwd: fromRoot() }).status !== 0) {
+  console.log("This is no git checkout, so only the tarball is checked.");
+  delete sources.git;
+}
+
+for (const [name, sourceIn] of Object.entries(sources)) {
+  const folder = await mkdtemp(path.join(tmpdir(), "roundtrip package "));
+  let product: Product | undefined;
+  try {
+    const bin = await install(folder, await sourceIn(folder));
+    product = await startProduct({ bin, env: { ROUNDTRIP_SHELL: "just-bash" } });
+    await checkPages(product);
+    const run = await runDemoTask(product);
+    assert.equal(run.status, "done");
+    assert(run.answer && run.requestCount > 1, "the task ends in an answer after several requests");
+    await checkOfficeWork(product);
+    console.log(`Installed from ${name}, it answered a demo task in ${run.requestCount} requests.`);
+  } catch (error) {
+    console.error(product?.output() ?? "");
+    throw error;
+  } finally {
+    await product?.stop();
+    await rm(folder, { recursive: true, force: true });
+  }
 }
