@@ -22,13 +22,16 @@ export function streams(): Promise<void> {
     const results: Crowd[] = [];
     const holds = ({ p95Ms, webMb, workerMb }: Crowd): boolean =>
       p95Ms <= delayMsMax && Math.max(webMb, workerMb) <= memoryMbMax;
-    for (const runs of crowds) if (results.every(holds)) results.push(await crowd(stage, runs));
-    console.table(results);
-    against("the most runs that held", results.findLast(holds)?.runs ?? 0, { atLeast: 300 });
+    try {
+      for (const runs of crowds) if (results.every(holds)) results.push(await crowd(stage, runs));
+    } finally {
+      console.table(results);
+      against("the most runs that held", results.findLast(holds)?.runs ?? 0, { atLeast: 300 });
+    }
   });
 }
 
-/** It throws if a run fails, and never ends if a token is lost. */
+/** It throws if a run fails or a token is lost. */
 async function crowd(stage: Stage, runs: number): Promise<Crowd> {
   const tokenCount = seconds * tokensPerSecond;
   const delaysMs: number[] = [];

@@ -61,7 +61,7 @@ test("at 390 px nothing overflows, and the threads and requests open as sheets",
   await expect(page.getByRole("heading", { name: "New thread" })).toBeVisible();
 });
 
-test("a long thread opens at its end, can be searched whole, and is drawn as the reader scrolls back", async ({
+test("a long thread opens at its end, holds all its text, and is drawn as the reader scrolls back", async ({
   chat,
   page,
   mock,

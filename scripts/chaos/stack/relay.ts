@@ -72,13 +72,16 @@ async function carryCommits(
   const send = (): Promise<number[]> =>
     new Promise((resolve) => {
       if (postgres.destroyed) return resolve([]);
+      const lost = (): void => resolve([]);
       keep = (chunk) => {
         answer.push(chunk);
         const saved = savedAccordingTo(Buffer.concat(answer));
-        if (saved !== null) resolve(saved);
+        if (saved === null) return;
+        postgres.off("close", lost);
+        resolve(saved);
       };
       postgres.unpipe(client).on("data", keep).resume();
-      postgres.once("close", () => resolve([])).write(statement);
+      postgres.once("close", lost).write(statement);
     });
   const passages = commits.map((commit, place) => ({
     ...commit,
