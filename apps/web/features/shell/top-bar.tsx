@@ -1,6 +1,6 @@
 "use client";
 
-import { Folder } from "lucide-react";
+import { Bot, Folder } from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
@@ -20,7 +20,7 @@ const sections = [
   { label: "Schedules", href: "/schedules", paths: /^\/schedules/, isWideOnly: true },
   { label: "Approvals", href: "/approvals", paths: /^\/approvals/, badge: <WaitingBadge /> },
   { label: "Usage", href: "/usage", paths: /^\/usage/ },
-  { label: "Agents", href: "/agents", paths: /^\/agents/ },
+  { label: "Agents", href: "/agents", paths: /^\/agents/, PhoneIcon: Bot },
   { label: "Admin", href: "/admin/people", paths: /^\/admin/, isForAdmins: true, badge: <AppealsBadge /> },
 ];
 
