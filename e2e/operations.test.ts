@@ -68,6 +68,8 @@ test("an installation is watched, backed up while it runs, restored elsewhere an
   expect(await cli("doctor")).toMatchObject({ code: 1, stdout: expect.stringMatching(/^fail +Secret/m) });
 
   const [former, secret] = [path.join(original.dataDir, "secret"), path.join(dataDir, "secret")];
+  expect(await cli("secret", "rotate")).toMatchObject({ code: 1 });
+  expect(await readdir(dataDir)).not.toContain("secret.next");
   await copyFile(former, secret);
   expect(await cli("secret", "rotate")).toMatchObject({
     code: 0,

@@ -1,16 +1,18 @@
 import {
+  callOffStaleWork,
   install,
   isRightSecret,
   migrate,
   openService,
   readSettings,
   type Service,
+  schemaState,
   settingNames,
 } from "@roundtrip/service";
 import type { Config, Variables } from "./config";
 import type { Context } from "./context";
 import { generatedSecret } from "./data-folder";
-import { type Access, openDatabase } from "./database";
+import { type Access, openDatabase, requireDatabase } from "./database";
 import { errorMessage, Failure } from "./failure";
 import { unlessAborted } from "./processes/wait";
 
@@ -25,8 +27,6 @@ export async function withDatabase<T>(
   use: (variables: Variables) => Promise<T>,
 ): Promise<T> {
   const variables = await serviceVariables(context.config);
-  // A bad variable should be reported before the slow stages, when the embedded address is not yet known.
-  readSettings({ ...variables, DATABASE_URL: context.config.databaseUrl ?? "postgresql://localhost/postgres" });
   const database = await openDatabase(context.config, access, context);
   try {
     await unlessAborted(applyMigrations(database.url, context), context.signal);
@@ -41,6 +41,8 @@ export function withService<T>(variables: Variables, use: (service: Service) => 
   return withAnySecret(variables, async (service) => {
     await install(service);
     if (!(await isRightSecret(service.db, service.settings.secret))) throw new Failure(wrongSecret);
+    // In case a restore was broken off.
+    await callOffStaleWork(service);
     return use(service);
   });
 }
@@ -57,12 +59,28 @@ export async function withBareDatabase<T>(context: Context, use: (url: string) =
   return use(database.url).finally(database.close);
 }
 
-export async function serviceVariables({ variables, url, dataDir }: Config): Promise<Variables> {
-  return {
+/** For a command that people run before they upgrade, and which must therefore neither create nor migrate anything. */
+export async function withCurrentDatabase<T>(context: Context, use: (variables: Variables) => Promise<T>): Promise<T> {
+  await requireDatabase(context.config);
+  const variables = await serviceVariables(context.config);
+  return withBareDatabase(context, async (url) => {
+    const state = await schemaState(url, context.installation.migrationsDir).catch((error: unknown) => {
+      throw new Failure(errorMessage(error));
+    });
+    if (state === "current") return use({ ...variables, DATABASE_URL: url });
+    throw new Failure(`The database is ${state}, and this command does not migrate it; run \`roundtrip start\` first.`);
+  });
+}
+
+/** A bad variable is reported here, before the slow stages, when the embedded address is not yet known. */
+export async function serviceVariables({ variables, url, dataDir, databaseUrl }: Config): Promise<Variables> {
+  const own = {
     ...Object.fromEntries(settingNames.map((name) => [name, variables[name]])),
     ROUNDTRIP_URL: url,
     ROUNDTRIP_SECRET: variables.ROUNDTRIP_SECRET ?? (await generatedSecret(dataDir)),
   };
+  readSettings({ ...own, DATABASE_URL: databaseUrl ?? "postgresql://localhost/postgres" });
+  return own;
 }
 
 export async function applyMigrations(url: string, { installation, report }: Context): Promise<void> {

@@ -10,7 +10,7 @@ export { decideApproval, listApprovals } from "./approvals/operations";
 export { listRemembered, revokeRemembered } from "./approvals/remembered";
 export { exportAudit, listAudit, listAuditActions } from "./audit/operations";
 export { restoreBackup } from "./backup/restore";
-export { stopStaleRuns } from "./backup/stale-runs";
+export { callOffStaleWork } from "./backup/stale-work";
 export { writeBackup } from "./backup/write";
 export { listBudgetPeople, listBudgets } from "./budgets/list";
 export { myBudgets } from "./budgets/mine";
@@ -131,6 +131,7 @@ export {
 } from "./schedules/operations";
 export { adoptSecret, isRightSecret } from "./secret/mark";
 export { rotateSecret } from "./secret/rotate";
+export { unreadableSettings } from "./secret/unreadable";
 export { connectModel } from "./setup/connect-model";
 export { listDemoTasks } from "./setup/demo-tasks";
 export { createFirstAdmin, setupState, setupToken } from "./setup/first-admin";

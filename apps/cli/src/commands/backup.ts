@@ -19,7 +19,9 @@ export async function backup(context: Context, file: string): Promise<void> {
   );
   if (file !== "-") report(`Wrote ${file} (${((await stat(file)).size / 1e6).toFixed(1)} MB)`);
   const secret = config.variables.ROUNDTRIP_SECRET ? "ROUNDTRIP_SECRET" : secretFile(config.dataDir);
-  report(`It does not hold the secret, which its stored keys need. Keep a copy of ${secret} elsewhere.`);
+  report(
+    `It does not hold the secret, which its stored keys need. Keep a copy of the one that Roundtrip starts with (${secret}) elsewhere.`,
+  );
 }
 
 /** Under another name until it is whole and on the disk, so that no half backup is ever taken for one. */

@@ -1,7 +1,7 @@
 import { open } from "node:fs/promises";
 import type { Readable } from "node:stream";
 import { addAbortSignal } from "node:stream";
-import { isRightSecret, restoreBackup, type Service, stopStaleRuns, verifyRequests } from "@roundtrip/service";
+import { callOffStaleWork, isRightSecret, restoreBackup, type Service, verifyRequests } from "@roundtrip/service";
 import { applyMigrations, serviceVariables, withAnySecret, withBareDatabase } from "../backend";
 import { requestsInWords } from "../client/terminal";
 import type { Context } from "../context";
@@ -18,12 +18,12 @@ export async function restore(context: Context, file: string, options: RestoreOp
   const source = addAbortSignal(context.signal, await bytesOf(file));
   const variables = await serviceVariables(context.config);
   await withBareDatabase(context, async (url) => {
-    const madeAt = await restoreBackup(url, context.installation.migrationsDir, source);
+    const madeAt = await restoreBackup(url, context.installation.migrationsDir, source, options);
     console.log(`Restored the backup of ${madeAt.toISOString()}`);
     await applyMigrations(url, context);
     // Without Redis, which may still be the original's: the first start wakes whatever is due.
     const own = { ...variables, DATABASE_URL: url, REDIS_URL: undefined };
-    await withAnySecret(own, (service) => finish(service, context, options));
+    await withAnySecret(own, (service) => finish(service, context));
   });
 }
 
@@ -41,9 +41,12 @@ async function bytesOf(file: string): Promise<Readable> {
   }
 }
 
-async function finish(service: Service, { config, signal }: Context, { keepRuns }: RestoreOptions): Promise<void> {
-  const stopped = keepRuns ? 0 : await stopStaleRuns(service);
-  if (stopped > 0) console.log(`Unfinished runs stopped, so that they repeat no action: ${stopped}`);
+async function finish(service: Service, { config, signal }: Context): Promise<void> {
+  const stale = await callOffStaleWork(service);
+  if (stale && stale.runs + stale.schedules + stale.notices > 0) {
+    const counts = `runs ${stale.runs}, due schedules ${stale.schedules}, notices ${stale.notices}`;
+    console.log(`Called off, since the original may have done them: ${counts}`);
+  }
   const { requests, damagedThreadIds } = await verifyRequests(service.db, signal);
   if (damagedThreadIds.length > 0) throw new Failure(`The backup is restored, but ${damageInWords(damagedThreadIds)}`);
   console.log(`Checked ${requestsInWords(requests)} against their hashes`);

@@ -1,4 +1,12 @@
-import { type Health, isRightSecret, readHealth, type Service, setupToken, verifyRequests } from "@roundtrip/service";
+import {
+  type Health,
+  isRightSecret,
+  readHealth,
+  type Service,
+  setupToken,
+  unreadableSettings,
+  verifyRequests,
+} from "@roundtrip/service";
 import { wrongSecret } from "../backend";
 import { requestsInWords } from "../client/terminal";
 import { connectionsShareMax, damagedThreadsShownMax } from "../limits";
@@ -13,6 +21,9 @@ export async function examineService(service: Service): Promise<Finding[]> {
   return [
     ...found,
     about("Secret").ok("is this database's"),
+    ...(await unreadableSettings(service)).map((name) =>
+      about("Secret").fail(`a former one encrypted that of ${name}; enter it again`),
+    ),
     needsAdmin
       ? about("Admin").warn("none yet; open the link that `roundtrip start` prints")
       : about("Admin").ok("exists"),

@@ -10,9 +10,10 @@ import { everything } from "../config/fixture";
 import { schemaState } from "../platform/migrate";
 import { verifyRequests } from "../requests/verify";
 import { openWorld } from "../runs/fixture";
+import { createSchedule } from "../schedules/operations";
 import { serviceOn } from "../setup/fixture";
 import { restoreBackup } from "./restore";
-import { stopStaleRuns } from "./stale-runs";
+import { callOffStaleWork } from "./stale-work";
 import { writeBackup } from "./write";
 
 const migrationsDir = fileURLToPath(new URL("../../../../prisma/migrations", import.meta.url));
@@ -28,6 +29,15 @@ async function backedUp() {
   await worker.close(AbortSignal.abort());
   const queuedRunId = await world.send("And now?");
   await world.apply(everything);
+  await createSchedule.call(world.owner, {
+    name: "Due",
+    agent: "helper",
+    prompt: "Go",
+    cron: "0 3 29 2 *",
+    timeZone: "UTC",
+  });
+  await world.service.db.schedule.updateMany({ data: { nextAt: new Date(0) } });
+  await world.service.db.delivery.create({ data: { channel: "webhook", event: "test", notice: {} } });
   const written = new PassThrough();
   const [bytes] = await Promise.all([buffer(written), writeBackup(world.service.settings.databaseUrl, written)]);
   return { ...world, bytes, queuedRunId };
@@ -40,11 +50,12 @@ async function emptyUrl() {
 }
 
 /** In small pieces, so that lines and chunks are cut everywhere. */
-const restore = (url, bytes) =>
+const restore = (url, bytes, options?) =>
   restoreBackup(
     url,
     migrationsDir,
     Readable.from(Array.from({ length: Math.ceil(bytes.length / 97) }, (_, n) => bytes.subarray(n * 97, n * 97 + 97))),
+    options,
   );
 
 async function contentsOf({ pool }) {
@@ -58,9 +69,9 @@ async function contentsOf({ pool }) {
 }
 
 test("a restored database has every row and key of the original, and every request verifies", async () => {
-  const { service, bytes, queuedRunId } = await backedUp();
+  const { service, bytes } = await backedUp();
   const url = await emptyUrl();
-  await restore(url, bytes);
+  await restore(url, bytes, { keepRuns: true });
   const copy = await serviceOn(url);
 
   expect(await schemaState(url, migrationsDir)).toBe("current");
@@ -68,9 +79,20 @@ test("a restored database has every row and key of the original, and every reque
   expect(await verifyRequests(copy.db)).toEqual({ requests: 2, damagedThreadIds: [] });
   await audit(copy.db, "system", { action: "test.counted", subject: "The ids go on from the last" });
   await expect(copy.db.auditEntry.deleteMany()).rejects.toThrow("append-only");
+  expect(await callOffStaleWork(copy)).toBeNull();
+});
 
-  expect(await stopStaleRuns(copy)).toBe(1);
+test("what the original may have done since the backup is called off, once", async () => {
+  const { bytes, queuedRunId } = await backedUp();
+  const url = await emptyUrl();
+  await restore(url, bytes);
+  const copy = await serviceOn(url);
+
+  expect(await callOffStaleWork(copy)).toEqual({ runs: 1, schedules: 1, notices: 1 });
   expect(await copy.db.run.findUnique({ where: { id: queuedRunId } })).toMatchObject({ stopping: true });
+  expect(await copy.db.schedule.count({ where: { nextAt: { gt: new Date() } } })).toBe(1);
+  expect(await copy.db.delivery.findMany()).toMatchObject([{ status: "skipped" }]);
+  expect(await callOffStaleWork(copy)).toBeNull();
 });
 
 test("a backup that is damaged, foreign or newer is refused by its cause, and leaves the database empty", async () => {

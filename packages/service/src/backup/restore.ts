@@ -10,10 +10,15 @@ import { backupFormat, damaged, Head, PartReader, Table } from "./format";
 import { sqlOf } from "./write";
 
 /**
- * Fills an empty database, all or nothing, in the schema that the backup was made with. `migrate` takes it from there.
- * Returns when the backup was made.
+ * Fills an empty database, all or nothing, in the schema that the backup was made with. `migrate` takes it from there,
+ * and then `callOffStaleWork`. Returns when the backup was made.
  */
-export async function restoreBackup(databaseUrl: string, migrationsDir: string, source: Readable): Promise<Date> {
+export async function restoreBackup(
+  databaseUrl: string,
+  migrationsDir: string,
+  source: Readable,
+  { keepRuns } = { keepRuns: false },
+): Promise<Date> {
   const migrations = await readMigrations(migrationsDir);
   // Every error of the two reaches the reader of `unzipped`, when it next reads.
   const unzipped = createGunzip().on("error", () => {});
@@ -41,6 +46,7 @@ export async function restoreBackup(databaseUrl: string, migrationsDir: string, 
     for (const migration of migrations) if (!later.includes(migration)) await applyMigration(client, migration);
     await withoutForeignKeys(client, () => copyTables(client, parts));
     await advanceSequences(client);
+    if (!keepRuns) await client.query("UPDATE installation SET restored_at = now()");
     await client.query("COMMIT; ANALYZE");
     return new Date(head.madeAt);
   })

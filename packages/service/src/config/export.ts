@@ -47,7 +47,12 @@ async function readAll(service: Service, db: Db): Promise<object> {
     organisation: { ...(await currentOrganisation(db)), instructions: await organisationInstructions(db) },
     retention: { days: (await currentRetention(db)).days ?? undefined },
     providers: (await db.provider.findMany(byName)).map(entryOf),
-    users: users.map(({ email, role, groups, deactivatedAt }) => ({ email, role, groups, active: !deactivatedAt })),
+    users: users.map(({ email, role, groups, deactivatedAt }) => ({
+      email,
+      role,
+      groups,
+      active: deactivatedAt ? false : undefined,
+    })),
     connectors: (await allConnectors(db)).map(connectorEntryOf),
     agents: (await currentAgents(db)).map(({ name, groups, definition }) => ({ name, groups, ...definition })),
     rules: (await db.rule.findMany(byName)).map(({ name, definition }) => ({ name, ...Object(definition) })),

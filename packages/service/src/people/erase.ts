@@ -1,11 +1,12 @@
 import { z } from "zod";
-import { audit } from "../audit/record";
+import { type Actor, audit } from "../audit/record";
 import { eraseFolder } from "../folders/erase";
 import { ServiceError } from "../platform/errors";
 import type { User } from "../platform/generated/client";
 import { operation } from "../platform/operation";
 import type { Db, Service } from "../platform/service";
 import { eraseThreads } from "../threads/erase";
+import { subjectOf } from "../threads/lookup";
 import { administer } from "./administer";
 import { forgetGuesses } from "./guesses";
 import { userByEmail } from "./lookup";
@@ -20,7 +21,7 @@ export const erasePerson = operation({
   input: PersonRef,
   output: z.object({ email: z.string(), threads: z.int(), folders: z.int() }),
   async run({ service, person }, { email }) {
-    const threads = await eraseThreadsOf(service, await erasable(service.db, email));
+    const threads = await eraseThreadsOf(service, person, await erasable(service.db, email));
     return administer({ service, person }, async (tx) => {
       const user = await erasable(tx, email);
       const folders = await tx.folder.findMany({ where: { ownerId: user.id }, select: { id: true } });
@@ -42,11 +43,15 @@ async function erasable(db: Db, email: string): Promise<User> {
 }
 
 /** A test that they saved belongs to its agent, and stays. */
-async function eraseThreadsOf(service: Service, { id: ownerId }: User): Promise<number> {
+async function eraseThreadsOf(service: Service, admin: Actor, { id: ownerId, email }: User): Promise<number> {
   const where = { ownerId, parentId: null, kind: { not: "test" } } as const;
   const threads = await service.db.thread.findMany({ where, select: { id: true } });
   for (const { id } of threads) {
-    await eraseThreads(service, [id], async () => {}).catch((error: unknown) => {
+    await eraseThreads(service, [id], async (tx) => {
+      // Another admin may have reactivated them meanwhile.
+      await erasable(tx, email);
+      await audit(tx, admin, { action: "thread.deleted", subject: subjectOf({ id, owner: { email } }) });
+    }).catch((error: unknown) => {
       if (!(error instanceof ServiceError && error.code === "not_found")) throw error;
     });
   }

@@ -32,3 +32,8 @@ export async function requireActive(tx: Db, userId: string): Promise<void> {
 export function deactivated(email: string): ServiceError {
   return new ServiceError("forbidden", `${email} has been deactivated. An admin can reactivate them.`);
 }
+
+/** Only the audit log remembers the address. Until an admin names it on purpose, it stays as shut out as before. */
+export async function wasErased(db: Db, email: string): Promise<boolean> {
+  return (await db.auditEntry.findFirst({ where: { action: "person.erased", subject: email } })) !== null;
+}

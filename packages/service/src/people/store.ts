@@ -5,7 +5,7 @@ import type { Outcome } from "../config/transaction";
 import type { User } from "../platform/generated/client";
 import type { Db } from "../platform/service";
 import { forgetGuesses } from "./guesses";
-import { notDeactivated } from "./lookup";
+import { notDeactivated, wasErased } from "./lookup";
 import { hashPassword, verifyPassword } from "./passwords";
 import type { UserEntry } from "./schema";
 
@@ -38,6 +38,7 @@ export async function storeUser(tx: Db, actor: Actor, entry: HashedUser): Promis
   const after = { role, groups, active: entry.active ?? !stored?.deactivatedAt };
   const deactivatedAt = after.active ? null : (stored?.deactivatedAt ?? new Date());
   if (!stored) {
+    if (entry.active !== true && (await wasErased(tx, email))) return "unchanged";
     await tx.user.create({ data: { email, role, groups, passwordHash, appliedHash, deactivatedAt } });
     await audit(tx, actor, { action: "person.created", subject: email, after });
     return "created";

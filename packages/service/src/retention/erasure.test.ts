@@ -107,7 +107,8 @@ test("an erased person leaves nothing they wrote, and their address only in the 
   const { email: alias } = await service.db.user.findUniqueOrThrow({ where: { id: owner.person.id } });
   await expect(getPerson.call(other, { email: alias })).rejects.toMatchObject({ code: "not_found" });
 
-  await apply(`users: [{ email: ${email} }]`);
+  expect((await apply(`users: [{ email: ${email}, role: admin }]`)).changes).toEqual([]);
+  await apply(`users: [{ email: ${email}, active: true }]`);
   expect((await getPerson.call(other, { email })).id).not.toBe(owner.person.id);
 });
 

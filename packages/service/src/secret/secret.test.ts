@@ -8,6 +8,7 @@ import { isProven, proofOf } from "../sign-in/lock-out";
 import { readSignIn } from "../sign-in/lookup";
 import { adoptSecret, isRightSecret } from "./mark";
 import { rotateSecret, sealedPlaces } from "./rotate";
+import { unreadableSettings } from "./unreadable";
 
 const next = "the secret that comes next";
 
@@ -61,6 +62,10 @@ test("a wrong secret cannot rotate, and adopting it leaves the credentials to be
   const { providers, connectors } = await readHealth(successor);
   const broken = [...providers, ...connectors].filter(({ problem }) => problem?.includes("another ROUNDTRIP_SECRET"));
   expect(broken.map(({ name }) => name)).toEqual(["hosted", "drive", "store", "wiki"]);
+  expect([await unreadableSettings(service), await unreadableSettings(successor)]).toEqual([
+    [],
+    ["mail", "webhook", "single sign-on"],
+  ]);
   // Should the lost one turn up after all.
   expect(await rotateSecret(successor, "yet another secret text")).toEqual({ resealed: 0, unreadable: 9 });
   expect(await readable(service)).not.toEqual([]);

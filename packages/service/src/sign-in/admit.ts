@@ -1,4 +1,5 @@
 import { audit } from "../audit/record";
+import { wasErased } from "../people/lookup";
 import { recordSignIn, type SignedIn } from "../people/sign-in";
 import { hasAdmin, isLastAdmin, storeUser } from "../people/store";
 import type { User } from "../platform/generated/client";
@@ -86,6 +87,8 @@ function verifiedEmail(assertion: Assertion, oidc: Oidc): string {
 async function accountToLink(tx: Db, { issuer, createAccounts }: Oidc, email: string): Promise<User | null> {
   const user = await tx.user.findUnique({ where: { email }, include: { identities: { where: { issuer } } } });
   if (!user && !createAccounts) throw new SignInRefusal("no_account", `${email} has no account. Invite them.`);
+  if (!user && (await wasErased(tx, email)))
+    throw new SignInRefusal("no_account", `${email} was erased. Invite them to let them back.`);
   // An address that was given to a newcomer must not open its former holder's threads.
   if (user && user.identities.length > 0) {
     const advice = "If both are the same person, unlink the account.";

@@ -2,6 +2,7 @@ import { createHash, randomUUID } from "node:crypto";
 import { type Account, startIdentityProvider } from "@roundtrip/testkit/oidc";
 import { expect, onTestFinished, test } from "vitest";
 import { limits } from "../limits";
+import { erasePerson } from "../people/erase";
 import { password, secretOf } from "../people/fixture";
 import { invitePeople } from "../people/invitations";
 import { redeemLink } from "../people/links";
@@ -125,6 +126,14 @@ test("other domains, people without a role or an account, and the deactivated st
   expect(await signIn(verified("ada", { ...staff, email: "ada@example.org" }))).toBe("domain");
   await apply("users: [{ email: ada@example.com, active: false }]");
   expect(await signIn(verified("ada", staff))).toBe("deactivated");
+});
+
+test("someone who has been erased gets no new account", async () => {
+  const { signIn, apply, admin } = await site();
+  await signIn(verified("ada"));
+  await apply("users: [{ email: ada@example.com, active: false }]");
+  await erasePerson.call(admin, { email: "ada@example.com" });
+  expect(await signIn(verified("ada"))).toBe("no_account");
 });
 
 test("mapping never demotes the last admin", async () => {

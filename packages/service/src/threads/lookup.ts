@@ -99,7 +99,7 @@ export async function auditDisclosure(
 }
 
 /** A thread's name in the audit log. Not its title, which quotes the first message and must go when the thread does. */
-export function subjectOf({ owner, id }: Pick<VisibleThread, "owner" | "id">): string {
+export function subjectOf({ owner, id }: { owner: { email: string }; id: string }): string {
   return `${owner.email}/${id}`;
 }
 
