@@ -4,15 +4,16 @@ import { findChromium } from "./scripts/browser/chromium";
 export default defineConfig({
   testDir: "e2e/browser",
   testMatch: "*.spec.ts",
-  // Each spec starts a whole product.
-  workers: 2,
+  // Each has a whole product, and a test waits for it or for the browser much of the time.
+  workers: 3,
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
   timeout: 180_000,
   expect: { timeout: 30_000 },
   use: {
     actionTimeout: 30_000,
-    trace: "retain-on-failure",
+    // Recording a trace slows a test by a third; `--trace on` makes one when it is needed.
+    screenshot: "only-on-failure",
     launchOptions: { executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] },
   },
 });

@@ -9,11 +9,17 @@ declare module "vitest" {
 
 const globalSetup = "scripts/database/test-setup.ts";
 
+/** These change what a module keeps for the life of its process: the proxy, or the parsers that it has started. */
+const needingOwnProcess = ["packages/service/src/sign-in/discovery.test.ts", "packages/tools/src/web/*.test.ts"];
+const elsewhere = ["**/node_modules/**", "**/.next/**", ...needingOwnProcess];
+
 export default defineConfig({
   resolve: { tsconfigPaths: true },
   test: {
     // Most tests wait for another process much of the time, so even two cores keep four busy.
     maxWorkers: 4,
+    // Loading and warming the code anew for each file would cost a fifth of the suite's time.
+    isolate: false,
     // These only catch a hang: no test asserts how long something takes.
     testTimeout: 60_000,
     hookTimeout: 60_000,
@@ -21,8 +27,9 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { name: "unit", include: ["packages/{harness,tools,demo,testkit}/src/**/*.test.ts"] },
+        test: { name: "unit", include: ["packages/{harness,tools,demo,testkit}/src/**/*.test.ts"], exclude: elsewhere },
       },
+      { extends: true, test: { name: "isolated", include: needingOwnProcess, isolate: true } },
       {
         extends: true,
         // Of the servers in OpenAI's format, this one checks the most: it signs reasoning, and wants it back whole.
@@ -38,7 +45,7 @@ export default defineConfig({
         test: {
           name: "service",
           include: ["{packages/service,apps/*,scripts}/**/*.test.{ts,tsx}"],
-          exclude: ["**/node_modules/**", "**/.next/**"],
+          exclude: elsewhere,
           globalSetup,
         },
       },

@@ -34,7 +34,11 @@ const config: NextConfig = {
   rewrites: async () => [{ source: "/api/v1/:address(.*%.*)", destination: "/api" }],
   // Or `next dev` writes files of its own into the sources.
   agentRules: false,
-  experimental: { agentUpgrade: false },
+  experimental: {
+    agentUpgrade: false,
+    // Each page is loaded at its first visit. Loading all of them first holds up the start, and fills memory.
+    preloadEntriesOnStart: false,
+  },
   devIndicators: false,
   allowedDevOrigins: ["127.0.0.1"],
   images: { unoptimized: true },

@@ -156,11 +156,10 @@ export const test = base.extend<Fixtures, { product: Product }>({
     page.on("pageerror", (error) => crashes.push(error));
     const violations = await collectViolations(page);
 
-    await page.goto(`${site.url}/sign-in`);
-    await expect(page.getByRole("button", { name: "Sign in" })).toBeEnabled();
-    await page.getByLabel("Email").fill(person.email);
-    await page.getByLabel("Password").fill(person.password);
-    await page.getByLabel("Password").press("Enter");
+    const auth = `${site.url}/api/auth`;
+    const csrf = await (await page.request.get(`${auth}/csrf`)).json();
+    await page.request.post(`${auth}/callback/credentials`, { form: { ...csrf, ...person, json: "true" } });
+    await page.goto(site.url);
     await page.getByRole("combobox", { name: "Agent" }).selectOption("helper");
 
     await use(new Chat(page, violations));

@@ -15,7 +15,7 @@ function installBrowser(): boolean {
   console.error("Installing Chromium for the browser tests");
   const fromApt = (): boolean =>
     succeeds(["apt-get", "update", "-qq"]) &&
-    succeeds(["apt-get", "install", "-qq", "--no-install-recommends", "chromium"]);
+    succeeds(["apt-get", "install", "-qq", "--no-install-recommends", "chromium-headless-shell"]);
   return (process.getuid?.() === 0 && fromApt()) || succeeds([...playwright, "install", "chromium"]);
 }
 

@@ -1,14 +1,14 @@
-import { PrismaPg } from "@prisma/adapter-pg";
 import { type Documents, type McpPool, openDocuments, openMcpPool, openShell, type Shell } from "@roundtrip/tools";
 import type pg from "pg";
 import type { Logger } from "pino";
 import { limits } from "../limits";
 import { type Bus, openBus } from "./bus";
 import { databaseProbe, openPool, openStepPool } from "./connection";
-import { type Prisma, PrismaClient } from "./generated/client";
+import type { Prisma, PrismaClient } from "./generated/client";
 import { badgeOf, redisPrefixOf } from "./installation";
 import { openLog } from "./log";
 import { network } from "./network";
+import { openPrisma } from "./prisma";
 import { openQueue, type RunQueue } from "./queue";
 import { readingStore } from "./readings";
 import type { Settings } from "./settings";
@@ -49,10 +49,7 @@ export async function openService(settings: Settings, now = Date.now): Promise<S
   const log = openLog(settings.logLevel);
   const pool = openPool(settings, log, { max: limits.poolConnectionsMax, application_name: badgeOf(settings) });
   const stepPool = openStepPool(settings, log);
-  const db = new PrismaClient({
-    adapter: new PrismaPg(pool),
-    transactionOptions: { maxWait: limits.transactionWaitMs, timeout: limits.transactionMs },
-  });
+  const db = openPrisma(pool);
   const transport = settings.redis
     ? redisTransport(settings.redis, redisPrefixOf(settings), log)
     : postgresTransport(settings, pool, log);

@@ -75,7 +75,9 @@ export async function openWorld({ requests = 50, settings = {} as Partial<Settin
     send: async (text) => (await sendMessage.call(owner, { threadId, text })).runId,
     upload: (path, content) => putFile.call(owner, { threadId, path, content: Buffer.from(content) }),
     async settled(runId) {
-      await expect.poll(async () => (await run(runId)).status, { timeout: 150_000 }).not.toMatch(/queued|running/);
+      const status = async () =>
+        (await service.pool.query("SELECT status FROM runs WHERE id = $1", [runId])).rows[0].status;
+      await expect.poll(status, { timeout: 150_000, interval: 20 }).not.toMatch(/queued|running/);
       return run(runId);
     },
     events: () => readEvents(service.db, threadId, 0, 2 ** 31 - 1),
