@@ -61,6 +61,12 @@ test("signing out ends the sign-in, for a copy of its cookie too, unless another
   expect([(await signOut(site)).status, (await copy.query("me")).status]).toEqual([200, 401]);
 });
 
+test("a sign-in form of over 16 KB is refused", async () => {
+  const body = new URLSearchParams({ password: "a".repeat(16 * 1024) });
+  const reply = fetch(`${world.product.url}/api/auth/callback/credentials`, { method: "POST", body });
+  expect(await failure(reply)).toMatch(/^413 too_large.*16 KB/);
+});
+
 test("too many wrong passwords get a 429 that says how long to wait", async () => {
   let reply = await signIn("guessed@example.com", "wrong");
   for (let tries = 0; reply.status === 401 && tries < 100; tries++)

@@ -333,6 +333,7 @@ export const limits = {
   importedEventsMax: 100_000,
   /** All of an import's requests together, each of which is hashed whole. */
   importedSentCharsMax: 10e9,
+  importedFreshCharsMax: 200e6,
   importTransactionMs: 120_000,
   skippedTypesMax: 30,
 

@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import type { PartialReply } from "../journal/events";
 import { limits } from "../limits";
 import type { Shutdown } from "./ports";
@@ -39,6 +40,8 @@ export class Attendant {
 
   private async attend<T>(work: Work<T>, cutoff: AbortSignal, partial?: () => PartialReply): Promise<T> {
     const controller = new AbortController();
+    // Each call that runs listens to it.
+    setMaxListeners(limits.parallelCallsMax * 2, controller.signal);
     const abort = (): void => controller.abort();
     cutoff.addEventListener("abort", abort);
     if (cutoff.aborted) abort();

@@ -1,5 +1,5 @@
 import { call, calls, replies, says } from "@roundtrip/testkit";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { limits } from "../limits";
 import { createMask, secretPlaceholder } from "../masking/mask";
 import { latch, openThread, tool } from "./fixture";
@@ -214,4 +214,26 @@ test("a write does not replace a file that a person changed while the model was 
   expect(thread.events("call.ended").map(({ status }) => status)).toEqual(["error", "ok", "ok"]);
   const changes = thread.events("files.changed").map(({ changes: [{ path, sha256 }] }) => `${path} ${sha256}`);
   expect(changes).toEqual(["a person", "b tool", "a tool"]);
+});
+
+test("of seventeen reads, sixteen run side by side and the last one after them", async () => {
+  const warned = vi.fn();
+  process.on("warning", warned);
+  onTestFinished(() => void process.off("warning", warned));
+  const allThere = latch();
+  let running = 0;
+  let most = 0;
+  const read = tool("read", async () => {
+    most = Math.max(most, ++running);
+    if (running === limits.parallelCallsMax) allThere.open();
+    await allThere.opened;
+    running -= 1;
+    return { text: "Read." };
+  });
+  const thread = await openThread({ tools: [read] });
+  const asked = Array.from({ length: 17 }, (_, n) => call("read", { path: `${n}` }));
+  thread.mock.script(replies(asked), says("Done."));
+  expect(await thread.ask("Go")).toBe("done");
+  expect([most, thread.events("call.ended").length]).toEqual([16, 17]);
+  expect(warned).not.toHaveBeenCalled();
 });

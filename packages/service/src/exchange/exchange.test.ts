@@ -120,3 +120,22 @@ test("an agent that has switched key shapes off gets them, and still no held cre
   const sent = JSON.stringify(mock.requests[1].body);
   expect([key, secretPlaceholder, mock.apiKey].map((text) => sent.split(text).length - 1)).toEqual([3, 2, 0]);
 });
+
+test("an import of more than 100,000 events is refused", async () => {
+  const { owner } = await openWorld();
+  const line = `${JSON.stringify({ type: "user", message: { content: "Hello" } })}\n`;
+  const content = Buffer.from(line.repeat(100_001));
+  await expect(importThread.call(owner, { content })).rejects.toThrow("is past the limit of 100,000 events");
+});
+
+test("a small transcript that keeps going back to one long message is refused before it fills memory", async () => {
+  const { owner } = await openWorld();
+  const again = (_, n) => [
+    { type: "user", parentUuid: "long", message: { content: `${n}?` } },
+    { type: "assistant", message: { content: "Yes." } },
+  ];
+  const long = { type: "user", uuid: "long", message: { content: "word ".repeat(200_000) } };
+  const records = [long, ...Array.from({ length: 5_000 }, again).flat()];
+  const content = Buffer.from(records.map((record) => JSON.stringify(record)).join("\n"));
+  await expect(importThread.call(owner, { content })).rejects.toThrow(/Line 401 .* 200 million/);
+});

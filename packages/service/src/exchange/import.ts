@@ -12,7 +12,7 @@ import { storable } from "../platform/packing";
 import type { Db } from "../platform/service";
 import { heldCredentials } from "../providers/mask";
 import { subjectOf } from "../threads/lookup";
-import { titleFrom } from "../threads/messages";
+import { titleFrom } from "../threads/title";
 import { type Rows, rowsOf } from "./rows";
 import { ImportSource } from "./source";
 

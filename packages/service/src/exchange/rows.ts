@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { type JournalEvent, stamp } from "@roundtrip/harness";
 import { ImportError, type Keyed } from "@roundtrip/harness/exchange";
 import { v7 as newId } from "uuid";
+import { figure } from "../config/fields";
 import { project } from "../journal/projections";
 import { limits } from "../limits";
 import type { Prisma } from "../platform/generated/client";
@@ -24,7 +25,7 @@ export async function rowsOf(entries: Iterable<Keyed>, threadId: string, personI
   const runIds = new Map<string, string>();
   const openRequests = new Map<string, Prisma.RequestCreateManyInput>();
   let precedent: Precedent = { hashes: [] };
-  let sentChars = 0;
+  const weigh = scales();
 
   for (const { line, at, draft, body, received } of entries) {
     if (draft.type === "run.queued") runIds.set(draft.runId, newId());
@@ -34,6 +35,7 @@ export async function rowsOf(entries: Iterable<Keyed>, threadId: string, personI
     rows.events.push({ threadId, seq: event.seq, type: event.type, payload: packJson(event) });
     if (event.type === "message.added") rows.firstMessage ??= event.text;
     if (event.type === "request.started" && body) {
+      weigh(body, line);
       const stored = storeBody(precedent, body);
       const request = {
         runId: event.runId,
@@ -48,17 +50,35 @@ export async function rowsOf(entries: Iterable<Keyed>, threadId: string, personI
       for (const { sha256, payload } of stored.newPieces) {
         rows.pieces.push({ threadId, sha256: Buffer.from(sha256), payload: Buffer.from(payload) });
       }
-      sentChars += body.reduce((chars, piece) => chars + piece.length, 0);
     } else if ("request" in event && received)
       Object.assign(openRequests.get(event.runId) ?? {}, { reply: pack(received) });
 
-    if (events.length > limits.importedEventsMax || sentChars > limits.importedSentCharsMax) {
-      throw new ImportError(line, "is past the limit: 100,000 events, or requests of 10 GB together.");
+    if (events.length > limits.importedEventsMax) {
+      throw new ImportError(line, `is past the limit of ${figure(limits.importedEventsMax)} events.`);
     }
     // Hashing takes seconds in all, and others are served meanwhile.
     if (body) await nextTurn();
   }
   return { ...rows, runs: runsOf(events, threadId, personId) };
+}
+
+/** A small file can describe huge requests. All that they hold costs time, and all that is new in each costs memory. */
+function scales(): (body: readonly string[], line: number) => void {
+  const chars = { sent: 0, fresh: 0 };
+  let before: readonly string[] = [];
+  return (body, line) => {
+    for (const [index, piece] of body.entries()) {
+      chars.sent += piece.length;
+      if (piece !== before[index]) chars.fresh += piece.length;
+    }
+    before = body;
+    if (chars.sent <= limits.importedSentCharsMax && chars.fresh <= limits.importedFreshCharsMax) return;
+    const [sent, fresh] = [limits.importedSentCharsMax / 1e9, limits.importedFreshCharsMax / 1e6];
+    throw new ImportError(
+      line,
+      `is past the limit on requests: ${sent} billion characters together, and ${fresh} million that the request before did not hold.`,
+    );
+  };
 }
 
 function bytesOf(stored: { sha256: Buffer; recipe: Buffer }): Pick<Prisma.RequestCreateManyInput, "sha256" | "recipe"> {

@@ -66,12 +66,19 @@ export function parseInput<Input extends z.ZodType>(
   input: unknown,
   namesFields = false,
 ): z.output<Input> {
-  const parsed = schema.safeParse(input);
+  const parsed = schema.safeParse(input, { error: pastLimit });
   if (parsed.success) return parsed.data;
-  // A message that is a whole sentence stands alone; zod's own fragments need their field's name.
+  // A message that is a whole sentence stands alone; fragments need their field's name.
   const problems = parsed.error.issues.map(({ path, message }) => {
     const standsAlone = path.length === 0 || (message.endsWith(".") && !namesFields);
     return standsAlone ? message : `${path.join(".")}: ${message.replace(/\.?$/, ".")}`;
   });
-  throw new ServiceError("invalid_input", problems.slice(0, 3).join(" "));
+  throw new ServiceError("invalid_input", [...new Set(problems)].slice(0, 3).join(" "));
+}
+
+/** For a field with no message of its own. */
+function pastLimit(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code !== "too_big") return undefined;
+  const unit = { string: " characters", array: " items" }[String(issue.origin)] ?? "";
+  return `the limit is ${issue.maximum.toLocaleString("en-US")}${unit}`;
 }

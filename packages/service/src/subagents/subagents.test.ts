@@ -244,3 +244,15 @@ test("a fork of a subagent keeps the instructions and pins that it had from its 
   await world.reaches((await sendMessage.call(owner, { threadId: fork.threadId, text: "More" })).runId, "done");
   expect(world.mock.requests.at(-1).body.system[0].text).toMatch(/Use euros\..*Mind the gap\./s);
 });
+
+test("a run starts 24 subagents, eight at a time, and is told that there is no room for another", async () => {
+  const task = { title: "a", prompt: "Task a" };
+  const [nine, eight] = [9, 8].map((count) => calls("delegate", { tasks: Array(count).fill(task) }));
+  const world = await delegating({ a: [] }, { before: [nine, eight, eight, eight] });
+  const runId = await world.send("Go");
+  await world.reaches(runId, "done");
+  const results = (await world.events()).filter((event) => event.type === "call.ended");
+  expect(results.at(0).text).toMatch(/tasks.* 8 items/);
+  expect(results.at(-1).text).toContain("A run can start 24 subagents in all");
+  expect(await world.children()).toHaveLength(24);
+});

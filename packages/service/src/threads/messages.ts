@@ -7,12 +7,12 @@ import { postTo } from "../journal/post";
 import { limits } from "../limits";
 import { ServiceError } from "../platform/errors";
 import { operation } from "../platform/operation";
-import { storable } from "../platform/packing";
 import { agentMask, credentialsAround } from "../providers/mask";
 import { availableModels } from "../providers/models";
 import { admitRuns } from "../runs/admission";
 import { joinOrQueueRun } from "../runs/transitions";
 import { requireStillIn, requireUsableAgent, ThreadRef, visibleThread } from "./lookup";
+import { titleFrom } from "./title";
 
 const Message = ThreadRef.extend({
   text: z
@@ -76,16 +76,4 @@ function refuseIfTooLong({ length }: string): void {
     "too_large",
     `The message has ${has} characters, and the limit is ${max}. Attach it as a file instead.`,
   );
-}
-
-/** The start of the first message, cut at a word where there is one. */
-export function titleFrom(text: string): string {
-  const characters = [
-    ...text
-      .trim()
-      .slice(0, limits.titleCharsMax * 2)
-      .replace(/\s+/g, " "),
-  ];
-  const start = characters.slice(0, limits.derivedTitleChars).join("");
-  return storable(characters.length > limits.derivedTitleChars ? `${start.replace(/ \S{0,15}$/, "")}…` : start);
 }

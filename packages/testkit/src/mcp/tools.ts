@@ -20,13 +20,12 @@ export function textResult(text: string): CallToolResult {
   return { content: [{ type: "text", text }] };
 }
 
-const toolsPerPage = 2;
-
-/** A real MCP server, which lists its tools as they are given, however odd, and two to a page. */
+/** A real MCP server, which lists its tools as they are given, however odd, two to a page unless they are hundreds. */
 export function serverOf(tools: () => readonly MockTool[], onCall: (call: McpCall) => void = () => {}): Server {
   const server = new Server({ name: "mock", version: "1.0" }, { capabilities: { tools: { listChanged: true } } });
   server.setRequestHandler("tools/list", ({ params }) => {
     const start = Number(params?.cursor ?? 0);
+    const toolsPerPage = tools().length > 200 ? 100 : 2;
     const page = tools().slice(start, start + toolsPerPage);
     const nextCursor = start + toolsPerPage < tools().length ? `${start + toolsPerPage}` : undefined;
     return {

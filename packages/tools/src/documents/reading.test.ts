@@ -210,6 +210,7 @@ describe("bad input", () => {
     return bytes;
   }
   const claiming = (zip, size) => tampered(zip, 24, (bytes, at) => bytes.writeUInt32LE(size, at));
+  const half = Buffer.alloc(25 * 2 ** 20 + 1, "word ");
   const cut = (bytes) => bytes.subarray(0, bytes.length / 2);
 
   test.each([
@@ -233,6 +234,10 @@ describe("bad input", () => {
     ["up.zip", () => zipOf({ "../../etc/cron": "x" }), "outside"],
     ["root.zip", () => zipOf({ "/etc/cron": "x" }), "outside"],
     ["bomb.zip", () => claiming(zipOf({ a: "a".repeat(99) }), 2 ** 31), "the limit is 250 MB"],
+    ["long.pdf", () => pdfOf(Array(10_001).fill([])), "has 10001 pages, and the limit is 10000"],
+    ["vast.png", () => pngOf(10_001, 10_000), "the limit is 100 million"],
+    ["stout.zip", () => claiming(zipOf({ a: "a".repeat(99) }), 50 * 2 ** 20 + 1), "over the limit of 50 MB for a file"],
+    ["wordy.zip", () => zipOf({ "a.txt": half, "b.txt": half }), "more than 50 million characters"],
     ["liar.zip", () => claiming(zipOf({ a: new Uint8Array(2 ** 22) }), 10), "is damaged"],
   ])("%s gets a message that names the cause", async (path, make, cause) => {
     const { isError, text } = await read(path, await make());

@@ -17,6 +17,7 @@ vi.stubEnv("ROUNDTRIP_TEST_CANARY", "canary-in-the-environment");
 const documents = openDocuments();
 const shells = await Promise.all(engineNames.map((engine) => openShell({ engine })));
 afterAll(() => {
+  vi.unstubAllEnvs();
   for (const opened of [documents, ...shells]) opened.close();
 });
 
@@ -41,6 +42,15 @@ describe.each(engineNames.map((name, index) => [name, shells[index]]))("%s", (na
     const paths = async () => (await bench.workspace.list()).map(({ path }) => path).sort();
     return { ...bench, paths, run: (command, input, context) => bench.call("shell", { command, ...input }, context) };
   }
+
+  here("a command does not run on over 500 MB of files, and over 200 MB of changes are not kept", async () => {
+    const { run, paths, workspace } = open({ "part.txt": Buffer.alloc(8 * 2 ** 20, "x") });
+    expect((await run("for n in $(seq 26); do cp part.txt $n.txt; done")).text).toContain("changed more than 200 MB");
+    expect(await paths()).toEqual(["part.txt"]);
+
+    workspace.apply([{ path: "vast.bin", sha256: "never read", bytes: 492 * 2 ** 20 + 1 }]);
+    expect((await run("true")).text).toContain("come to more than 500 MB");
+  });
 
   here("a command's writes, moves and deletions come back as changes, with its output", async () => {
     const { run, paths, bytesOf } = open({

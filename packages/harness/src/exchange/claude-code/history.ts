@@ -1,33 +1,49 @@
 import type { InputBlock, Makeup, ReplyBlock, Turn } from "../../journal";
 
+/** A list that shares its beginning with the shorter ones that it grew from. */
+type Chain<Item> = { last: Item; before: Chain<Item> } | null;
+
 /** A conversation up to some point. It never changes, so going back to an earlier point costs nothing. */
 export interface History {
-  turn: Turn;
-  before: History | null;
+  turns: Chain<Turn>;
+  /** Since the last reply. The next request makes one turn of them. */
+  inputs: Chain<InputBlock>;
   makeup: Makeup;
 }
 
-const nothing: Makeup = { instructions: 0, tools: 0, people: 0, replies: 0, results: 0 };
+const empty: History = {
+  turns: null,
+  inputs: null,
+  makeup: { instructions: 0, tools: 0, people: 0, replies: 0, results: 0 },
+};
 
 export function withInput(history: History | null, block: InputBlock): History {
   const kind = block.type === "result" ? "results" : "people";
-  const { makeup = nothing, turn, before = null } = history ?? {};
+  const { turns, inputs, makeup } = history ?? empty;
   return {
-    turn: { role: "user", blocks: turn?.role === "user" ? [...turn.blocks, block] : [block] },
-    before: turn?.role === "user" ? before : history,
+    turns,
+    inputs: { last: block, before: inputs },
     makeup: { ...makeup, [kind]: makeup[kind] + block.text.length },
   };
 }
 
 export function withReply(history: History | null, blocks: ReplyBlock[]): History {
-  const makeup = { ...(history?.makeup ?? nothing) };
+  const makeup = { ...(history ?? empty).makeup };
   for (const block of blocks)
     makeup.replies += "text" in block ? block.text.length : "input" in block ? block.input.length : 0;
-  return { turn: { role: "assistant", blocks }, before: history, makeup };
+  return { turns: { last: { role: "assistant", blocks }, before: turnsOf(history ?? empty) }, inputs: null, makeup };
 }
 
 export function contentsOf(history: History | null): { turns: Turn[]; makeup: Makeup } {
-  const turns: Turn[] = [];
-  for (let point = history; point; point = point.before) turns.push(point.turn);
-  return { turns: turns.reverse(), makeup: history?.makeup ?? nothing };
+  return { turns: itemsOf(turnsOf(history ?? empty)), makeup: (history ?? empty).makeup };
+}
+
+function turnsOf({ turns, inputs }: History): Chain<Turn> {
+  return inputs ? { last: { role: "user", blocks: itemsOf(inputs) }, before: turns } : turns;
+}
+
+function itemsOf<Item>(chain: Chain<Item>): Item[] {
+  const items: Item[] = [];
+  for (let link = chain; link; link = link.before) items.push(link.last);
+  return items.reverse();
 }

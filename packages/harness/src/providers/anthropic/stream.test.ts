@@ -196,6 +196,34 @@ test("a provider that goes silent in mid-stream is given up on", async () => {
   expect(exchange).toMatchObject({ failure: { kind: "transient", message: expect.stringContaining("went silent") } });
 });
 
+test("a reply that goes on for over an hour is given up on, though it is never silent", async () => {
+  const { send } = await startProvider();
+  vi.useFakeTimers({ toFake: ["performance"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const fetch = through(() => ({
+    transform(chunk, controller) {
+      vi.advanceTimersByTime(limits.replyMsMax + 1);
+      controller.enqueue(chunk);
+    },
+  }));
+  const exchange = await send(says("One two", { chunkChars: 4, fault: { after: 1, next: "hang" } }), {
+    model: { fetch },
+  });
+  expect(exchange).toMatchObject({ failure: { message: expect.stringContaining("not complete after 60 minutes") } });
+});
+
+test("a reply of over 64 MB is cut off, and not asked for again", async () => {
+  const { send } = await startProvider();
+  const comment = Buffer.from(`: ${"x".repeat(2 ** 16)}\n\n`);
+  const fetch = through(() => ({
+    start(controller) {
+      for (let bytes = 0; bytes <= limits.replyBytesMax; bytes += comment.length) controller.enqueue(comment);
+    },
+  }));
+  const exchange = await send(says("Never", { fault: { after: 0, next: "hang" } }), { model: { fetch } });
+  expect(exchange).toMatchObject({ failure: { kind: "rejected", message: expect.stringContaining("over 64 MB") } });
+});
+
 test("a complete reply stands even if a proxy then keeps the connection open", async () => {
   const { send } = await startProvider();
   const fetch = through((signal) => ({

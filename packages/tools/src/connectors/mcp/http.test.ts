@@ -228,3 +228,9 @@ test("an oversized tool is kept by its name alone, and an oversized list is refu
   const many = await open(Array.from({ length: 26 }, (_, n) => ({ name: `t${n}`, description: "x".repeat(200_000) })));
   await expect(many.list()).rejects.toThrow("over 5 MB");
 });
+
+test("a server may list 1,000 tools, and no more", async () => {
+  const listing = async (length) => (await open(Array.from({ length }, (_, n) => ({ name: `t${n}` })))).list();
+  expect((await listing(1_000)).tools).toHaveLength(1_000);
+  await expect(listing(1_001)).rejects.toThrow("more than 1000 tools");
+});
