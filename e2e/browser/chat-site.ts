@@ -8,7 +8,7 @@ import { type Command, freePort, launch, type Product } from "@roundtrip/testkit
 import pg from "pg";
 
 /** A piece of network in front of a loopback port. */
-export async function startRelay(port: number) {
+async function startRelay(port: number) {
   const sockets = new Set<Socket>();
   const streams = new Set<Socket>();
   const faults = { isCut: false, swallowsStreams: false };

@@ -1,7 +1,7 @@
 "use client";
 
 import { ChevronDown, CircleAlert } from "lucide-react";
-import { type ComponentProps, createContext, type ReactNode, use, useId } from "react";
+import { type ComponentProps, createContext, type KeyboardEvent, type ReactNode, use, useId } from "react";
 import { cn } from "./cn";
 
 /** What ties a control to the label and note of the Field around it. */
@@ -56,7 +56,15 @@ export function Input({ className, ...props }: ComponentProps<"input">): ReactNo
 }
 
 export function Textarea({ className, ...props }: ComponentProps<"textarea">): ReactNode {
-  return <textarea {...use(Wiring)} className={cn(control, "py-2", className)} {...props} />;
+  return (
+    <textarea {...use(Wiring)} onKeyDown={submitOnShortcut} className={cn(control, "py-2", className)} {...props} />
+  );
+}
+
+/** Through the button, so that a form which cannot be saved yet is not. */
+function submitOnShortcut(event: KeyboardEvent<HTMLTextAreaElement>): void {
+  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+  event.currentTarget.form?.querySelector<HTMLButtonElement>("button[type=submit]")?.click();
 }
 
 /** The browser's own select, which brings type-ahead and the phone's picker. */

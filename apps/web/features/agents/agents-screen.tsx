@@ -9,6 +9,7 @@ import { ConnectDialog } from "@/features/providers/connect-dialog";
 import { usePerson } from "@/features/shell/person";
 import { Button } from "@/ui/button";
 import { cn } from "@/ui/cn";
+import { ListPane } from "@/ui/list-pane";
 import { PaneHeader } from "@/ui/pane-header";
 import { useTRPC } from "@/ui/trpc";
 import { useDefaultChoice } from "@/ui/use-default-choice";
@@ -35,28 +36,30 @@ export function AgentsScreen(): ReactNode {
 
   return (
     <>
-      <div className={cn("flex w-full shrink-0 flex-col bg-subtle md:w-66 md:border-r", chosen && "max-md:hidden")}>
-        <header className="flex h-12 shrink-0 items-center justify-between pr-2 pl-4">
-          <h1 className="font-semibold">Agents</h1>
-          {isAdmin && (
+      <ListPane
+        title="Agents"
+        chosen={chosen}
+        action={
+          isAdmin && (
             <Button asChild>
               <Link href="/agents?new=1" aria-label="New agent">
                 <Plus />
                 New
               </Link>
             </Button>
-          )}
-        </header>
-        <div className="min-h-0 flex-1 overflow-y-auto">
-          <AgentList selected={selected} chosen={chosen} />
-        </div>
-        {isAdmin && (
-          <Button className="m-3" onClick={() => showConnect(true)}>
-            <Plug />
-            Connect a model
-          </Button>
-        )}
-      </div>
+          )
+        }
+        footer={
+          isAdmin && (
+            <Button className="m-3" onClick={() => showConnect(true)}>
+              <Plug />
+              Connect a model
+            </Button>
+          )
+        }
+      >
+        <AgentList selected={selected} chosen={chosen} />
+      </ListPane>
       <div className={cn("flex min-w-0 flex-1", !chosen && "max-md:hidden")}>
         {selected && <AgentDetail key={selected} name={selected} version={Number(params.get("version"))} />}
         {creating && (

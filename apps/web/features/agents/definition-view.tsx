@@ -3,6 +3,7 @@ import { effortNames } from "@/features/providers/words";
 import { Badge } from "@/ui/badge";
 import { Fact } from "@/ui/facts";
 import { formatCount, formatMicroUsd } from "@/ui/format";
+import { scrollsByKeyboard } from "@/ui/scrolls-by-keyboard";
 import type { Definition } from "./agent-values";
 import { DemoBadge } from "./demo-badge";
 import { isDemoModel } from "./model-label";
@@ -19,8 +20,11 @@ export function DefinitionView({ definition, children }: DefinitionViewProps): R
   if (limits.usd !== undefined) perRun.push(formatMicroUsd(limits.usd * 1e6));
   if (limits.tokens !== undefined) perRun.push(formatCount(limits.tokens, "token"));
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and may hold nothing else to focus
-    <section aria-label="Definition" tabIndex={0} className="min-h-0 flex-1 overflow-y-auto -outline-offset-2">
+    <section
+      aria-label="Definition"
+      ref={scrollsByKeyboard}
+      className="min-h-0 flex-1 overflow-y-auto -outline-offset-2"
+    >
       <div className="mx-auto flex max-w-reading flex-col gap-6 px-4 py-6 wrap-anywhere">
         {children}
         {description && <p className="text-reading">{description}</p>}

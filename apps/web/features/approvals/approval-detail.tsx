@@ -11,6 +11,7 @@ import { cn } from "@/ui/cn";
 import { statusOf } from "@/ui/errors";
 import { PaneHeader } from "@/ui/pane-header";
 import { approvalPath } from "@/ui/paths";
+import { scrollsByKeyboard } from "@/ui/scrolls-by-keyboard";
 import { EmptyState, ErrorState, ListSkeleton } from "@/ui/states";
 import { useTRPC } from "@/ui/trpc";
 import { AnswerBar } from "./answer-bar";
@@ -100,7 +101,7 @@ function Loaded({ approval, next }: { approval: Approval; next: string | undefin
         aria-label="Decision"
         className="flex max-h-3/5 shrink-0 flex-col items-center border-t bg-subtle outline-none *:w-full *:max-w-reading"
       >
-        <div className="@container min-h-0 overflow-y-auto">
+        <div ref={scrollsByKeyboard} className="@container min-h-0 overflow-y-auto">
           {!isOpen && <Closed approval={approval} status={status} next={next} />}
           {isOpen &&
             (mayDecide ? <AnswerBar approval={approval} decision={decision} /> : <WaitingBar approval={approval} />)}

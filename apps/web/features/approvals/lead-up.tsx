@@ -3,6 +3,7 @@ import { ChevronRight, EyeOff } from "lucide-react";
 import type { ReactNode } from "react";
 import { LongText } from "@/features/chat/long-text";
 import { cn } from "@/ui/cn";
+import { scrollsByKeyboard } from "@/ui/scrolls-by-keyboard";
 import { limits } from "./limits";
 import type { Approval, Background } from "./queries";
 import { UntrustedBadge } from "./untrusted-badge";
@@ -28,7 +29,11 @@ export function LeadUp({ approval, steps }: { approval: Approval; steps: Step[] 
                 <p className="text-meta text-text-3 wrap-anywhere">
                   {step.kind === "reply" ? "The model" : approval.requester.name}
                 </p>
-                <p dir="auto" className="max-h-60 overflow-y-auto whitespace-pre-wrap wrap-anywhere">
+                <p
+                  ref={scrollsByKeyboard}
+                  dir="auto"
+                  className="max-h-60 overflow-y-auto whitespace-pre-wrap wrap-anywhere"
+                >
                   {step.text}
                 </p>
               </div>

@@ -19,7 +19,7 @@ export function formatTimeLeft(ms: number): string {
     : formatCount(Math.max(1, Math.floor(hours * 60)), "minute");
 }
 
-export const statusLabels = {
+const statusLabels = {
   pending: { word: "Waiting", tone: "waiting" },
   approved: { word: "Approved", tone: "environment" },
   denied: { word: "Denied", tone: "wrong" },

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { Button } from "@/ui/button";
 import { formatCount } from "@/ui/format";
+import { scrollsByKeyboard } from "@/ui/scrolls-by-keyboard";
 import { WordDiff } from "@/ui/word-diff";
 import { differs, type FieldChange } from "./changes";
 
@@ -56,7 +57,7 @@ function Sides({ before = "", after = "" }: FieldChange): ReactNode {
 function Side({ children }: { children: ReactNode }): ReactNode {
   return (
     <td className={cell}>
-      <div dir="auto" className={value}>
+      <div ref={scrollsByKeyboard} dir="auto" className={value}>
         {children || <span className="text-text-3 italic">none</span>}
       </div>
     </td>

@@ -1,4 +1,5 @@
 export const limits = {
+  unbrokenCellCharsMax: 16,
   streamRetryMs: 2_000,
   streamOpenMsMax: 15_000,
   /** After this long with no sign of life from a run, the page asks whether there is a worker for it. */

@@ -1,5 +1,6 @@
 import { memo, type ReactNode } from "react";
 import { cn } from "@/ui/cn";
+import { scrollsByKeyboard } from "@/ui/scrolls-by-keyboard";
 import { limits } from "./limits";
 import { Highlighted } from "./markdown/highlighted";
 
@@ -27,7 +28,7 @@ interface LongTextProps {
 export const LongText = memo(function LongText({ text, language = "text", className }: LongTextProps): ReactNode {
   const isShort = text.length <= limits.highlightCharsMax;
   return (
-    <pre className={cn("whitespace-pre-wrap font-mono text-meta/5 wrap-anywhere", className)}>
+    <pre ref={scrollsByKeyboard} className={cn("whitespace-pre-wrap font-mono text-meta/5 wrap-anywhere", className)}>
       {isShort ? (
         <Highlighted code={text} language={language} />
       ) : (

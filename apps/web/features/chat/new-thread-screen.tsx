@@ -23,6 +23,7 @@ import { useSend } from "./composer/use-send";
 import { DemoTasks } from "./demo-tasks";
 import { NoModelNotice } from "./no-model-notice";
 import { newThreadKey, useNewThread } from "./use-new-thread";
+import { keepUsualAgent, usualAgent } from "./usual-agent";
 
 type Agent = Outputs["agents"]["list"][number];
 
@@ -50,6 +51,7 @@ function useAgentName(): [name: string | null, choose: (name: string) => void] {
   const [choice, setChoice] = useState<{ name: string; madeAt: typeof search } | null>(null);
   function choose(name: string): void {
     setChoice({ name, madeAt: search });
+    keepUsualAgent(name);
     history.replaceState(null, "", newThreadPath(name));
   }
   return [choice?.madeAt === search ? choice.name : search.get("agent"), choose];
@@ -58,7 +60,9 @@ function useAgentName(): [name: string | null, choose: (name: string) => void] {
 function Choices({ agents }: { agents: Agent[] }): ReactNode {
   const [asked, ask] = useAgentName();
   const realAgent = agents.find(({ isDemo }) => !isDemo);
-  const agent = agents.find(({ name }) => name === asked) ?? realAgent ?? agents[0];
+  const [usual] = useState(usualAgent);
+  const named = (wanted: string | null): Agent | undefined => agents.find(({ name }) => name === wanted);
+  const agent = named(asked) ?? named(usual) ?? realAgent ?? agents[0];
   if (!agent) return <NoModelNotice>There is no agent to talk to yet.</NoModelNotice>;
 
   return (

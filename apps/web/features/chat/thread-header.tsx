@@ -1,11 +1,12 @@
 import type { RunView } from "@roundtrip/harness/views";
 import { PanelRight } from "lucide-react";
-import { type ReactNode, useEffect } from "react";
+import type { ReactNode } from "react";
 import { ShareButton } from "@/features/sharing/share-button";
 import { ThreadMenu } from "@/features/threads/thread-menu";
 import { titleOf } from "@/features/threads/title";
 import { Badge } from "@/ui/badge";
 import { Button } from "@/ui/button";
+import { PageTitle } from "@/ui/page-title";
 import { Skeleton } from "@/ui/states";
 import { ThreadsButton } from "./chat-shell";
 import { setPanelState } from "./panel-state";
@@ -23,12 +24,9 @@ export function ThreadHeader({ thread, run }: ThreadHeaderProps): ReactNode {
   const title = thread && titleOf(thread);
   const look = run && run.status !== "done" && lookOf(run);
 
-  useEffect(() => {
-    if (title) document.title = `${title} · Roundtrip`;
-  }, [title]);
-
   return (
     <header className="flex h-12 shrink-0 items-center gap-2 border-b pr-2.5 pl-4 sm:pl-[max(1.5rem,(100cqw-var(--container-reading))/2)]">
+      {title && <PageTitle>{title}</PageTitle>}
       <ThreadsButton />
       {title ? <h1 className="truncate font-semibold text-heading">{title}</h1> : <Skeleton className="w-48" />}
       {look && (

@@ -12,6 +12,7 @@ import { cn } from "@/ui/cn";
 import { DraftMark } from "@/ui/form-drafts";
 import { formatCount } from "@/ui/format";
 import { ListLink } from "@/ui/list-link";
+import { ListPane } from "@/ui/list-pane";
 import { PaneHeader } from "@/ui/pane-header";
 import { connectorPath } from "@/ui/paths";
 import { Segmented } from "@/ui/segmented";
@@ -44,20 +45,20 @@ export function ConnectorsScreen(): ReactNode {
 
   return (
     <>
-      <div className={cn("flex w-full shrink-0 flex-col bg-subtle md:w-66 md:border-r", chosen && "max-md:hidden")}>
-        <header className="flex h-12 shrink-0 items-center justify-between pr-2 pl-4">
-          <h1 className="font-semibold">Connectors</h1>
+      <ListPane
+        title="Connectors"
+        chosen={chosen}
+        action={
           <Button asChild>
             <Link href={newPaths.http} aria-label="New connector">
               <Plus />
               New
             </Link>
           </Button>
-        </header>
-        <div className="min-h-0 flex-1 overflow-y-auto">
-          <ConnectorList selected={selected} chosen={chosen} />
-        </div>
-      </div>
+        }
+      >
+        <ConnectorList selected={selected} chosen={chosen} />
+      </ListPane>
       <div className={cn("flex min-w-0 flex-1 flex-col", !chosen && "max-md:hidden")}>
         {selected && <ConnectorDetail key={selected} name={selected} />}
         {creating && (

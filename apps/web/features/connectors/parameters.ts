@@ -48,7 +48,7 @@ export function asMap(value: unknown): Record<string, unknown> {
   return isMap(value) ? value : {};
 }
 
-export function parseSchema(text: string): { schema: JsonSchema; problem?: string } {
+function parseSchema(text: string): { schema: JsonSchema; problem?: string } {
   try {
     const schema: unknown = JSON.parse(text);
     return isMap(schema) ? { schema } : { schema: {}, problem: "The schema must be a JSON object." };

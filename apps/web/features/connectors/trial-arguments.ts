@@ -1,3 +1,4 @@
+import { isJson } from "@roundtrip/harness/views";
 import type { JsonSchema } from "@roundtrip/tools/browser";
 import { asMap } from "./parameters";
 
@@ -41,13 +42,4 @@ export function toInputText(fields: TrialField[], typed: ReadonlyMap<string, str
     return text ? `${JSON.stringify(name)}:${!isText && isJson(text) ? text : JSON.stringify(text)}` : [];
   });
   return `{${members.join(",")}}`;
-}
-
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
 }

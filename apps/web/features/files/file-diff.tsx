@@ -2,6 +2,7 @@ import { revealHidden } from "@roundtrip/harness/views";
 import type { ReactNode } from "react";
 import { Badge } from "@/ui/badge";
 import { cn } from "@/ui/cn";
+import { scrollsByKeyboard } from "@/ui/scrolls-by-keyboard";
 import type { Outputs } from "@/ui/trpc";
 
 type ChangedFile = Outputs["files"]["runChanges"]["files"][number];
@@ -33,8 +34,7 @@ export function FileDiff({
         )}
       </div>
       {diff?.kind === "text" && diff.hunks.length > 0 && (
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and the keyboard must reach it
-        <div tabIndex={0} className="max-h-96 overflow-y-auto font-mono -outline-offset-2">
+        <div ref={scrollsByKeyboard} className="max-h-96 overflow-y-auto font-mono -outline-offset-2">
           {diff.hunks.map((lines, hunk) => (
             <div key={hunk} className="border-t not-first:border-t-4">
               {lines.map((line, index) => (

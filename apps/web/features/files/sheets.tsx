@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { cn } from "@/ui/cn";
 import { formatCount } from "@/ui/format";
+import { scrollsByKeyboard } from "@/ui/scrolls-by-keyboard";
 import { EmptyState } from "@/ui/states";
 import type { Outputs } from "@/ui/trpc";
 
@@ -56,8 +57,7 @@ function Grid({ sheet: { name, rows, cut } }: { sheet: Sheet }): ReactNode {
   const gutter = "w-px bg-subtle px-2 py-1 text-right align-top font-normal text-text-3";
   return (
     <>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and the keyboard must reach it */}
-      <div tabIndex={0} className="max-h-[60dvh] overflow-auto rounded-lg border -outline-offset-2">
+      <div ref={scrollsByKeyboard} className="max-h-[60dvh] overflow-auto rounded-lg border -outline-offset-2">
         <table
           aria-label={name || "Table"}
           className="w-max min-w-full whitespace-pre-wrap text-meta/5 tabular-nums wrap-anywhere"

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { limits } from "@/features/chat/limits";
 import { Button, IconButton } from "@/ui/button";
 import { formatBytes, formatCount } from "@/ui/format";
+import { scrollsByKeyboard } from "@/ui/scrolls-by-keyboard";
 import { Spinner } from "@/ui/spinner";
 import type { Place } from "./place";
 import { sizeProblemOf } from "./transfer";
@@ -18,7 +19,11 @@ export function UploadStatus({ place }: { place: Place }): ReactNode {
   const failed = uploads.filter((upload) => upload.status === "failed");
 
   return (
-    <ul aria-label="Uploads" className="max-h-40 overflow-y-auto border-b py-1.5 pr-2 pl-3.5 text-meta tabular-nums">
+    <ul
+      ref={scrollsByKeyboard}
+      aria-label="Uploads"
+      className="max-h-40 overflow-y-auto border-b py-1.5 pr-2 pl-3.5 text-meta tabular-nums"
+    >
       {uploads
         .filter((upload) => upload.status === "sending")
         .map(({ id, path, file, sentBytes }) => (

@@ -8,6 +8,7 @@ import { Button } from "@/ui/button";
 import { cn } from "@/ui/cn";
 import { formatAge, formatCount } from "@/ui/format";
 import { ListLink } from "@/ui/list-link";
+import { ListPane } from "@/ui/list-pane";
 import { folderPath } from "@/ui/paths";
 import { setSearchParams } from "@/ui/search-params";
 import { EmptyState, ErrorState, ListSkeleton } from "@/ui/states";
@@ -49,12 +50,8 @@ export function FoldersScreen(): ReactNode {
   }
   return (
     <>
-      <div className={cn("flex w-full shrink-0 flex-col bg-subtle md:w-66 md:border-r", chosen && "max-md:hidden")}>
-        <header className="flex h-12 shrink-0 items-center justify-between pr-2 pl-4">
-          <h1 className="font-semibold">Folders</h1>
-          {newButton("New")}
-        </header>
-        <nav aria-label="Folders" className="flex min-h-0 flex-1 flex-col gap-0.5 overflow-y-auto px-2 pb-2">
+      <ListPane title="Folders" chosen={Boolean(chosen)} action={newButton("New")}>
+        <nav aria-label="Folders" className="flex flex-col gap-0.5 px-2 pb-2">
           {folders.isPending && <ListSkeleton label="Loading folders" />}
           {folders.isLoadingError && <ErrorState error={folders.error} onRetry={folders.refetch} />}
           {items.map(({ id, name, group, files, changedAt }) => (
@@ -70,7 +67,7 @@ export function FoldersScreen(): ReactNode {
             />
           ))}
         </nav>
-      </div>
+      </ListPane>
       <div className={cn("flex min-w-0 flex-1", !chosen && "max-md:hidden")}>
         {selected && <FolderDetail key={selected} folderId={selected} />}
       </div>

@@ -13,6 +13,7 @@ import { Button, IconButton } from "@/ui/button";
 import { download } from "@/ui/download";
 import { formatDateTime } from "@/ui/format";
 import { Menu, MenuContent, MenuItem, MenuLabel, MenuTrigger } from "@/ui/menu";
+import { PageTitle } from "@/ui/page-title";
 import { comparePath, runPath, threadExportUrl, threadPath } from "@/ui/paths";
 import { useTRPC } from "@/ui/trpc";
 import { limits } from "./limits";
@@ -26,10 +27,12 @@ export function Header({ run }: { run: Inspection }): ReactNode {
   const agent = setup
     ? `${setup.agent.name}${setup.agent.version > 0 ? ` v${setup.agent.version}` : ""}`
     : thread.agent;
+  const facts = [person, agent, startedAt > 0 && formatDateTime(startedAt)].filter(Boolean).join(" · ");
   const exportAs = (format: string) => () => download(threadExportUrl(thread.id, format));
   return (
-    <header className="flex shrink-0 flex-wrap items-center gap-x-3 gap-y-2 border-b px-4 py-2.5">
-      <div className="flex min-w-0 max-w-full items-center gap-2">
+    <header className="flex shrink-0 flex-wrap items-center gap-x-3 gap-y-2 border-b px-4 py-2.5 xl:flex-nowrap">
+      <PageTitle>{`Inspector: ${titleOf(thread)}`}</PageTitle>
+      <div className="flex min-w-0 max-w-full items-center gap-2 whitespace-nowrap">
         <Link prefetch={false} href="/runs" className="rounded-sm text-text-3 hover:text-text">
           Runs
         </Link>
@@ -43,11 +46,11 @@ export function Header({ run }: { run: Inspection }): ReactNode {
         </Badge>
         <Neighbours runId={runId} runIds={thread.runIds} />
       </div>
-      <p className="min-w-0 text-text-3 wrap-anywhere">
-        {[person, agent, startedAt > 0 && formatDateTime(startedAt)].filter(Boolean).join(" · ")}
+      <p title={facts} className="min-w-0 text-text-3 wrap-anywhere xl:shrink-[2] xl:truncate">
+        {facts}
       </p>
       {setup?.model.provider === "demo" && <DemoBadge />}
-      <div className="flex flex-wrap items-center gap-2 sm:ml-auto">
+      <div className="flex flex-wrap items-center gap-2 sm:ml-auto xl:shrink-0">
         {!isLive && <Thumbs threadId={thread.id} runId={runId} />}
         {isLive && mayStop && (
           <Button loading={stop.isPending} onClick={() => stop.mutate(runId)}>

@@ -12,6 +12,7 @@ import { messageOf } from "@/ui/errors";
 import { formatCount } from "@/ui/format";
 import { Notice } from "@/ui/notice";
 import { comparePath, runPath } from "@/ui/paths";
+import { scrollsByKeyboard } from "@/ui/scrolls-by-keyboard";
 import { useTRPC } from "@/ui/trpc";
 import { limits } from "./limits";
 import type { Inspection } from "./use-inspection";
@@ -20,7 +21,10 @@ import type { Inspection } from "./use-inspection";
 export function Notices({ run }: { run: Inspection }): ReactNode {
   const { trace, thread, connection } = run;
   return (
-    <div className="flex max-h-[30dvh] shrink-0 flex-col gap-2 overflow-y-auto border-b px-4 py-2 empty:hidden">
+    <div
+      ref={scrollsByKeyboard}
+      className="flex max-h-[30dvh] shrink-0 flex-col gap-2 overflow-y-auto border-b px-4 py-2 empty:hidden"
+    >
       {connection === "reconnecting" && <Notice>Reconnecting. The run catches up when the connection is back.</Notice>}
       {thread.imported && <ImportedNotice source={thread.imported} />}
       <Origin run={run} />

@@ -77,7 +77,7 @@ function verdictOf({ heldBy, total }: Found, { trace, thread }: Inspection): str
       ? "Yes. Every request of this run held it."
       : `Yes. ${requestsInWords(heldBy)} held it.`;
   }
-  if (total > 0) return "Not in this run. Other runs of the thread held it.";
+  if (total > 0) return "No. No request of this run held it, though those of other runs did.";
   const caveat = thread.imported?.format === "claude-code" ? " A transcript lacks the instructions and tools." : "";
   return `No. No request of this thread held it.${caveat}`;
 }

@@ -8,6 +8,7 @@ import { IconButton } from "@/ui/button";
 import { cn } from "@/ui/cn";
 import { Select } from "@/ui/field";
 import { Remark } from "@/ui/form-parts";
+import { scrollsByKeyboard } from "@/ui/scrolls-by-keyboard";
 import { type Behaviour, behaviourOf, behaviours, choiceFor } from "./behaviour";
 import type { McpTool } from "./use-change";
 
@@ -41,7 +42,11 @@ export function ToolRow({ tool, onChoose }: { tool: McpTool; onChoose(choice: Mc
         <p className={cn("text-text-2 wrap-anywhere", isOpen ? "whitespace-pre-wrap" : "line-clamp-2")}>
           {description || "No description."}
         </p>
-        {isOpen && <pre className={schemaBox}>{JSON.stringify(input, null, 2)}</pre>}
+        {isOpen && (
+          <pre ref={scrollsByKeyboard} className={schemaBox}>
+            {JSON.stringify(input, null, 2)}
+          </pre>
+        )}
         <Remark problem={problem && `No model can be given it. ${problem}`} />
         {isUsable && choice && (
           <div className="flex flex-wrap items-center gap-x-3 gap-y-1 pb-1">

@@ -5,7 +5,7 @@ import { setSearchParams } from "@/ui/search-params";
 
 const panelClosed = { rule: null, new: null, version: null, pane: null };
 
-export function openRule(rule: string): void {
+function openRule(rule: string): void {
   setSearchParams({ ...panelClosed, try: null, rule });
 }
 

@@ -45,7 +45,8 @@ export function Bytes({ text, language }: { text: string; language: string }): R
   const { scroller, isStuck, stick } = useStickToBottom(false);
   return (
     <>
-      <div ref={scroller} className="absolute inset-0 overflow-y-auto">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and holds nothing else to focus */}
+      <div ref={scroller} tabIndex={0} className="absolute inset-0 overflow-y-auto -outline-offset-2">
         <LongText text={text} language={language} className="px-4 py-3" />
       </div>
       {!isStuck && (

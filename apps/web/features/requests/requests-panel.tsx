@@ -8,6 +8,7 @@ import { RunStatusLabel } from "@/features/chat/run-status";
 import { useStickToBottom } from "@/features/chat/use-stick-to-bottom";
 import { cn } from "@/ui/cn";
 import { formatCount, formatMicroUsd } from "@/ui/format";
+import { scrollsByKeyboard } from "@/ui/scrolls-by-keyboard";
 import { EmptyState } from "@/ui/states";
 import { CostBreakdown } from "./cost-breakdown";
 import { columns, RequestRow } from "./request-row";
@@ -64,7 +65,7 @@ function ThreadTotal({ runs, isOpen }: { runs: readonly RunView[]; isOpen: boole
         <span className="ml-auto">{formatCount(totals.tokens, "token")}</span>
       </button>
       {isOpen && (
-        <div className="max-h-[50dvh] overflow-y-auto pr-4 pb-3 pl-8.5">
+        <div ref={scrollsByKeyboard} className="max-h-[50dvh] overflow-y-auto pr-4 pb-3 pl-8.5">
           <CostBreakdown requests={requests} />
           <Delegated runs={runs} />
         </div>

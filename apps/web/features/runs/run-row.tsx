@@ -48,7 +48,7 @@ export function RunRow({ run, isPicked, onPick }: { run: Run; isPicked: boolean;
         </Link>
         <p className="flex items-center gap-2.5 text-meta text-text-3">
           <span className="truncate">
-            {[hasOwnTitle && run.title, run.person, run.agent, ...run.models].filter(Boolean).join(" · ")}
+            {[run.person, run.agent, hasOwnTitle && run.title, ...run.models].filter(Boolean).join(" · ")}
           </span>
           <Count icon={ThumbsUp} label="Thumbs up" count={thumbs.up} />
           <Count icon={ThumbsDown} label="Thumbs down" count={thumbs.down} isUrgent={thumbs.unreviewed > 0} />

@@ -1,16 +1,20 @@
 "use client";
 
-import { BookOpen, CalendarClock, LogOut, UserRound } from "lucide-react";
+import { BookOpen, CalendarClock, Keyboard, LogOut, UserRound } from "lucide-react";
 import Link from "next/link";
 import { signOut } from "next-auth/react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
 import { Button } from "@/ui/button";
 import { Menu, MenuContent, MenuItem, MenuLabel, MenuSeparator, MenuTrigger } from "@/ui/menu";
 import { usePerson } from "./person";
+import { ShortcutsDialog } from "./shortcuts-dialog";
+import { useShortcut } from "./use-shortcut";
 
 export function AccountMenu(): ReactNode {
   const { email, role, groups } = usePerson();
+  const [showsShortcuts, showShortcuts] = useState(false);
+  useShortcut("/", () => showShortcuts(!showsShortcuts));
   return (
     <Menu>
       <MenuTrigger>
@@ -48,11 +52,16 @@ export function AccountMenu(): ReactNode {
             API reference
           </Link>
         </MenuItem>
+        <MenuItem className="pointer-coarse:hidden" onSelect={() => showShortcuts(true)}>
+          <Keyboard />
+          Keyboard shortcuts
+        </MenuItem>
         <MenuItem onSelect={leave}>
           <LogOut />
           Sign out
         </MenuItem>
       </MenuContent>
+      <ShortcutsDialog open={showsShortcuts} onOpenChange={showShortcuts} />
     </Menu>
   );
 }

@@ -33,7 +33,7 @@ export function PaletteSearch({ onJump }: { onJump(href: string): void }): React
           value={search}
           onValueChange={setSearch}
           maxLength={limits.searchCharsMax}
-          placeholder="Search threads and agents"
+          placeholder="Search threads, agents and settings"
           className="h-12 min-w-0 flex-1 pointer-coarse:text-base text-reading text-text outline-none placeholder:text-text-3"
         />
         <Kbd>Esc</Kbd>
@@ -46,11 +46,6 @@ export function PaletteSearch({ onJump }: { onJump(href: string): void }): React
             ))}
           </Command.Group>
         ))}
-        {hrefs.length === 0 && !error && (
-          <p className="px-4 py-8 text-center text-text-3">
-            {loading ? "Searching…" : "Nothing matches. Try part of a thread's title or an agent's name."}
-          </p>
-        )}
       </Command.List>
       {error !== null && (
         // The list would take Enter for itself and jump instead.

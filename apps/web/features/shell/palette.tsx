@@ -2,27 +2,19 @@
 
 import { Search } from "lucide-react";
 import { useRouter } from "next/navigation";
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { Button } from "@/ui/button";
 import { Dialog } from "@/ui/dialog";
 import { Kbd } from "@/ui/kbd";
 import { PaletteSearch } from "./palette-search";
+import { useModifierName, useShortcut } from "./use-shortcut";
 
 export function Palette(): ReactNode {
   const router = useRouter();
   const [open, setOpen] = useState(false);
-  const [shortcut, setShortcut] = useState("Ctrl K");
-
-  useEffect(() => {
-    if (/Mac|iPhone|iPad/.test(navigator.userAgent)) setShortcut("⌘ K");
-    function toggle(event: KeyboardEvent): void {
-      if (!(event.ctrlKey || event.metaKey) || event.key !== "k") return;
-      event.preventDefault();
-      setOpen((wasOpen) => !wasOpen);
-    }
-    window.addEventListener("keydown", toggle);
-    return () => window.removeEventListener("keydown", toggle);
-  }, []);
+  const modifier = useModifierName();
+  useShortcut("k", () => setOpen(!open));
+  useShortcut("o", () => jump("/"), { shift: true });
 
   function jump(href: string): void {
     setOpen(false);
@@ -40,7 +32,7 @@ export function Palette(): ReactNode {
         <Search />
         <span className="max-md:sr-only">Search or jump to</span>
         <Kbd aria-hidden className="ml-auto max-md:hidden">
-          {shortcut}
+          {modifier} K
         </Kbd>
       </Button>
       <Dialog bare open={open} onOpenChange={setOpen} title="Search or jump to" className="max-w-xl overflow-hidden">

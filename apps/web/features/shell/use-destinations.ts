@@ -6,15 +6,18 @@ import {
   CalendarClock,
   ChartColumn,
   Folder,
-  Globe,
   Hand,
   type LucideIcon,
   MessageSquare,
   Plug,
   Plus,
+  Settings,
+  TextSearch,
   UserPlus,
+  UserRound,
   Wallet,
 } from "lucide-react";
+import { adminSections } from "@/features/admin/sections";
 import { modelLabel } from "@/features/agents/model-label";
 import { limits } from "@/ui/limits";
 import { agentPath, connectorPath, newThreadPath } from "@/ui/paths";
@@ -46,11 +49,12 @@ const adminActions: Destination[] = [
   { href: "/admin/people?invite=1", label: "Invite people", icon: UserPlus },
   { href: "/agents?new=1", label: "New agent", icon: Bot },
   { href: "/agents?connect=1", label: "Connect a model", icon: Plug },
-  { href: "/admin/providers", label: "Providers", icon: Plug },
   { href: "/admin/connectors?new=1", label: "New connector", icon: Cable },
-  { href: "/admin/web", label: "Web access and search", icon: Globe },
   { href: "/admin/budgets?new=1", label: "New budget", icon: Wallet },
 ];
+/** Too many to list before anything is typed. */
+const ownSettings: Destination[] = [{ href: "/account", label: "Account and API tokens", icon: UserRound }];
+const adminSettings: Destination[] = adminSections.map((section) => ({ ...section, detail: "Admin", icon: Settings }));
 
 /** Everywhere the palette can lead that matches `search`. */
 export function useDestinations(search: string): Destinations {
@@ -97,6 +101,7 @@ export function useDestinations(search: string): Destinations {
     { heading: "Threads", destinations: behind ? found.filter(matches) : found },
     { heading: "Agents", destinations: agentRows.filter(matches) },
     { heading: "Connectors", destinations: connectorRows.filter(matches) },
+    ...(search ? searchGroups(search, [...ownSettings, ...(isAdmin ? adminSettings : [])].filter(matches)) : []),
   ];
 
   return {
@@ -105,4 +110,16 @@ export function useDestinations(search: string): Destinations {
     error: threads.error ?? agents.error ?? connectors.error,
     retry: () => void Promise.all([threads.refetch(), agents.refetch(), isAdmin && connectors.refetch()]),
   };
+}
+
+function searchGroups(search: string, settings: Destination[]): Destinations["groups"] {
+  const inRuns = {
+    href: `/runs?${new URLSearchParams({ search })}`,
+    label: `Search for “${search}”`,
+    icon: TextSearch,
+  };
+  return [
+    { heading: "Settings", destinations: settings },
+    { heading: "In messages and replies", destinations: [inRuns] },
+  ];
 }

@@ -5,6 +5,7 @@ import { messageOf } from "@/ui/errors";
 import { Field } from "@/ui/field";
 import { CodeInput } from "@/ui/form-parts";
 import { Notice } from "@/ui/notice";
+import { scrollsByKeyboard } from "@/ui/scrolls-by-keyboard";
 import type { Outputs } from "@/ui/trpc";
 
 type Result = Outputs["web"]["tryFetch"];
@@ -55,8 +56,7 @@ function TrialResult({ isError, summary, text, isCut }: Result): ReactNode {
         </Badge>
       </div>
       <pre
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and must do so by keyboard too
-        tabIndex={0}
+        ref={scrollsByKeyboard}
         className="max-h-64 overflow-y-auto whitespace-pre-wrap rounded-md border bg-bg px-3 py-2 font-mono text-meta leading-5 wrap-anywhere"
       >
         {text}

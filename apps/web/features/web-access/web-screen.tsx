@@ -4,9 +4,7 @@ import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { toast } from "sonner";
-import { Button } from "@/ui/button";
-import { messageOf } from "@/ui/errors";
-import { Notice } from "@/ui/notice";
+import { SettingsPage } from "@/ui/settings-page";
 import { ErrorState, ListSkeleton } from "@/ui/states";
 import { useTRPC } from "@/ui/trpc";
 import { FetchSection, SearchSection } from "./sections";
@@ -43,41 +41,17 @@ function WebEditor({ stored }: { stored: WebAccess }): ReactNode {
   }
 
   return (
-    <div className="flex min-w-0 flex-1 flex-col">
-      <div className="relative min-h-0 flex-1 overflow-y-auto">
-        <fieldset
-          disabled={save.isPending}
-          className="mx-auto flex min-w-0 max-w-reading flex-col gap-6 px-4 py-6 [&>section+section]:border-t [&>section+section]:pt-6 [&_h3]:font-semibold [&_h3]:text-heading"
-        >
-          <Introduction />
-          <FetchSection {...form} change={change} />
-          <SearchSection {...form} change={change} />
-        </fieldset>
-      </div>
-      <footer className="border-t">
-        <div className="mx-auto flex max-w-reading flex-wrap items-center gap-2 px-4 py-3">
-          {save.error && (
-            <Notice tone="wrong" className="w-full">
-              {messageOf(save.error)}
-            </Notice>
-          )}
-          <p role="status" className="min-w-0 flex-1 text-meta text-text-3">
-            {form.isDirty ? "Unsaved changes" : "Changes apply from the next run."}
-          </p>
-          <Button disabled={!form.isDirty || save.isPending} onClick={discard}>
-            Discard
-          </Button>
-          <Button
-            variant="primary"
-            disabled={!form.isDirty}
-            loading={save.isPending}
-            onClick={() => save.mutate(form.entry)}
-          >
-            Save
-          </Button>
-        </div>
-      </footer>
-    </div>
+    <SettingsPage
+      saving={save}
+      isDirty={form.isDirty}
+      hint="Changes apply from the next run."
+      onSave={() => save.mutate(form.entry)}
+      onDiscard={discard}
+    >
+      <Introduction />
+      <FetchSection {...form} change={change} />
+      <SearchSection {...form} change={change} />
+    </SettingsPage>
   );
 }
 

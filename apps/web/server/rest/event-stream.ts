@@ -1,4 +1,5 @@
 import type { Frame } from "@roundtrip/harness/journal";
+import { settlesWithin } from "@roundtrip/service";
 import { limits } from "../limits";
 import type { LiveStream } from "../live";
 
@@ -59,15 +60,4 @@ async function* chunksOf(
 
 function format(frame: Frame): string {
   return `${"seq" in frame ? `id: ${frame.seq}\n` : ""}data: ${JSON.stringify(frame)}\n\n`;
-}
-
-function settlesWithin(promise: Promise<unknown>, ms: number): Promise<boolean> {
-  return new Promise((resolve) => {
-    const timer = setTimeout(resolve, ms, false);
-    const settled = (): void => {
-      clearTimeout(timer);
-      resolve(true);
-    };
-    promise.then(settled, settled);
-  });
 }

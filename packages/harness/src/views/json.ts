@@ -26,7 +26,7 @@ function endOfToken(json: string, start: number): number {
   return end;
 }
 
-function isJson(text: string): boolean {
+export function isJson(text: string): boolean {
   try {
     JSON.parse(text);
     return true;

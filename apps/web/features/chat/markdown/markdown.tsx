@@ -9,6 +9,8 @@ import {
 } from "streamdown/core";
 import { cn } from "@/ui/cn";
 import { CopyButton } from "@/ui/copy-button";
+import { scrollsByKeyboard } from "@/ui/scrolls-by-keyboard";
+import { limits } from "../limits";
 import { cellBreaks } from "./cell-breaks";
 import { Highlighted } from "./highlighted";
 import { Link } from "./link";
@@ -25,7 +27,7 @@ function CodeBlock({ node }: ExtraProps): ReactNode {
         <span className="truncate">{language}</span>
         <CopyButton text={code} label="Copy code" />
       </div>
-      <pre className="overflow-x-auto px-3 py-2.5 text-table">
+      <pre ref={scrollsByKeyboard} className="overflow-x-auto px-3 py-2.5 text-table -outline-offset-2">
         <code>
           <Highlighted code={code.replace(/\n$/, "")} language={language} />
         </code>
@@ -46,20 +48,27 @@ function UnloadedImage({ alt, src }: ComponentProps<"img">): ReactNode {
 
 function Table({ children }: ComponentProps<"table">): ReactNode {
   return (
-    <div className="markdown-block overflow-x-auto rounded-lg border">
+    <div ref={scrollsByKeyboard} className="markdown-block overflow-x-auto rounded-lg border">
       <table>{children}</table>
     </div>
   );
 }
 
+/** A narrow screen scrolls the table, and does not break a date or an amount in two. */
+function Cell({ node, ...props }: ComponentProps<"td"> & ExtraProps): ReactNode {
+  const isShort = typeof props.children === "string" && props.children.length <= limits.unbrokenCellCharsMax;
+  return <td {...props} className={cn(isShort && "whitespace-nowrap")} />;
+}
+
 /** These are left bare for `markdown.css` to style. */
-const bareTags = "p h1 h2 h3 h4 h5 h6 ul ol li hr strong code blockquote thead tbody tr th td".split(" ");
+const bareTags = "p h1 h2 h3 h4 h5 h6 ul ol li hr strong code blockquote thead tbody tr th".split(" ");
 const components = {
   ...Object.fromEntries(bareTags.map((tag) => [tag, tag])),
   pre: CodeBlock,
   a: Link,
   img: UnloadedImage,
   table: Table,
+  td: Cell,
 } as Components;
 
 // With no plugin to parse it, raw HTML is shown as the text that it is.

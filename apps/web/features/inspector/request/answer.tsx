@@ -2,6 +2,7 @@ import { splitAtFigures } from "@roundtrip/harness/inspect";
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { messageOf } from "@/ui/errors";
+import { scrollsByKeyboard } from "@/ui/scrolls-by-keyboard";
 import { Skeleton } from "@/ui/states";
 import { useTRPC } from "@/ui/trpc";
 import { limits } from "../limits";
@@ -42,6 +43,7 @@ export function Answer({ run, n, text }: AnswerProps): ReactNode {
       </p>
       {figure ? (
         <section
+          ref={scrollsByKeyboard}
           aria-label="Source of the figure"
           className="sticky bottom-2 mt-2 max-h-48 overflow-y-auto rounded-md border bg-subtle px-2.5 py-2"
         >

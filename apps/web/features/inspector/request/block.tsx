@@ -11,6 +11,7 @@ import { cn } from "@/ui/cn";
 import { CopyButton } from "@/ui/copy-button";
 import { formatTokens } from "@/ui/format";
 import { runPath } from "@/ui/paths";
+import { scrollsByKeyboard } from "@/ui/scrolls-by-keyboard";
 import { ErrorState, Skeleton } from "@/ui/states";
 import { type Inputs, type Outputs, useTRPC, useTRPCClient } from "@/ui/trpc";
 import { blockLooks, originNames } from "../words";
@@ -132,8 +133,10 @@ function BlockText({ at, block }: Pick<BlockProps, "at" | "block">): ReactNode {
 
 export function Frame({ children }: { children: ReactNode }): ReactNode {
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and may hold nothing else to focus
-    <div tabIndex={0} className="max-h-80 overflow-y-auto rounded-md border bg-subtle px-2.5 py-1.5 -outline-offset-1">
+    <div
+      ref={scrollsByKeyboard}
+      className="max-h-80 overflow-y-auto rounded-md border bg-subtle px-2.5 py-1.5 -outline-offset-1"
+    >
       {children}
     </div>
   );

@@ -58,7 +58,9 @@ export function RequestPane(props: PaneProps): ReactNode {
       <div className="flex min-h-9 shrink-0 flex-wrap items-center gap-x-2 px-4 pt-2">
         <Cpu aria-hidden className="size-3.5 text-model" />
         <h2 className="font-semibold text-heading">Request {n}</h2>
-        <p className="text-meta text-text-3 tabular-nums wrap-anywhere">{figures.filter(Boolean).join(" · ")}</p>
+        <p className="min-w-40 flex-1 text-balance text-meta text-text-3 tabular-nums wrap-anywhere">
+          {figures.filter(Boolean).join(" · ")}
+        </p>
         {reconstructed && <Badge tone="waiting">Reconstructed</Badge>}
         {request.purpose && <Badge tone="harness">Asks for a summary</Badge>}
         <div className="ml-auto flex gap-1.5">

@@ -3,10 +3,8 @@
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import type { FormEvent, ReactNode } from "react";
 import { toast } from "sonner";
-import { Button } from "@/ui/button";
-import { messageOf } from "@/ui/errors";
 import { Checkbox, Section } from "@/ui/form-parts";
-import { Notice } from "@/ui/notice";
+import { SettingsPage } from "@/ui/settings-page";
 import { ErrorState, ListSkeleton } from "@/ui/states";
 import { useTRPC } from "@/ui/trpc";
 import { AdmissionFields, GroupFields, RoleFields } from "./access-fields";
@@ -57,44 +55,21 @@ function SettingsEditor({ settings }: { settings: Settings }): ReactNode {
   }
 
   return (
-    <form noValidate onSubmit={submit} className="flex min-w-0 flex-1 flex-col">
-      <div className="relative min-h-0 flex-1 overflow-y-auto">
-        <fieldset
-          disabled={save.isPending}
-          className="mx-auto flex min-w-0 max-w-reading flex-col gap-6 px-4 py-6 [&>section+section]:border-t [&>section+section]:pt-6 [&_h3]:font-semibold [&_h3]:text-heading"
-        >
-          <h1 className="font-semibold text-title tracking-tight">Sign-in</h1>
-          {settings.oidc && <ProviderStatus settings={settings} isDirty={isDirty} />}
-          <MethodFields {...fields} isProven={settings.isProven} />
-          {values.isOn && (
-            <>
-              <ProviderFields {...fields} settings={settings} />
-              <AdmissionFields {...fields} />
-              <RoleFields {...fields} />
-              <GroupFields {...fields} />
-              {settings.linked.length > 0 && <LinkedPeople people={settings.linked} />}
-            </>
-          )}
-        </fieldset>
-      </div>
-      <footer className="border-t">
-        <div className="mx-auto flex max-w-reading flex-wrap items-center gap-2 px-4 py-3">
-          {save.error && (
-            <Notice tone="wrong" className="w-full">
-              {messageOf(save.error)}
-            </Notice>
-          )}
-          <p role="status" className="min-w-0 flex-1 text-meta text-text-3">
-            {isDirty ? "Unsaved changes" : "Changes apply from the next sign-in."}
-          </p>
-          <Button disabled={!isDirty || save.isPending} onClick={discard}>
-            Discard
-          </Button>
-          <Button type="submit" variant="primary" disabled={!isDirty} loading={save.isPending}>
-            Save
-          </Button>
-        </div>
-      </footer>
+    <form noValidate onSubmit={submit} className="flex min-w-0 flex-1">
+      <SettingsPage saving={save} isDirty={isDirty} hint="Changes apply from the next sign-in." onDiscard={discard}>
+        <h1 className="font-semibold text-title tracking-tight">Sign-in</h1>
+        {settings.oidc && <ProviderStatus settings={settings} isDirty={isDirty} />}
+        <MethodFields {...fields} isProven={settings.isProven} />
+        {values.isOn && (
+          <>
+            <ProviderFields {...fields} settings={settings} />
+            <AdmissionFields {...fields} />
+            <RoleFields {...fields} />
+            <GroupFields {...fields} />
+            {settings.linked.length > 0 && <LinkedPeople people={settings.linked} />}
+          </>
+        )}
+      </SettingsPage>
     </form>
   );
 }

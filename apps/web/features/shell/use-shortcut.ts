@@ -1,0 +1,26 @@
+import { useEffect, useEffectEvent, useSyncExternalStore } from "react";
+
+/** Calls `act` on `key` with Ctrl or ⌘, anywhere on the page. */
+export function useShortcut(key: string, act: () => void, { shift = false } = {}): void {
+  const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
+    // Some layouts need Shift for the slash.
+    const isShiftRight = key === "/" || event.shiftKey === shift;
+    if (!(event.ctrlKey || event.metaKey) || !isShiftRight || event.key.toLowerCase() !== key) return;
+    event.preventDefault();
+    act();
+  });
+  useEffect(() => {
+    window.addEventListener("keydown", onKeyDown);
+    return () => window.removeEventListener("keydown", onKeyDown);
+  }, []);
+}
+
+const never = () => () => {};
+
+export function useModifierName(): string {
+  return useSyncExternalStore(
+    never,
+    () => (/Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘" : "Ctrl"),
+    () => "Ctrl",
+  );
+}

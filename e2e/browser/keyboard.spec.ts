@@ -1,0 +1,36 @@
+import { expect } from "@playwright/test";
+import { says } from "@roundtrip/testkit";
+import { flawsOf } from "./axe";
+import { test } from "./chat-fixtures";
+
+test("a thread names its tab, is found by a word of its answer, and is rated and left by keyboard", async ({
+  chat,
+  page,
+  mock,
+}) => {
+  await page.getByRole("combobox", { name: "Agent" }).selectOption("support");
+  mock.script(says("It left from Rotterdam."));
+  await chat.send("Hi! Could you please trace the parcel?");
+  await expect(chat.log).toContainText("Rotterdam");
+  await expect(page).toHaveTitle("Trace the parcel? · Roundtrip");
+  await page.reload();
+  await chat.button("Bad answer").click();
+  await page.getByLabel("Note").fill("It left from Antwerp.");
+  await page.keyboard.press("Control+Enter");
+  await expect(chat.dialog).toBeHidden();
+  await expect(page).toHaveTitle("Trace the parcel? · Roundtrip");
+
+  await page.keyboard.press("Control+/");
+  await expect(chat.dialog).toContainText("New thread");
+  await page.keyboard.press("Escape");
+  await page.keyboard.press("Control+Shift+O");
+  await expect(page.getByRole("combobox", { name: "Agent" })).toHaveValue("support");
+  await expect(page).toHaveTitle("New thread · Roundtrip");
+
+  await page.keyboard.press("Control+k");
+  await page.getByRole("combobox", { name: "Search or jump to" }).fill("rotterdam");
+  expect(await flawsOf(page, "the palette")).toEqual([]);
+  await page.keyboard.press("Enter");
+  await expect(page).toHaveURL(/\/runs\?search=rotterdam$/);
+  await expect(page.getByRole("list", { name: "Runs" })).toContainText("It left from Antwerp.");
+});
