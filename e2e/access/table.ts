@@ -1,8 +1,41 @@
-import { createHash, randomBytes } from "node:crypto";
 import { password } from "../api-fixtures";
-import { emailOf, model, type Scene, type Someone, toolNamed } from "./scene";
-
-export type Statuses = Record<Someone | "nobody", number>;
+import {
+  agent,
+  askingFinance,
+  askingOwner,
+  channel,
+  connector,
+  credentials,
+  deactivated,
+  file,
+  folder,
+  idleBudget,
+  invited,
+  link,
+  mounted,
+  openAppeal,
+  ownersComment,
+  plus,
+  png,
+  rememberedAnswer,
+  request,
+  rule,
+  run,
+  saved,
+  schedule,
+  scheduleEntry,
+  shownPicture,
+  spareProvider,
+  stocked,
+  thread,
+  timetable,
+  topUp,
+  unknownCall,
+  webhook,
+  zip,
+} from "./inputs";
+import { emailOf, model, type Scene, toolNamed } from "./scene";
+import { may, type Statuses } from "./statuses";
 
 export interface Row {
   /** A tRPC procedure, a REST route below /api/v1, or both. */
@@ -16,39 +49,6 @@ export interface Row {
   input(scene: Scene): object | undefined | Promise<object | undefined>;
 }
 
-function statuses(...[admin, reviewer, owner, watcher, joiner, approver, stranger, nobody]: number[]): Statuses {
-  return { admin, reviewer, owner, watcher, joiner, approver, stranger, nobody };
-}
-
-// biome-ignore format: a table reads best in columns
-const may = {
-  //                       admin reviewer owner watcher joiner approver stranger nobody
-  anyone:         statuses(200,  200,     200,  200,    200,   200,     200,     200),
-  scraperOnly:    statuses(401,  401,     401,  401,    401,   401,     401,     401),
-  noLonger:       statuses(409,  409,     409,  409,    409,   409,     409,     409),
-  signedIn:       statuses(200,  200,     200,  200,    200,   200,     200,     401),
-  theOwnersOwn:   statuses(409,  409,     200,  409,    409,   409,     409,     401),
-  admins:         statuses(200,  403,     403,  403,    403,   403,     403,     401),
-  overseers:      statuses(200,  200,     403,  403,    403,   403,     403,     401),
-  team:           statuses(404,  404,     404,  404,    200,   404,     404,     401),
-  teamOrAdmin:    statuses(200,  404,     404,  404,    200,   404,     404,     401),
-  readers:        statuses(200,  200,     200,  200,    200,   404,     404,     401),
-  overseersIn:    statuses(200,  200,     403,  403,    403,   404,     404,     401),
-  writers:        statuses(403,  403,     200,  403,    200,   404,     404,     401),
-  teamWriters:    statuses(403,  403,     404,  403,    200,   404,     404,     401),
-  owner:          statuses(403,  403,     200,  403,    403,   404,     404,     401),
-  ownerOrAdmin:   statuses(200,  403,     200,  403,    403,   404,     404,     401),
-  concerned:      statuses(200,  200,     200,  200,    200,   200,     404,     401),
-  approver:       statuses(403,  403,     403,  403,    403,   200,     404,     401),
-  requester:      statuses(403,  403,     200,  403,    403,   403,     404,     401),
-  answerParties:  statuses(200,  404,     200,  404,    404,   200,     404,     401),
-  seeTheSchedule: statuses(200,  200,     200,  404,    404,   404,     404,     401),
-  shapeIt:        statuses(403,  403,     200,  404,    404,   404,     404,     401),
-  haltIt:         statuses(200,  403,     200,  404,    404,   404,     404,     401),
-  listTheTokens:  statuses(200,  403,     200,  403,    403,   403,     403,     401),
-  revokeTheToken: statuses(200,  404,     200,  404,    404,   404,     404,     401),
-};
-
 function row(writes: boolean) {
   return (routes: string, allowed: Statuses, input: Row["input"] | object = () => undefined, of?: string): Row => ({
     routes: routes.split(", "),
@@ -59,117 +59,6 @@ function row(writes: boolean) {
   });
 }
 const [read, write] = [row(false), row(true)];
-
-/** Adds fields to what `make` arranges. */
-const plus = (make: (scene: Scene) => Promise<object>, more: object) => async (scene: Scene) => ({
-  ...(await make(scene)),
-  ...more,
-});
-const thread = (scene: Scene) => scene.thread();
-const file = (scene: Scene) => scene.file();
-const stocked = (scene: Scene) => scene.stocked();
-const folder = (scene: Scene) => scene.folder();
-const [png, zip] = [{ path: "a.png" }, { path: "a.zip" }];
-const askingFinance = (scene: Scene) => scene.approval("ask-finance");
-const askingOwner = (scene: Scene) => scene.approval("ask-me");
-const invited = async (scene: Scene) => ({ email: (await scene.invitation()).email });
-const link = async (scene: Scene) => ({ secret: (await scene.invitation()).secret });
-
-function run(...how: Parameters<Scene["run"]>) {
-  return async (scene: Scene) => ({ runId: (await scene.run(...how)).runId });
-}
-const request = plus(run("done", "Hello"), { n: 1 });
-
-async function unknownCall(scene: Scene) {
-  const { runId, callId } = await scene.run("done", "lose-the-answer");
-  return { runId, callId, happened: true };
-}
-
-async function shownPicture(scene: Scene) {
-  const { runId } = await scene.stocked("look-at-it");
-  const body = await scene.byToken.owner.json("GET", `/runs/${runId}/requests/2/body`);
-  const [, data] = /"data":"([^"]+)"/.exec(JSON.stringify(body));
-  return { runId, sha256: createHash("sha256").update(data, "base64").digest("hex") };
-}
-
-async function mounted(scene: Scene) {
-  const mount = { ...(await scene.thread()), ...(await scene.folder()) };
-  await scene.act("joiner", "files.mount", mount);
-  return mount;
-}
-
-async function ownersComment(scene: Scene) {
-  const { runId } = await scene.run("done", "Hello");
-  return { runId, commentId: (await scene.act("owner", "comments.add", { runId, n: 1, text: "Odd." })).id };
-}
-
-async function rememberedAnswer(scene: Scene) {
-  const approval = await scene.approval("ask-once");
-  await scene.act("approver", "approvals.decide", { ...approval, decision: "deny", remember: "thread" });
-  return { answerId: (await scene.look("approvals.remembered", {})).items[0].id };
-}
-
-/** In a budget of its own, since a decline bars the next appeal for a while. */
-async function openAppeal(scene: Scene) {
-  const name = scene.newName();
-  await scene.product.apply(JSON.stringify({ budgets: [{ name, window: "month", tokens: 1e12 }] }));
-  return { appealId: (await scene.act("owner", "appeals.make", { budget: name })).id };
-}
-
-async function topUp(scene: Scene) {
-  return { topUpId: (await scene.act("admin", "topUps.grant", { budget: "roomy", tokens: 1 })).id };
-}
-
-const agent = ({ newName }: Scene) => ({ name: newName(), model });
-const rule = ({ newName }: Scene) => ({ name: newName(), tool: "delete_file", effect: "deny", groups: ["others"] });
-const idleBudget = ({ newName }: Scene) => ({ name: newName(), eachUser: true, group: "idle", window: "day", usd: 5 });
-const connector = ({ newName, shop }: Scene) => ({
-  name: newName(),
-  kind: "http",
-  baseUrl: shop.url,
-  tools: [toolNamed("find")],
-});
-const webhook = ({ shop }: Scene) => ({
-  enabled: false,
-  url: `${shop.url}/hook`,
-  secret: `whsec_${randomBytes(32).toString("base64")}`,
-});
-const credentials = ({ mock }: Scene) => ({ baseUrl: mock.url, apiKey: mock.apiKey });
-
-/** Has the admin save what `make` describes, and refers to it by name. */
-function saved(path: string, make: (scene: Scene) => { name: string }) {
-  return async (scene: Scene) => {
-    const entry = make(scene);
-    await scene.act("admin", path, entry);
-    return { name: entry.name };
-  };
-}
-
-async function channel(scene: Scene) {
-  await scene.act("admin", "notifications.saveWebhook", webhook(scene));
-  return { channel: "webhook" };
-}
-
-async function deactivated(scene: Scene) {
-  const { email } = await invited(scene);
-  await scene.act("admin", "people.update", { email, active: false });
-  return { email };
-}
-
-async function spareProvider(scene: Scene) {
-  const name = scene.newName();
-  await scene.act("admin", "providers.connect", {
-    ...credentials(scene),
-    name,
-    model: "claude-sonnet-5-6",
-    withAgent: false,
-  });
-  return { name };
-}
-
-const timetable = { cron: "0 3 29 2 *", timeZone: "UTC" };
-const scheduleEntry = { name: "Leap day", agent: "helper", prompt: "Hello", ...timetable, enabled: false };
-const schedule = async ({ act }: Scene) => ({ scheduleId: (await act("owner", "schedules.create", scheduleEntry)).id });
 
 const aSchedule = "/schedules/{scheduleId}";
 const aThread = "/threads/{threadId}";

@@ -10,7 +10,6 @@ export * from "./connectors/mcp";
 export { providerNameOf, ruleNameOf } from "./connectors/names";
 export * from "./connectors/openapi";
 export { credentialsIn, secretsOf } from "./connectors/secrets";
-export { delegateName } from "./delegate/delegate-tool";
 export type { SubagentReport, SubagentState, Subagents, Task } from "./delegate/subagents";
 export {
   type Document,
@@ -21,7 +20,7 @@ export {
   textOfDocument,
 } from "./documents/document";
 export { type Documents, type Opened, openDocuments, type ReadingStore } from "./documents/documents";
-export { extensionOf, mislabelOf } from "./documents/kinds";
+export { extensionOf } from "./documents/kinds";
 export { isSavedResult, overflowToWorkspace, resultsFolder } from "./files/overflow";
 export { binaryProblem } from "./files/texts";
 export { limits as workspaceLimits } from "./limits";

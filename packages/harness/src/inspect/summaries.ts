@@ -43,7 +43,7 @@ export function tracedResult(event: EventOf<"call.ended">): TracedResult {
 }
 
 /** Blank, or JSON such as `[]`, `null` or `{"rows": [], "total": 0}`. */
-export function holdsNothing(text: string): boolean {
+function holdsNothing(text: string): boolean {
   if (text.length > limits.emptyResultCharsMax) return false;
   try {
     return text.trim() === "" || isHollow(JSON.parse(text));

@@ -131,7 +131,7 @@ function retryAfterMs(headers: Headers): number | undefined {
   ].find((ms) => Number.isFinite(ms) && ms >= 0);
 }
 
-export function rootCause(error: unknown): string {
+function rootCause(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
   if (error.cause) return rootCause(error.cause);
   return "code" in error && typeof error.code === "string" ? error.code : error.message.slice(0, 200);

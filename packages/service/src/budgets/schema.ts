@@ -11,7 +11,7 @@ export const Window = z.enum(["5h", "day", "week", "month"], 'The "window" must 
 export type Window = z.output<typeof Window>;
 
 export const Dollars = dollars('"usd"', limits.budgetUsdMax);
-export const Tokens = tokenCount('"tokens"', limits.budgetTokensMax);
+const Tokens = tokenCount('"tokens"', limits.budgetTokensMax);
 
 export const BudgetEntry = z
   .object({

@@ -13,7 +13,7 @@ export interface InstructionFile {
 }
 
 /** In the workspace's root, in any letter case. */
-export function isInstructionPath(path: string): boolean {
+function isInstructionPath(path: string): boolean {
   return /^(agents|claude)\.md$/i.test(path);
 }
 

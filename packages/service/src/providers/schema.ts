@@ -7,7 +7,7 @@ import { PriceEntry } from "../prices/schema";
 import { demoProviderName } from "./demo";
 
 export const defaultProviderName = "anthropic";
-export const defaultBaseUrl = "https://api.anthropic.com";
+const defaultBaseUrl = "https://api.anthropic.com";
 
 export const ProviderName = z
   .string(`A provider's name needs 1 to ${limits.nameCharsMax} letters, digits, spaces, dots, dashes or underscores.`)

@@ -31,7 +31,7 @@ export function startIndexing(service: Service): Repeating {
 }
 
 /** Returns how many it took on. One that is left undone is taken again, by any process, once it is due. */
-export async function indexRuns(service: Service, closing?: AbortSignal): Promise<number> {
+async function indexRuns(service: Service, closing?: AbortSignal): Promise<number> {
   const { rows } = await service.pool.query<Stale>(
     `UPDATE runs SET indexed_at = now() WHERE id IN (
        SELECT id FROM runs

@@ -6,7 +6,7 @@ import { limits } from "../limits";
 import { Email } from "../people/schema";
 import { AppealStatus } from "../platform/generated/enums";
 
-export const AppealId = z.guid("There is no such appeal.");
+const AppealId = z.guid("There is no such appeal.");
 
 export const MeterRef = z.object({
   budget: BudgetName,

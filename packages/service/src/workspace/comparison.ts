@@ -15,10 +15,10 @@ const Change = z.object({
 });
 export type Change = z.output<typeof Change>;
 
-export const ChangedFile = Change.extend({
+const ChangedFile = Change.extend({
   diff: Diff.nullable().describe("Null for a file that only moves. A document is compared by its text."),
 });
-export type ChangedFile = z.output<typeof ChangedFile>;
+type ChangedFile = z.output<typeof ChangedFile>;
 
 export const Comparison = z.object({
   files: z.array(ChangedFile),

@@ -22,7 +22,7 @@ export interface Command {
   ended: Promise<CommandResult>;
 }
 
-export const checkoutBin = fileURLToPath(new URL("../../../../bin/roundtrip.js", import.meta.url));
+const checkoutBin = fileURLToPath(new URL("../../../../bin/roundtrip.js", import.meta.url));
 
 /**
  * Runs the built `roundtrip` with `env` and PATH alone, so that nothing else on this machine can reach the product.

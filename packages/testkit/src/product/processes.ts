@@ -7,7 +7,7 @@ export interface ProcessEntry {
 }
 
 /** Every process on the machine, apart from zombies. */
-export function livingProcesses(): ProcessEntry[] {
+function livingProcesses(): ProcessEntry[] {
   const table = execFileSync("ps", ["-A", "-ww", "-o", "pid=,ppid=,state=,args="], { encoding: "utf8" });
   const rows = [...table.matchAll(/^ *(\d+) +(\d+) +([^Z ]\S*) +(.*)$/gm)];
   return rows.map(([, pid, parent, , command = ""]) => ({ pid: Number(pid), parent: Number(parent), command }));

@@ -51,7 +51,7 @@ export function problemOf(error: unknown): Problem {
   return { problem: `is damaged or incomplete (${cause?.slice(0, 200)}). Save or download it again, and upload that.` };
 }
 
-export function headingOf({ kind, name, isHidden }: Pick<Part, "kind" | "name" | "isHidden">): string {
+function headingOf({ kind, name, isHidden }: Pick<Part, "kind" | "name" | "isHidden">): string {
   const label = { page: "Page", slide: "Slide", sheet: "Sheet:", file: "File:", body: "" }[kind];
   return label && `--- ${label} ${name}${isHidden ? " (hidden)" : ""} ---\n`;
 }

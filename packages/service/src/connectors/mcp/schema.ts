@@ -6,7 +6,6 @@ import { ConnectorName, Headers, TimeoutSeconds } from "../schema";
 
 /** Whose credentials a call carries: the connector's headers alone, or also each person's token or OAuth sign-in. */
 const CredentialKind = z.enum(["shared", "token", "oauth"], '"credentials" must be shared, token or oauth.');
-export type CredentialKind = z.output<typeof CredentialKind>;
 
 export const McpToolName = prose("A tool's name", workspaceLimits.mcpToolNameCharsMax).min(1, "A tool needs a name.");
 

@@ -8,7 +8,7 @@ import { openMcpPool } from "./pool";
 import { mcpTool } from "./tools";
 
 /** The client that the service uses. The one built into Node 20 takes a cut answer for a whole one. */
-export const network = {
+const network = {
   fetch,
   wasNeverSent: (error: Error) => Object(error.cause).code === "ECONNREFUSED",
 } as unknown as Network;
