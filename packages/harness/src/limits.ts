@@ -142,6 +142,10 @@ export const limits = {
   /** Shorter words that differ in a letter are other words. */
   slipWordCharsMin: 6,
 
+  /** An imported file is parsed in one go, which these keep to a moment. */
+  importedLinesMax: 300_000,
+  importedBlocksMax: 200_000,
+  importedLevelsMax: 200,
   /** Of one request in an imported file. */
   importedBodyCharsMax: 100_000_000,
   importedPiecesMax: 100_000,

@@ -1,13 +1,19 @@
 import type { z } from "zod";
 import type { Draft } from "../journal";
+import { limits } from "../limits";
 import type { Mask } from "../masking/mask";
 import type { Body } from "../providers/model";
+import { nestsWithin } from "../views/json";
 
 /** What is wrong with a file, in words for the person who chose it. */
 export class ImportError extends Error {
   constructor(line: number, problem: string) {
     super(`Line ${line.toLocaleString("en-US")} ${problem}`);
   }
+}
+
+export function pastLimit(line: number, max: number, what: string): ImportError {
+  return new ImportError(line, `is past the limit of ${max.toLocaleString("en-US")} ${what}.`);
 }
 
 export interface Line {
@@ -45,7 +51,8 @@ export interface Importer {
 }
 
 export function linesOf(text: string): Line[] {
-  const lines = text.split(/\r\n?|\n/);
+  const lines = text.trimEnd().split(/\r\n?|\n/, limits.importedLinesMax + 1);
+  if (lines.length > limits.importedLinesMax) throw pastLimit(lines.length, limits.importedLinesMax, "lines");
   const last = lines.findLastIndex((line) => line.trim() !== "");
   return lines.flatMap((json, index) => (json.trim() === "" ? [] : recordOf(json, index + 1, index === last)));
 }
@@ -61,6 +68,8 @@ function recordOf(json: string, line: number, isLast: boolean): Line {
       isLast && json.trimStart().startsWith("{") ? cut : "is not JSON. Each line must be one JSON object.",
     );
   }
+  if (!nestsWithin(record, limits.importedLevelsMax))
+    throw pastLimit(line, limits.importedLevelsMax, "levels of nesting");
   if (typeof record?.type === "string") return { line, record };
   throw new ImportError(line, 'has no "type", so it is from neither a thread export nor a Claude Code transcript.');
 }
@@ -68,8 +77,11 @@ function recordOf(json: string, line: number, isLast: boolean): Line {
 export function parseLine<Schema extends z.ZodType>(schema: Schema, { line, record }: Line): z.output<Schema> {
   const parsed = schema.safeParse(record);
   if (parsed.success) return parsed.data;
-  const field = parsed.error.issues[0]?.path.join(".").slice(0, 80);
-  throw new ImportError(line, `is a "${record.type}" record whose "${field}" is missing or wrong.`);
+  const [issue] = parsed.error.issues;
+  const field = issue?.path.join(".").slice(0, 80);
+  if (issue?.code === "too_big") throw pastLimit(line, Number(issue.maximum), `for "${field}"`);
+  const article = /^[aeio]/.test(record.type) ? "an" : "a";
+  throw new ImportError(line, `is ${article} "${record.type}" record whose "${field}" is missing or wrong.`);
 }
 
 export function countIn(counts: Map<string, number>, type: string): void {

@@ -178,3 +178,46 @@ test("a count of tokens that was written as text is read as its number", () => {
   const [{ requests }] = read([user("Hi"), { type: "assistant", message }]).traces;
   expect(requests[0].usage).toEqual({ input: 1200, output: 0, cacheRead: 0, cacheWrite: 0 });
 });
+
+const times = (count, ...records) => Array(count).fill(records).flat();
+const letters = (count) => times(count, { type: "text", text: "a" });
+const nested = (levels) => JSON.parse(`${"[".repeat(levels)}${"]".repeat(levels)}`);
+
+test.each([
+  ["300,000 lines", () => `${"\n".repeat(300_000)}{}`],
+  ["200,000 blocks", () => [user(letters(200_001))]],
+  ["200,000 blocks", () => [user([{ type: "tool_result", content: letters(200_000) }])]],
+  [
+    "200,000 blocks",
+    () => [user(letters(20_000), { uuid: "r" }), ...times(11, user([], { parentUuid: "r" }), text(null, "b"))],
+  ],
+  [
+    "200 levels of nesting",
+    () => [user("Go"), reply("m", { type: "tool_use", id: "a", name: "a", input: nested(197) })],
+  ],
+  [
+    '100,000,000 for "message.usage.input_tokens"',
+    () => [user("Go"), { type: "assistant", message: { content: "a", usage: { input_tokens: 1e8 + 1 } } }],
+  ],
+])("a small file past the limit of %s is refused (%#)", (limit, records) => {
+  expect(() => read(records())).toThrow(`is past the limit of ${limit}.`);
+});
+
+test("an object where a text belongs counts as no text", () => {
+  const odd = { toString: 1 };
+  const blocks = [
+    { type: "text", text: odd },
+    { type: "thinking", thinking: odd },
+    { type: "tool_use", id: odd, name: odd },
+  ];
+  const { events } = read([
+    user("Go", { timestamp: odd }),
+    ...blocks.map((block) => reply("m", block)),
+    result(odd, "Done"),
+  ]);
+  expect(events.find(({ type }) => type === "request.replied").blocks).toMatchObject([
+    { text: "" },
+    { text: "" },
+    { name: "" },
+  ]);
+});

@@ -107,3 +107,8 @@ export function revealHidden(json: string): string {
     hidden.split("").map(escapeUnit).join(""),
   );
 }
+
+export function nestsWithin(value: unknown, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return true;
+  return levels > 0 && Object.values(value).every((item) => nestsWithin(item, levels - 1));
+}

@@ -1,9 +1,9 @@
 import type { Unit } from "@roundtrip/harness";
-import { readAmount } from "@roundtrip/harness/views";
+import { nestsWithin, readAmount } from "@roundtrip/harness/views";
 import { isMap } from "@roundtrip/tools";
 import { z } from "zod";
 import { limits } from "../limits";
-import { fileReadings, nestsWithin, type Path } from "./fields";
+import { fileReadings, type Path } from "./fields";
 import { readJsonSchema, type Scalars } from "./json-schema";
 import type { Remark } from "./remarks";
 import type { Source } from "./source";

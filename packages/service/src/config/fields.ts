@@ -156,11 +156,6 @@ export function noRepeats<Item>(keyOf: (item: Item) => string): (items: Item[], 
   };
 }
 
-export function nestsWithin(value: unknown, levels: number): boolean {
-  if (typeof value !== "object" || value === null) return true;
-  return levels > 0 && Object.values(value).every((item) => nestsWithin(item, levels - 1));
-}
-
 /** The stored form of a list whose order means nothing, so that reordering it is no change. */
 export function asSet(items: readonly string[]): string[] {
   return [...new Set(items)].sort();

@@ -1,4 +1,5 @@
 import { demoConnectorNames } from "@roundtrip/demo/names";
+import { nestsWithin } from "@roundtrip/harness/views";
 import {
   bodyFormatOf,
   httpMethods,
@@ -10,7 +11,7 @@ import {
 } from "@roundtrip/tools";
 import { placementProblems } from "@roundtrip/tools/browser";
 import { z } from "zod";
-import { address, figure, flag, nestsWithin, noRepeats, prose } from "../config/fields";
+import { address, figure, flag, noRepeats, prose } from "../config/fields";
 import { limits } from "../limits";
 
 export const ConnectorName = z

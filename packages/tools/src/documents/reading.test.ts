@@ -238,6 +238,11 @@ describe("bad input", () => {
     ["vast.png", () => pngOf(10_001, 10_000), "the limit is 100 million"],
     ["stout.zip", () => claiming(zipOf({ a: "a".repeat(99) }), 50 * 2 ** 20 + 1), "over the limit of 50 MB for a file"],
     ["wordy.zip", () => zipOf({ "a.txt": half, "b.txt": half }), "more than 50 million characters"],
+    [
+      "bomb.xlsx",
+      async () => claiming(Buffer.from(await xlsxOf({ a: [["a"]] })), 2 ** 30 + 1),
+      "the limit is 1,024 MB",
+    ],
     ["liar.zip", () => claiming(zipOf({ a: new Uint8Array(2 ** 22) }), 10), "is damaged"],
   ])("%s gets a message that names the cause", async (path, make, cause) => {
     const { isError, text } = await read(path, await make());

@@ -51,6 +51,17 @@ test("each CSV file that a workbook is made from becomes a sheet, whatever its s
   });
 });
 
+test.each(
+  [
+    ["1048576 rows", "1\n".repeat(1_048_577)],
+    ["16384 columns", `${"1,".repeat(16_384)}1`],
+    ["32767 characters in a cell", "a".repeat(32_768)],
+  ].map(([excess, content]) => ({ excess, content })),
+)("a sheet with more than $excess is not written", async ({ excess, content }) => {
+  const refusal = await open().call("write_file", { path: "a.xlsx", content });
+  expect(refusal).toMatchObject({ isError: true, text: expect.stringContaining(`more than Excel's ${excess}`) });
+});
+
 test("every cell reads back as it was written", async () => {
   const cell = fc.oneof(
     fc.string({ unit: "grapheme", minLength: 1 }),

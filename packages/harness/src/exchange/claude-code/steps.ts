@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { ReplyBlock, Usage } from "../../journal";
 import { limits } from "../../limits";
 import { nativeFormat } from "../../providers/anthropic/encode";
-import { countIn, ImportError, type Line, parseLine } from "../lines";
+import { countIn, ImportError, type Line, parseLine, pastLimit } from "../lines";
 
 const Block = z.looseObject({ type: z.string() });
 type Block = z.infer<typeof Block>;
@@ -61,13 +61,16 @@ export function stepsOf(lines: Line[], skipped: Map<string, number>): Step[] {
   const replies = new Map<string, Step & Reply>();
   const reached = new Map<unknown, Step | null>([[null, null]]);
   let at = 0;
+  let blocks = 0;
   for (const source of lines) {
     const { line, record } = source;
     // A resumed conversation writes some of its records again.
     if (record.uuid && reached.has(record.uuid)) continue;
+    blocks += blocksIn(record);
+    if (blocks > limits.importedBlocksMax) throw pastLimit(line, limits.importedBlocksMax, "blocks");
     const latest = steps.at(-1) ?? null;
     const parent = reached.get(record.parentUuid);
-    const moment = Date.parse(String(record.timestamp));
+    const moment = Date.parse(asText(record.timestamp));
     if (moment > at && moment < limits.momentMax) at = moment;
     const place = { line, at, after: latest };
     let isStep = true;
@@ -102,6 +105,21 @@ export function stepsOf(lines: Line[], skipped: Map<string, number>): Step[] {
   throw new ImportError(lines[0]?.line ?? 1, problem);
 }
 
+/** Counted ahead of the parsing, which is what takes the time. */
+function blocksIn({ message, attachment }: Line["record"]): number {
+  const content = Object(message).content ?? Object(attachment).prompt;
+  if (!Array.isArray(content)) return content === undefined ? 0 : 1;
+  return content.reduce(
+    (sum, block) => sum + (Array.isArray(block?.content) ? block.content.length : 0),
+    content.length,
+  );
+}
+
+/** A field that should be a text. `String` would throw on some objects. */
+function asText(value: unknown): string {
+  return typeof value === "object" || value === undefined ? "" : String(value);
+}
+
 export function titleOf({ type, summary, customTitle, aiTitle }: Line["record"]): string | undefined {
   const title = /^(?:summary|custom-title|ai-title)$/.test(type) && (customTitle ?? aiTitle ?? summary);
   return typeof title === "string" ? title : undefined;
@@ -111,7 +129,7 @@ function inputsOf({ message, isMeta, isCompactSummary }: Said): Input[] {
   return message.content.map((block) => {
     if (block.type === "tool_result") {
       const text = (Content.safeParse(block.content).data ?? []).map(textOf).join("\n");
-      return { type: "result", callId: String(block.tool_use_id), text, isError: block.is_error === true };
+      return { type: "result", callId: asText(block.tool_use_id), text, isError: block.is_error === true };
     }
     const text = textOf(block);
     return { type: isMeta || isCompactSummary || ownWords.test(text) ? "note" : "message", text };
@@ -120,11 +138,13 @@ function inputsOf({ message, isMeta, isCompactSummary }: Said): Input[] {
 
 /** An image or a document is only named. */
 function textOf({ type, text }: Block): string {
-  return type === "text" ? String(text ?? "") : `[${type}]`;
+  return type === "text" ? asText(text) : `[${type}]`;
 }
 
 function replyOf({ message, requestId, isApiErrorMessage }: Said, begun: Reply | undefined): Reply {
   const { model, content, usage, stop_reason } = message;
+  const blocks = begun?.blocks ?? [];
+  for (const block of content) blocks.push(replyBlockOf(block));
   const counted = usage && {
     ...{ input: usage.input_tokens, output: Math.max(usage.output_tokens, begun?.usage?.output ?? 0) },
     ...{ cacheRead: usage.cache_read_input_tokens, cacheWrite: usage.cache_creation_input_tokens },
@@ -132,7 +152,7 @@ function replyOf({ message, requestId, isApiErrorMessage }: Said, begun: Reply |
   return {
     ...{ kind: "reply", model: model ?? "unknown", requestId: requestId ?? undefined, isError: isApiErrorMessage },
     ...{ stopReason: stop_reason ?? begun?.stopReason, usage: counted ?? begun?.usage },
-    blocks: [...(begun?.blocks ?? []), ...content.map(replyBlockOf)],
+    blocks,
   };
 }
 
@@ -142,9 +162,9 @@ function replyBlockOf(block: Block): ReplyBlock {
     case "text":
       return { type: "text", text: textOf(block) };
     case "thinking":
-      return { type: "reasoning", text: String(block.thinking ?? ""), native };
+      return { type: "reasoning", text: asText(block.thinking), native };
     case "tool_use":
-      return { type: "call", id: String(block.id), name: String(block.name), input: JSON.stringify(block.input ?? {}) };
+      return { type: "call", id: asText(block.id), name: asText(block.name), input: JSON.stringify(block.input ?? {}) };
     default:
       return { type: "opaque", native };
   }

@@ -4,7 +4,7 @@ import { costMicroUsd, promptTokens } from "../../money/price";
 import { describeAnthropicModel } from "../../providers/anthropic/catalog";
 import { encodeRequest } from "../../providers/anthropic/encode";
 import { byteLength } from "../../providers/model";
-import { countIn, type Imported, type Importer, type Keyed, type Line, maskedThroughout } from "../lines";
+import { countIn, type Imported, type Importer, type Keyed, type Line, maskedThroughout, pastLimit } from "../lines";
 import { contentsOf, type History, withInput, withReply } from "./history";
 import { type Input, type Reply, type Step, stepsOf, titleOf } from "./steps";
 
@@ -35,6 +35,8 @@ class Retelling {
   private edit: DraftOf<"context.trimmed">["edit"] | null = null;
   private run: Run | null = null;
   private runs = 0;
+  /** Blocks that requests have gathered into turns. Going back to one point again and again gathers the same anew. */
+  private gathered = 0;
   private now = { line: 0, at: 0 };
   private repliedAt = 0;
   private model = "unknown";
@@ -138,6 +140,8 @@ class Retelling {
     this.edit = null;
 
     const { turns, makeup: seen } = contentsOf(this.history);
+    this.gathered += turns.at(-1)?.role === "user" ? (turns.at(-1)?.blocks.length ?? 0) : 0;
+    if (this.gathered > limits.importedBlocksMax) throw pastLimit(this.now.line, limits.importedBlocksMax, "blocks");
     // What the first request was charged for beyond its messages must have been its instructions and tools.
     if (inputTokens > 0)
       this.unseenChars ??= Math.max(

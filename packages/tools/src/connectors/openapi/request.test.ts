@@ -124,6 +124,7 @@ test("Swagger 2.0 has its bodies, forms and lists among its parameters", async (
 test.each([
   ["method HEAD", "HEAD /a", {}],
   ["path is too long", `GET ${"/{a}".repeat(501)}`, {}],
+  ["over 200 parameters", "GET /a", { parameters: Array.from({ length: 201 }, (_, n) => parameter("query", `p${n}`)) }],
   ["a GET cannot have", "GET /a", taking(text)],
   ["application/xml", "POST /a", taking(text, "application/xml")],
   ['"meta" holds objects', "POST /a", taking({ properties: { meta: { type: "object" } }, required: ["meta"] }, form)],
