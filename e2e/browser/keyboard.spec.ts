@@ -10,24 +10,29 @@ test("a thread names its tab, is found by a word of its answer, and is rated and
 }) => {
   await page.getByRole("combobox", { name: "Agent" }).selectOption("support");
   mock.script(says("It left from Rotterdam."));
-  await chat.send("Hi! Could you please trace the parcel?");
+  await chat.send("Hi! Could you please trace the parcel that was sent to Ghent?");
   await expect(chat.log).toContainText("Rotterdam");
-  await expect(page).toHaveTitle("Trace the parcel? · Roundtrip");
+  await expect(page).toHaveTitle("Trace the parcel that was sent to Ghent? · Roundtrip");
   await page.reload();
   await chat.button("Bad answer").click();
   await page.getByLabel("Note").fill("It left from Antwerp.");
+  // It would leave the page, and lose the note.
+  await page.keyboard.press("Control+Shift+O");
   await page.keyboard.press("Control+Enter");
   await expect(chat.dialog).toBeHidden();
-  await expect(page).toHaveTitle("Trace the parcel? · Roundtrip");
+  await expect(page).toHaveTitle("Trace the parcel that was sent to Ghent? · Roundtrip");
 
   await page.keyboard.press("Control+/");
   await expect(chat.dialog).toContainText("New thread");
   await page.keyboard.press("Escape");
+  await expect(chat.dialog).toBeHidden();
   await page.keyboard.press("Control+Shift+O");
   await expect(page.getByRole("combobox", { name: "Agent" })).toHaveValue("support");
   await expect(page).toHaveTitle("New thread · Roundtrip");
 
   await page.keyboard.press("Control+k");
+  await page.getByRole("combobox", { name: "Search or jump to" }).fill("agents");
+  await expect(page.getByRole("option", { name: "Agents", exact: true })).toBeVisible();
   await page.getByRole("combobox", { name: "Search or jump to" }).fill("rotterdam");
   expect(await flawsOf(page, "the palette")).toEqual([]);
   await page.keyboard.press("Enter");

@@ -23,7 +23,7 @@ import { useSend } from "./composer/use-send";
 import { DemoTasks } from "./demo-tasks";
 import { NoModelNotice } from "./no-model-notice";
 import { newThreadKey, useNewThread } from "./use-new-thread";
-import { keepUsualAgent, usualAgent } from "./usual-agent";
+import { useUsualAgent } from "./use-usual-agent";
 
 type Agent = Outputs["agents"]["list"][number];
 
@@ -51,7 +51,6 @@ function useAgentName(): [name: string | null, choose: (name: string) => void] {
   const [choice, setChoice] = useState<{ name: string; madeAt: typeof search } | null>(null);
   function choose(name: string): void {
     setChoice({ name, madeAt: search });
-    keepUsualAgent(name);
     history.replaceState(null, "", newThreadPath(name));
   }
   return [choice?.madeAt === search ? choice.name : search.get("agent"), choose];
@@ -60,15 +59,21 @@ function useAgentName(): [name: string | null, choose: (name: string) => void] {
 function Choices({ agents }: { agents: Agent[] }): ReactNode {
   const [asked, ask] = useAgentName();
   const realAgent = agents.find(({ isDemo }) => !isDemo);
-  const [usual] = useState(usualAgent);
+  const [usual, keepUsual] = useUsualAgent();
   const named = (wanted: string | null): Agent | undefined => agents.find(({ name }) => name === wanted);
   const agent = named(asked) ?? named(usual) ?? realAgent ?? agents[0];
   if (!agent) return <NoModelNotice>There is no agent to talk to yet.</NoModelNotice>;
 
+  function choose(name: string): void {
+    ask(name);
+    // A look at the demo must not keep someone from the agents that do real work.
+    if (!named(name)?.isDemo) keepUsual(name);
+  }
+
   return (
     <>
       <div className="flex flex-col gap-3">
-        <Heading agent={agent} agents={agents} onChoose={ask} />
+        <Heading agent={agent} agents={agents} onChoose={choose} />
         {asked && asked !== agent.name && <Notice tone="waiting">No agent named “{asked}” is open to you.</Notice>}
         <FirstMessage agent={agent} />
         <p className="px-1 text-meta text-text-3">

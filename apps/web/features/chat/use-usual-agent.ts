@@ -1,18 +1,22 @@
-const key = "roundtrip.agent";
+import { useState } from "react";
+import { usePerson } from "@/features/shell/person";
 
-/** The agent that was last picked in this browser. */
-export function usualAgent(): string | null {
-  try {
-    return localStorage.getItem(key);
-  } catch {
-    return null;
+/** The agent that this person last picked in this browser. With storage turned off there is none. */
+export function useUsualAgent(): [name: string | null, keep: (name: string) => void] {
+  const key = `roundtrip.agent.${usePerson().id}`;
+  const [name] = useState(() => {
+    try {
+      return localStorage.getItem(key);
+    } catch {
+      return null;
+    }
+  });
+  function keep(picked: string): void {
+    try {
+      localStorage.setItem(key, picked);
+    } catch {
+      // The pick holds for this thread all the same.
+    }
   }
-}
-
-export function keepUsualAgent(name: string): void {
-  try {
-    localStorage.setItem(key, name);
-  } catch {
-    // Storage is full or blocked, and the choice holds for this thread all the same.
-  }
+  return [name, keep];
 }

@@ -40,7 +40,7 @@ export function GridTable({ grid: { rows, columns }, rules, selected }: GridTabl
       <table
         aria-label="Verdicts by tool"
         className="w-full table-fixed border-separate border-spacing-0 text-left"
-        style={{ minWidth: `calc(var(--tool) + ${columns.items.length * 14}rem)` }}
+        style={{ minWidth: `calc(var(--tool) + ${columns.items.length * 13}rem)` }}
       >
         <thead className="sticky top-0 z-20 [&_th]:h-9 [&_th]:border-b [&_th]:bg-subtle [&_th]:px-3">
           <tr>

@@ -70,7 +70,7 @@ export function FilterBar({ filter }: { filter: Filter }): ReactNode {
             aria-label="Search runs"
             placeholder="Search messages, replies, calls and results"
             maxLength={limits.searchCharsMax}
-            className="pl-8"
+            className="truncate pl-8"
           />
         </div>
         <Button className="order-1 h-8 md:hidden" aria-expanded={isOpen} onClick={() => setIsOpen(!isOpen)}>

@@ -9,6 +9,7 @@ import { Button } from "@/ui/button";
 import { cn } from "@/ui/cn";
 import { limits } from "@/ui/limits";
 import { ListLink } from "@/ui/list-link";
+import { ListPane } from "@/ui/list-pane";
 import { LoadMore } from "@/ui/load-more";
 import { schedulePath } from "@/ui/paths";
 import { setSearchParams } from "@/ui/search-params";
@@ -53,12 +54,8 @@ export function SchedulesScreen(): ReactNode {
         </>
       ) : (
         <>
-          <div className={cn("flex w-full shrink-0 flex-col bg-subtle md:w-72 md:border-r", chosen && "max-md:hidden")}>
-            <header className="flex h-12 shrink-0 items-center justify-between pr-2 pl-4">
-              <h1 className="font-semibold">Schedules</h1>
-              {newButton}
-            </header>
-            <nav aria-label="Schedules" className="flex min-h-0 flex-1 flex-col gap-0.5 overflow-y-auto px-2 pb-2">
+          <ListPane title="Schedules" chosen={Boolean(chosen)} action={newButton}>
+            <nav aria-label="Schedules" className="flex flex-col gap-0.5 px-2 pb-2">
               {schedules.isPending && <ListSkeleton label="Loading schedules" />}
               {schedules.isLoadingError && <ErrorState error={schedules.error} onRetry={schedules.refetch} />}
               {items.map(({ id, name, owner, cron, enabled, latest }) => (
@@ -79,7 +76,7 @@ export function SchedulesScreen(): ReactNode {
               ))}
               <LoadMore pages={schedules} />
             </nav>
-          </div>
+          </ListPane>
           <div className={cn("flex min-w-0 flex-1", !chosen && "max-md:hidden")}>
             {selected && <ScheduleDetail key={selected} scheduleId={selected} />}
           </div>

@@ -1,6 +1,6 @@
 "use client";
 
-import { BookOpen, CalendarClock, Keyboard, LogOut, UserRound } from "lucide-react";
+import { BookOpen, Keyboard, LogOut, UserRound } from "lucide-react";
 import Link from "next/link";
 import { signOut } from "next-auth/react";
 import { type ReactNode, useState } from "react";
@@ -14,7 +14,7 @@ import { useShortcut } from "./use-shortcut";
 export function AccountMenu(): ReactNode {
   const { email, role, groups } = usePerson();
   const [showsShortcuts, showShortcuts] = useState(false);
-  useShortcut("/", () => showShortcuts(!showsShortcuts));
+  useShortcut("/", () => showShortcuts(!showsShortcuts), { isOpen: showsShortcuts });
   return (
     <Menu>
       <MenuTrigger>
@@ -34,12 +34,6 @@ export function AccountMenu(): ReactNode {
           </p>
         </MenuLabel>
         <MenuSeparator />
-        <MenuItem asChild className="md:hidden">
-          <Link href="/schedules" prefetch={false}>
-            <CalendarClock />
-            Schedules
-          </Link>
-        </MenuItem>
         <MenuItem asChild>
           <Link href="/account">
             <UserRound />

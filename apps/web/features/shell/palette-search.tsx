@@ -33,7 +33,7 @@ export function PaletteSearch({ onJump }: { onJump(href: string): void }): React
           value={search}
           onValueChange={setSearch}
           maxLength={limits.searchCharsMax}
-          placeholder="Search threads, agents and settings"
+          placeholder="Search threads, agents and screens"
           className="h-12 min-w-0 flex-1 pointer-coarse:text-base text-reading text-text outline-none placeholder:text-text-3"
         />
         <Kbd>Esc</Kbd>

@@ -13,8 +13,8 @@ export function Palette(): ReactNode {
   const router = useRouter();
   const [open, setOpen] = useState(false);
   const modifier = useModifierName();
-  useShortcut("k", () => setOpen(!open));
-  useShortcut("o", () => jump("/"), { shift: true });
+  useShortcut("k", () => setOpen(!open), { isOpen: open });
+  useShortcut("o", () => jump("/"), { shift: true, isOpen: open });
 
   function jump(href: string): void {
     setOpen(false);

@@ -1,6 +1,6 @@
 "use client";
 
-import { Bot, Folder } from "lucide-react";
+import { ChevronDown } from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
@@ -8,21 +8,34 @@ import { WaitingBadge } from "@/features/approvals/waiting-badge";
 import { AppealsBadge } from "@/features/top-ups/appeals-badge";
 import { cn } from "@/ui/cn";
 import { Logo } from "@/ui/logo";
+import { Menu, MenuContent, MenuItem, MenuTrigger } from "@/ui/menu";
 import { AccountMenu } from "./account-menu";
 import { Palette } from "./palette";
 import { usePerson } from "./person";
 
-const sections = [
-  { label: "Chat", href: "/", paths: /^\/($|threads\/)/ },
-  { label: "Runs", href: "/runs", paths: /^\/runs/ },
-  { label: "Folders", href: "/folders", paths: /^\/folders/, PhoneIcon: Folder },
-  // A phone has no room for it here, and has it in the account menu.
-  { label: "Schedules", href: "/schedules", paths: /^\/schedules/, isWideOnly: true },
-  { label: "Approvals", href: "/approvals", paths: /^\/approvals/, badge: <WaitingBadge /> },
+interface Section {
+  label: string;
+  href: string;
+  paths: RegExp;
+  badge?: ReactNode;
+  /** A phone has room for few. The rest are under More. */
+  fitsPhone?: boolean;
+  isForAdmins?: boolean;
+}
+
+const sections: Section[] = [
+  { label: "Chat", href: "/", paths: /^\/($|threads\/)/, fitsPhone: true },
+  { label: "Runs", href: "/runs", paths: /^\/runs/, fitsPhone: true },
+  { label: "Folders", href: "/folders", paths: /^\/folders/ },
+  { label: "Schedules", href: "/schedules", paths: /^\/schedules/ },
+  { label: "Approvals", href: "/approvals", paths: /^\/approvals/, fitsPhone: true, badge: <WaitingBadge /> },
   { label: "Usage", href: "/usage", paths: /^\/usage/ },
-  { label: "Agents", href: "/agents", paths: /^\/agents/, PhoneIcon: Bot },
+  { label: "Agents", href: "/agents", paths: /^\/agents/ },
   { label: "Admin", href: "/admin/people", paths: /^\/admin/, isForAdmins: true, badge: <AppealsBadge /> },
 ];
+
+const tab =
+  "relative flex items-center gap-1.5 rounded-md px-2 py-1 text-text-2 sm:px-2.5 hover:text-text aria-[current]:bg-selected aria-[current]:font-medium aria-[current]:text-text";
 
 export function TopBar(): ReactNode {
   const pathname = usePathname();
@@ -44,29 +57,48 @@ export function TopBar(): ReactNode {
         <Logo />
         <span className="max-lg:sr-only">Roundtrip</span>
       </Link>
-      <nav
-        aria-label="Main"
-        className="-my-1 mr-auto flex min-w-0 gap-0.5 overflow-x-auto p-1 max-sm:gap-0 max-sm:text-meta"
-      >
-        {shown.map(({ label, href, paths, badge, PhoneIcon, isWideOnly }) => (
+      <nav aria-label="Main" className="-my-1 mr-auto flex min-w-0 gap-0.5 overflow-x-auto p-1">
+        {shown.map(({ label, href, paths, badge, fitsPhone }) => (
           <Link
             key={href}
             href={href}
             prefetch={false}
             aria-current={paths.test(pathname) ? "page" : undefined}
-            className={cn(
-              "relative flex items-center gap-1.5 rounded-md px-1 py-1 text-text-2 sm:px-2.5 hover:text-text aria-[current]:bg-selected aria-[current]:font-medium aria-[current]:text-text",
-              isWideOnly && "max-md:hidden",
-            )}
+            className={cn(tab, !fitsPhone && "max-md:hidden")}
           >
-            {PhoneIcon && <PhoneIcon aria-hidden className="size-3.5 sm:hidden" />}
-            <span className={PhoneIcon && "max-sm:sr-only"}>{label}</span>
+            {label}
             {badge}
           </Link>
         ))}
+        <More sections={shown.filter(({ fitsPhone }) => !fitsPhone)} pathname={pathname} />
       </nav>
       <Palette />
       <AccountMenu />
     </header>
+  );
+}
+
+function More({ sections, pathname }: { sections: Section[]; pathname: string }): ReactNode {
+  const current = sections.find(({ paths }) => paths.test(pathname));
+  return (
+    <Menu>
+      <MenuTrigger>
+        <button type="button" aria-current={current && "page"} className={cn(tab, "gap-1 md:hidden")}>
+          {current?.label ?? "More"}
+          {sections.find(({ badge }) => badge)?.badge}
+          <ChevronDown aria-hidden className="size-3.5" />
+        </button>
+      </MenuTrigger>
+      <MenuContent>
+        {sections.map(({ label, href, badge }) => (
+          <MenuItem key={href} asChild>
+            <Link href={href} prefetch={false}>
+              {label}
+              {badge}
+            </Link>
+          </MenuItem>
+        ))}
+      </MenuContent>
+    </Menu>
   );
 }

@@ -29,6 +29,8 @@ export interface Destination {
   href: string;
   label: string;
   detail?: string;
+  /** Other words that find it. */
+  also?: string;
   icon: LucideIcon;
 }
 
@@ -39,7 +41,7 @@ interface Destinations {
   retry(): void;
 }
 
-const newThread: Destination = { href: "/", label: "New thread", icon: Plus };
+const newThread: Destination = { href: "/", label: "New thread", also: "chat", icon: Plus };
 const approvals: Destination = { href: "/approvals", label: "Approvals", icon: Hand };
 const runs: Destination = { href: "/runs", label: "Runs", icon: Activity };
 const folders: Destination = { href: "/folders", label: "Folders", icon: Folder };
@@ -53,8 +55,16 @@ const adminActions: Destination[] = [
   { href: "/admin/budgets?new=1", label: "New budget", icon: Wallet },
 ];
 /** Too many to list before anything is typed. */
-const ownSettings: Destination[] = [{ href: "/account", label: "Account and API tokens", icon: UserRound }];
-const adminSettings: Destination[] = adminSections.map((section) => ({ ...section, detail: "Admin", icon: Settings }));
+const ownSettings: Destination[] = [
+  { href: "/agents", label: "Agents", icon: Bot },
+  { href: "/account", label: "Account and API tokens", also: "password instructions", icon: UserRound },
+];
+const adminSettings: Destination[] = adminSections.map((section) => ({
+  ...section,
+  detail: "Admin",
+  also: "admin",
+  icon: Settings,
+}));
 
 /** Everywhere the palette can lead that matches `search`. */
 export function useDestinations(search: string): Destinations {
@@ -70,7 +80,8 @@ export function useDestinations(search: string): Destinations {
   const agents = useQuery(trpc.agents.list.queryOptions());
   const connectors = useQuery(trpc.connectors.list.queryOptions(undefined, { enabled: isAdmin }));
 
-  const matches = ({ label }: Destination): boolean => label.toLowerCase().includes(search.toLowerCase());
+  const matches = ({ label, also = "" }: Destination): boolean =>
+    `${label}\n${also}`.toLowerCase().includes(search.toLowerCase());
   const behind = settled !== search || threads.isPlaceholderData;
   const found = (threads.data?.items ?? []).map(({ id, title, agent }) => ({
     href: `/threads/${id}`,
@@ -119,7 +130,7 @@ function searchGroups(search: string, settings: Destination[]): Destinations["gr
     icon: TextSearch,
   };
   return [
-    { heading: "Settings", destinations: settings },
+    { heading: "Screens", destinations: settings },
     { heading: "In messages and replies", destinations: [inRuns] },
   ];
 }

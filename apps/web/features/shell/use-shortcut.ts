@@ -1,13 +1,16 @@
 import { useEffect, useEffectEvent, useSyncExternalStore } from "react";
 
-/** Calls `act` on `key` with Ctrl or ⌘, anywhere on the page. */
-export function useShortcut(key: string, act: () => void, { shift = false } = {}): void {
+/**
+ * Calls `act` on `key` with Ctrl or ⌘. An open dialog may hold unsaved text, so then only the shortcut that opened it
+ * works, which says so with `isOpen`.
+ */
+export function useShortcut(key: string, act: () => void, { shift = false, isOpen = false } = {}): void {
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
     // Some layouts need Shift for the slash.
     const isShiftRight = key === "/" || event.shiftKey === shift;
     if (!(event.ctrlKey || event.metaKey) || !isShiftRight || event.key.toLowerCase() !== key) return;
     event.preventDefault();
-    act();
+    if (isOpen || !document.querySelector("[role=dialog], [role=alertdialog]")) act();
   });
   useEffect(() => {
     window.addEventListener("keydown", onKeyDown);

@@ -12,7 +12,7 @@ import { availableModels } from "../providers/models";
 import { admitRuns } from "../runs/admission";
 import { joinOrQueueRun } from "../runs/transitions";
 import { requireStillIn, requireUsableAgent, ThreadRef, visibleThread } from "./lookup";
-import { titleFrom } from "./title";
+import { titleFromMessage } from "./title";
 
 const Message = ThreadRef.extend({
   text: z
@@ -61,7 +61,7 @@ export const sendMessage = operation({
       post({ type: "message.added", runId, person: person.id, text, masked: masked || undefined });
       if (key) await tx.messageKey.create({ data: { ...key, textSha256, runId } });
       await tx.$executeRaw`
-        UPDATE threads SET active_at = now(), title = coalesce(title, ${titleFrom(text)}) WHERE id = ${threadId}::uuid`;
+        UPDATE threads SET active_at = now(), title = coalesce(title, ${titleFromMessage(text)}) WHERE id = ${threadId}::uuid`;
       return runId;
     });
     await admitRuns(service, person.id);
