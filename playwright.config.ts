@@ -12,8 +12,14 @@ export default defineConfig({
   expect: { timeout: 30_000 },
   use: {
     actionTimeout: 30_000,
+    // Without a GPU, every frame of a spinner is drawn by the processor.
+    contextOptions: { reducedMotion: "reduce" },
     // Recording a trace slows a test by a third; `--trace on` makes one when it is needed.
     screenshot: "only-on-failure",
-    launchOptions: { executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] },
+    // A page lives for seconds, in which optimising its scripts does not pay.
+    launchOptions: {
+      executablePath: findChromium(),
+      args: ["--disable-gpu", "--disable-quic", "--js-flags=--no-opt --no-maglev"],
+    },
   },
 });

@@ -3,6 +3,7 @@ import { fail, requirePrerequisites } from "../../bin/prerequisites.js";
 import { ensureBuilt, ensureGenerated } from "./build.js";
 import { ensureInstalled } from "./install.js";
 import { runAloud } from "./project.js";
+import { scratchInMemory } from "./scratch.js";
 
 const parentPollMs = 500;
 
@@ -24,8 +25,9 @@ const tasks = {
 
   async test() {
     await ensureBuilt();
-    await runAloud(["vitest", "run"]);
-    await runAloud([process.execPath, "--import", "tsx", "scripts/browser/run.ts"]);
+    const scratch = scratchInMemory();
+    await runAloud(["vitest", "run"], scratch);
+    await runAloud([process.execPath, "--import", "tsx", "scripts/browser/run.ts"], scratch);
   },
 
   async chaos(args) {

@@ -16,9 +16,10 @@ const env = {
 /**
  * Runs a command on our terminal. If it fails, so do we.
  * @param {string[]} command
+ * @param {NodeJS.ProcessEnv} variables
  */
-export async function runAloud(command) {
-  const { code } = await run(command, "inherit");
+export async function runAloud(command, variables = {}) {
+  const { code } = await run(command, "inherit", variables);
   if (code !== 0) process.exit(code);
 }
 
@@ -40,12 +41,13 @@ export async function runStage(title, command, failure) {
 /**
  * @param {string[]} command
  * @param {"inherit" | "pipe"} stdio
+ * @param {NodeJS.ProcessEnv} variables
  * @returns {Promise<{ code: number, output: string }>}
  */
-async function run([program = "", ...args], stdio) {
+async function run([program = "", ...args], stdio, variables = {}) {
   // A quiet stage gets a process group of its own, so that a signal reaches all that it has started.
   const detached = stdio === "pipe";
-  const child = spawn(program, args, { cwd: root, env, stdio, detached });
+  const child = spawn(program, args, { cwd: root, env: { ...env, ...variables }, stdio, detached });
   let output = "";
   for (const stream of [child.stdout, child.stderr]) {
     stream?.setEncoding("utf8").on("data", (text) => {
