@@ -1,8 +1,6 @@
-import { checkDatabase, ServiceError } from "@roundtrip/service";
 import { type NextRequest, NextResponse } from "next/server";
 import { pagePolicy } from "./server/content-policy";
 import { outagePage } from "./server/outage-page";
-import { getService } from "./server/service";
 
 const policyHeader = "Content-Security-Policy";
 
@@ -19,6 +17,9 @@ export async function proxy(request: NextRequest): Promise<Response> {
 
 /** Pages need no queue, so Redis is not asked. */
 async function isDatabaseAway(): Promise<boolean> {
+  // Next loads this file at the start, with a copy of the service all its own. That can wait for the first page.
+  const { checkDatabase, ServiceError } = await import("@roundtrip/service");
+  const { getService } = await import("./server/service");
   try {
     await checkDatabase(await getService());
     return false;

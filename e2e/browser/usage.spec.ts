@@ -58,8 +58,12 @@ test("a run's cost is found in Usage, narrowed down, exported, and one click fro
 
   await test.step("it fits a phone, top bar and all", async () => {
     await page.setViewportSize({ width: 390, height: 844 });
-    await expect(page.getByRole("link", { name: /^Admin/ })).toBeInViewport({ ratio: 1 });
     await expect(chat.button("Export")).toBeInViewport({ ratio: 1 });
+    const more = page.getByRole("navigation", { name: "Main" }).getByRole("button", { name: /^Usage/ });
+    await expect(more).toBeInViewport({ ratio: 1 });
+    await more.click();
+    await expect(page.getByRole("menuitem", { name: /^Admin/ })).toBeInViewport({ ratio: 1 });
+    await page.keyboard.press("Escape");
     await page.setViewportSize({ width: 1440, height: 900 });
   });
 

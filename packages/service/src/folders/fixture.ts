@@ -27,7 +27,7 @@ export const books = "folders/finance/Books";
 
 /** An agent with the file tools and the shell, under `rules` (the items of a YAML list), and a worker. */
 export async function openOffice({ rules = "", settings = {} as Partial<Settings> } = {}): Promise<Office> {
-  const world = await openWorld({ settings });
+  const world = await openWorld({ settings: { shell: undefined, ...settings } });
   const { service, threadId } = world;
   await world.apply(`
     agents: [{ name: helper, model: mock/claude-sonnet-5-6, instructions: Help., tools: [files, shell] }]

@@ -1,5 +1,5 @@
 import { limits } from "../limits";
-import { type Repeating, repeat } from "../platform/repeat";
+import { type Repeating, repeatStaggered } from "../platform/repeat";
 import type { Service } from "../platform/service";
 import { settleDeadHolds } from "./holds";
 import { forgetPastPlaces } from "./line";
@@ -22,11 +22,11 @@ export function startKeepingLedger(service: Service): Repeating[] {
     wakeMs = Math.max(isMoving ? limits.holdPollMs : limits.sweepMs, planningMs / limits.linePlanningShare);
   }
   return [
-    repeat(limits.sweepMs, () => tidy().catch(complain)),
-    repeat(
+    repeatStaggered(limits.sweepMs, () => tidy().catch(complain)),
+    repeatStaggered(
       () => wakeMs,
       () => wake().catch(complain),
     ),
-    repeat(limits.counterPruneMs, () => forgetOldCounters(service).catch(complain)),
+    repeatStaggered(limits.counterPruneMs, () => forgetOldCounters(service).catch(complain)),
   ];
 }

@@ -1,6 +1,6 @@
 import { limits } from "../limits";
 import { ChannelKind } from "../platform/generated/enums";
-import { type Repeating, repeat } from "../platform/repeat";
+import { type Repeating, repeatStaggered } from "../platform/repeat";
 import type { Service } from "../platform/service";
 import { announceApprovals } from "./announce";
 import { deliver } from "./deliver";
@@ -10,10 +10,10 @@ import { claimNext, forgetOldDeliveries } from "./outbox";
 export function startNotifying(service: Service): Repeating[] {
   const complain = (err: unknown): void => service.log.warn({ err }, "Notices could not be tended");
   return [
-    repeat(limits.sweepMs, () => announceApprovals(service).catch(complain)),
-    repeat(limits.deliveryPruneMs, () => forgetOldDeliveries(service).catch(complain)),
+    repeatStaggered(limits.sweepMs, () => announceApprovals(service).catch(complain)),
+    repeatStaggered(limits.deliveryPruneMs, () => forgetOldDeliveries(service).catch(complain)),
     ...Object.values(ChannelKind).map((channel) =>
-      repeat(limits.sweepMs, (closing) => deliverDue(service, channel, closing).catch(complain)),
+      repeatStaggered(limits.sweepMs, (closing) => deliverDue(service, channel, closing).catch(complain)),
     ),
   ];
 }

@@ -2,7 +2,7 @@ import { audit } from "../audit/record";
 import { limits } from "../limits";
 import { ServiceError } from "../platform/errors";
 import type { Prisma } from "../platform/generated/client";
-import { type Repeating, repeat } from "../platform/repeat";
+import { type Repeating, repeatStaggered } from "../platform/repeat";
 import type { Service } from "../platform/service";
 import { eraseThreads } from "../threads/erase";
 import { subjectOf } from "../threads/lookup";
@@ -22,7 +22,7 @@ export function idleFor(service: Service, days: number): Prisma.ThreadWhereInput
 
 export function startExpiringThreads(service: Service): Repeating {
   const complain = (err: unknown): void => service.log.warn({ err }, "Old threads could not be erased");
-  return repeat(limits.retentionEveryMs, (closing) => expireThreads(service, closing).catch(complain));
+  return repeatStaggered(limits.retentionEveryMs, (closing) => expireThreads(service, closing).catch(complain));
 }
 
 /** One at a time, so that a long backlog holds no lock for long, and a change of mind takes effect at once. */

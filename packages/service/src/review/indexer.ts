@@ -3,7 +3,7 @@ import { packTrace } from "../inspect/saved-trace";
 import { readBatches } from "../journal/batches";
 import { limits } from "../limits";
 import { storable } from "../platform/packing";
-import { type Repeating, repeat } from "../platform/repeat";
+import { type Repeating, repeatStaggered } from "../platform/repeat";
 import type { Service } from "../platform/service";
 import { RunTexts } from "./words";
 
@@ -17,7 +17,7 @@ interface Stale {
 /** Keeps the list of runs and its search up to date, off the path of the runs themselves. Every process does. */
 export function startIndexing(service: Service): Repeating {
   let isBehind = false;
-  return repeat(
+  return repeatStaggered(
     () => (isBehind ? 0 : limits.sweepMs),
     async (closing) => {
       isBehind = false;

@@ -42,7 +42,8 @@ export interface World extends Pick<Installed, "service" | "apply"> {
 /** One thread of an agent on the strict mock, with no worker yet. The test fails if the mock refuses a request. */
 export async function openWorld({ requests = 50, settings = {} as Partial<Settings> } = {}): Promise<World> {
   const { service, apply } = await installed();
-  Object.assign(service.settings, settings);
+  // Left to choose, every worker would first try a command in a sandbox, which few tests go on to use.
+  Object.assign(service.settings, { shell: "just-bash" }, settings);
   const mock = await startMockAnthropic({ apiKey: "a-dummy-key-of-no-known-shape", models: { "claude-sonnet-9": {} } });
   onTestFinished(async () => {
     await mock.close();

@@ -1,5 +1,5 @@
 import { limits } from "../limits";
-import { type Repeating, repeat } from "../platform/repeat";
+import { type Repeating, repeatStaggered } from "../platform/repeat";
 import type { Service } from "../platform/service";
 import { announceFirings } from "./announce";
 import { fireDueSchedules } from "./fire";
@@ -10,7 +10,7 @@ import { fireDueSchedules } from "./fire";
  */
 export function startSchedules(service: Service): Repeating {
   const complain = (err: unknown): void => service.log.warn({ err }, "Schedules could not be tended");
-  return repeat(limits.sweepMs, async () => {
+  return repeatStaggered(limits.sweepMs, async () => {
     await fireDueSchedules(service).catch(complain);
     await announceFirings(service).catch(complain);
   });

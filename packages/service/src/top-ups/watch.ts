@@ -1,6 +1,6 @@
 import { minuteMs } from "../ledger/windows";
 import { limits } from "../limits";
-import { type Repeating, repeat } from "../platform/repeat";
+import { type Repeating, repeatStaggered } from "../platform/repeat";
 import type { Service } from "../platform/service";
 import { closeAppeals } from "./open-appeals";
 import { warnOfBudgets } from "./warnings";
@@ -15,7 +15,7 @@ export function startWatchingBudgets(service: Service): Repeating {
     await closeAppeals(service);
     seen = state;
   }
-  return repeat(limits.budgetWatchMs, () =>
+  return repeatStaggered(limits.budgetWatchMs, () =>
     look().catch((err: unknown) => service.log.warn({ err }, "Budgets could not be watched")),
   );
 }
