@@ -29,7 +29,8 @@ export function providerPacer({ pool, stepPool, bus, log }: Service, claim: Clai
     inLine = true;
     const grants = await joinLine(pool, claim);
     tellOthers(grants);
-    waitMs = Math.min(restMs || limits.slotPollMs, limits.slotPollMs);
+    // On the beat of the clock, so that all who wait in this process ask in one statement.
+    waitMs = Math.min(restMs || limits.slotPollMs, limits.slotPollMs - (Date.now() % limits.slotPollMs));
     return grants.some((grant) => grant.threadId === threadId) ? null : limitedBy;
   }
 

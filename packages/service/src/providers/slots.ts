@@ -49,31 +49,66 @@ export interface Grant {
   threadId: string;
 }
 
-/** Joins the line, unless the claim is in it. Returns the fresh grants, and the claim's own if it has one. */
+interface Change {
+  claim: Claim;
+  isJoining: boolean;
+}
+
+/** Joins the line, unless the claim is in it. Returns the claim's own grant if it has one, and fresh ones to pass on. */
 export function joinLine(pool: pg.Pool, claim: Claim): Promise<Grant[]> {
-  const [provider, person] = [literal(claim.provider), literal(claim.personId)];
+  return together(pool, { claim, isJoining: true });
+}
+
+/** Returns fresh grants to pass on. */
+export function leaveLine(pool: pg.Pool, claim: Claim): Promise<Grant[]> {
+  return together(pool, { claim, isJoining: false });
+}
+
+/** Hundreds of runs that each took the lock for themselves would keep out those who come to give a slot back. */
+const together = batched<pg.Pool, Change, Grant[]>(async (pool, changes) => {
+  const outcomes = new Map<string, Promise<Held[]>>();
+  const answers = changes.map(async ({ claim: { provider, lease } }) => {
+    const isHerald = !outcomes.has(provider);
+    const outcome = outcomes.get(provider) ?? dispense(pool, provider, changes);
+    outcomes.set(provider, outcome);
+    return (await outcome).filter(({ threadId, epoch, isFresh }) =>
+      threadId === lease.threadId ? epoch === lease.epoch : isFresh && isHerald,
+    );
+  });
+  // The next batch gathers meanwhile.
+  await Promise.allSettled(answers);
+  return answers;
+});
+
+interface Held extends Grant {
+  epoch: number;
+  isFresh: boolean;
+}
+
+/** Makes the provider's changes, and then hands every free slot to whoever is next. */
+function dispense(pool: pg.Pool, name: string, changes: Change[]): Promise<Held[]> {
+  const provider = literal(name);
+  const rows = changes
+    .filter(({ claim }) => claim.provider === name)
+    .map(({ claim: { lease, personId }, isJoining }, turn) => ({
+      ...{ thread_id: lease.threadId, epoch: lease.epoch },
+      ...{ person_id: personId, is_joining: isJoining, turn },
+    }));
+  const asked = `json_to_recordset(${literal(JSON.stringify(rows))})
+    AS asked (thread_id uuid, epoch int, person_id uuid, is_joining boolean, turn int)`;
+  const leave = `
+    DELETE FROM provider_slots WHERE (thread_id, epoch) IN (SELECT thread_id, epoch FROM ${asked} WHERE NOT is_joining)`;
   // A newcomer joins the round after the one being served, so it waits for at most two requests of anyone else's.
   const join = `
-    INSERT INTO provider_slots (thread_id, epoch, provider, person_id, round)
-    SELECT ${keySql(claim)}, ${provider}, ${person}::uuid,
-           coalesce(1 + greatest(min(round), max(round) FILTER (WHERE person_id = ${person})), 0)
-    FROM provider_slots WHERE provider = ${provider} AND NOT granted
+    INSERT INTO provider_slots (thread_id, epoch, provider, person_id, round, since)
+    SELECT thread_id, epoch, ${provider}, person_id,
+           row_number() OVER (PARTITION BY person_id ORDER BY turn) + coalesce((
+             SELECT greatest(min(round), max(round) FILTER (WHERE person_id = asked.person_id))
+             FROM provider_slots WHERE provider = ${provider} AND NOT granted), -1),
+           now() + turn * interval '1 microsecond'
+    FROM ${asked}
+    WHERE is_joining AND NOT EXISTS (SELECT FROM provider_slots WHERE (thread_id, epoch) = (asked.thread_id, asked.epoch))
     ON CONFLICT DO NOTHING`;
-  return dispense(pool, claim, join);
-}
-
-/** Returns the grants that this makes room for. */
-export function leaveLine(pool: pg.Pool, claim: Claim): Promise<Grant[]> {
-  return dispense(pool, claim, `DELETE FROM provider_slots WHERE (thread_id, epoch) = (${keySql(claim)})`);
-}
-
-function keySql({ lease }: Claim): string {
-  return `${literal(lease.threadId)}::uuid, ${literal(lease.epoch)}::int`;
-}
-
-/** Makes `change`, and then hands every free slot to whoever is next. */
-function dispense(pool: pg.Pool, claim: Claim, change: string): Promise<Grant[]> {
-  const provider = literal(claim.provider);
   const forgetDead = `
     DELETE FROM provider_slots slot WHERE provider = ${provider} AND NOT EXISTS (
       SELECT FROM journals WHERE thread_id = slot.thread_id AND epoch = slot.epoch AND lease_until >= now())`;
@@ -85,9 +120,9 @@ function dispense(pool: pg.Pool, claim: Claim, change: string): Promise<Grant[]>
         SELECT thread_id, epoch FROM provider_slots WHERE provider = ${provider} AND NOT granted ORDER BY round, since
         LIMIT (SELECT open_max - least(open_max, (SELECT count(*) FROM taken))
                FROM (SELECT ${openMaxSql} AS open_max FROM providers WHERE name = ${provider}) AS pace))
-      RETURNING thread_id
+      RETURNING thread_id, epoch
     )
-    SELECT thread_id AS "threadId" FROM fresh
-    UNION ALL SELECT thread_id FROM taken WHERE (thread_id, epoch) = (${keySql(claim)})`;
-  return exclusively<Grant>(pool, `slots ${claim.provider}`, [change, forgetDead, grant]);
+    SELECT thread_id AS "threadId", epoch, true AS "isFresh" FROM fresh
+    UNION ALL SELECT thread_id, epoch, false FROM taken JOIN ${asked} USING (thread_id, epoch)`;
+  return exclusively<Held>(pool, `slots ${name}`, [leave, join, forgetDead, grant]);
 }

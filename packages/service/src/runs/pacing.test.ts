@@ -1,5 +1,5 @@
 import { fails, says } from "@roundtrip/testkit";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { takeLease } from "../journal/lease";
 import { joinLine, leaveLine, readPace } from "../providers/slots";
 import { createThread } from "../threads/operations";
@@ -95,4 +95,23 @@ test("after a rest, those who waited return a few at a time", async () => {
   await client.query("COMMIT").finally(() => client.release());
   expect(granted).toEqual([1, 1, 2, 2]);
   expect(await db.providerSlot.count({ where: { granted: true } })).toBe(6);
+});
+
+test("a crowd that asks at once takes the lock once, and is still served in rounds", async () => {
+  const world = await openWorld();
+  const { pool } = world.service;
+  await setProvider(world, { slots: 2 });
+  const many = await Promise.all(Array.from({ length: 20 }, () => newClaim(world)));
+  const claims = [...many, await newClaim({ ...world, owner: world.other })];
+  async function granted() {
+    const answers = await Promise.all(claims.map((claim) => joinLine(pool, claim)));
+    return claims.flatMap(({ lease }, n) => (answers[n].some(({ threadId }) => threadId === lease.threadId) ? n : []));
+  }
+  const query = vi.spyOn(pool, "query");
+  expect([await granted(), await granted()]).toEqual([
+    [0, 20],
+    [0, 20],
+  ]);
+  expect(query).toHaveBeenCalledTimes(2);
+  expect(await leaveLine(pool, many[0])).toMatchObject([{ threadId: many[1].lease.threadId }]);
 });
