@@ -101,7 +101,11 @@ async function examine(session: Session): Promise<Findings> {
   const schedule = new Schedule(options);
   try {
     await schedule.play(scene, crowd, log);
-    await waitFor("the last runs to end", () => orders.all.every(({ finished }) => finished), signal);
+    // The 429s hold the provider to some ten requests a second, so a backlog takes long. A hang is when none of it moves.
+    const left = (): number => orders.all.filter(({ finished }) => !finished).length;
+    for (let before = left(); before > 0; before = left()) {
+      await waitFor(`one of the last ${before} runs to end`, () => left() < before, signal);
+    }
   } catch (error) {
     // The journals are the best clue to a hang, so the audit is still made if the product answers.
     if (signal.aborted || !(await stack.isHealthy())) throw error;
