@@ -17,7 +17,7 @@ export async function backup(context: Context, file: string): Promise<void> {
   await withBareDatabase(context, (url) =>
     file === "-" ? writeBackup(url, process.stdout, signal) : writeFile(url, file, signal),
   );
-  if (file !== "-") report(`Wrote ${file} (${((await stat(file)).size / 1e6).toFixed(1)} MB)`);
+  if (file !== "-") report(`Wrote ${file} (${Math.ceil((await stat(file)).size / 1024).toLocaleString("en-US")} KB)`);
   const secret = config.variables.ROUNDTRIP_SECRET ? "ROUNDTRIP_SECRET" : secretFile(config.dataDir);
   report(
     `It does not hold the secret, which its stored keys need. Keep a copy of the one that Roundtrip starts with (${secret}) elsewhere.`,
