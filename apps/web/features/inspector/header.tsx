@@ -46,7 +46,7 @@ export function Header({ run }: { run: Inspection }): ReactNode {
         </Badge>
         <Neighbours runId={runId} runIds={thread.runIds} />
       </div>
-      <p title={facts} className="min-w-0 text-text-3 wrap-anywhere xl:shrink-[2] xl:truncate">
+      <p title={facts} className="min-w-0 text-text-3 wrap-anywhere xl:min-w-40 xl:flex-1 xl:truncate">
         {facts}
       </p>
       {setup?.model.provider === "demo" && <DemoBadge />}
