@@ -1,5 +1,6 @@
 import { type NextRequest, NextResponse } from "next/server";
 import { pagePolicy } from "./server/content-policy";
+import { held } from "./server/held";
 import { outagePage } from "./server/outage-page";
 
 const policyHeader = "Content-Security-Policy";
@@ -10,23 +11,10 @@ export async function proxy(request: NextRequest): Promise<Response> {
   // Next reads the nonce for its scripts from the request.
   const headers = new Headers(request.headers);
   headers.set(policyHeader, policy);
+  const isDatabaseAway = held.roundtripIsDatabaseAway ?? (await import("./server/service")).isDatabaseAway;
   const response = (await isDatabaseAway()) ? outagePage() : NextResponse.next({ request: { headers } });
   response.headers.set(policyHeader, policy);
   return response;
-}
-
-/** Pages need no queue, so Redis is not asked. */
-async function isDatabaseAway(): Promise<boolean> {
-  // Next loads this file at the start, with a copy of the service all its own. That can wait for the first page.
-  const { checkDatabase, ServiceError } = await import("@roundtrip/service");
-  const { getService } = await import("./server/service");
-  try {
-    await checkDatabase(await getService());
-    return false;
-  } catch (error) {
-    if (error instanceof ServiceError) return true;
-    throw error;
-  }
 }
 
 export const config = { matcher: "/((?!api/|api$|_next/|icon\\.svg$).*)" };

@@ -1,13 +1,23 @@
 import { setMaxListeners } from "node:events";
-import { openService, readSettings, type Service, startSweeper } from "@roundtrip/service";
-
-// Next loads a module once for each bundle and again on every hot reload, but a process should hold one pool.
-const held = globalThis as { roundtripService?: Promise<Service>; roundtripShutdown?: AbortSignal };
+import { checkDatabase, openService, readSettings, type Service, ServiceError, startSweeper } from "@roundtrip/service";
+import { held } from "./held";
 
 /** Opened on first use, so that building needs neither settings nor a database. */
 export function getService(): Promise<Service> {
   held.roundtripService ??= open();
+  held.roundtripIsDatabaseAway ??= isDatabaseAway;
   return held.roundtripService;
+}
+
+/** For pages, which need no queue. So Redis is not asked. */
+export async function isDatabaseAway(): Promise<boolean> {
+  try {
+    await checkDatabase(await getService());
+    return false;
+  } catch (error) {
+    if (error instanceof ServiceError) return true;
+    throw error;
+  }
 }
 
 /** The web process sweeps too, so that a stop ends a dead worker's run while no other worker is alive. */

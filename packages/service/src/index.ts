@@ -98,7 +98,7 @@ export { readOutboundSettings } from "./platform/outbound-settings";
 export { paged } from "./platform/paging";
 export { openService, type Service } from "./platform/service";
 export { readSettings, type Settings, settingNames } from "./platform/settings";
-export { checkRedis } from "./platform/transport/redis-link";
+export { checkRedis } from "./platform/transport/redis-check";
 export { settlesWithin } from "./platform/waiting";
 export { listPrices, setPrice } from "./prices/operations";
 export { getOutlook } from "./prices/outlook";

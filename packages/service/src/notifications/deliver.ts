@@ -4,7 +4,6 @@ import type { Channel } from "../platform/generated/client";
 import { storable } from "../platform/packing";
 import type { Db, Service } from "../platform/service";
 import { credentialOf, secretsOfChannel } from "./channels";
-import { sendMail } from "./mail";
 import { writeMail } from "./mail-text";
 import { type Message, type ReadDelivery, Undelivered } from "./notice";
 import { type Ending, endAttempt } from "./outbox";
@@ -74,13 +73,14 @@ export async function attempt(
   }
 }
 
-function transmit({ settings }: Service, channel: Channel, message: Message, signal: AbortSignal): Promise<void> {
+async function transmit({ settings }: Service, channel: Channel, message: Message, signal: AbortSignal): Promise<void> {
   const credential = credentialOf(settings.secret, channel);
   if (channel.sealedSecret && credential === null) {
     throw new Undelivered("The password or signing secret was stored under another ROUNDTRIP_SECRET. Enter it again.");
   }
   if (channel.kind === "mail") {
     const server = { ...MailSettings.parse(channel.settings), password: credential };
+    const { sendMail } = await import("./mail");
     return sendMail(server, writeMail(message, settings.url), signal);
   }
   const receiver = { ...WebhookSettings.parse(channel.settings), secret: credential ?? "" };

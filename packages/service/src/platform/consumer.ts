@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type IQueueBackend, type Job, type JobProgress, Worker } from "bullmq";
+import type { IQueueBackend, Job, JobProgress } from "bullmq";
 import type { Logger } from "pino";
 import { limits } from "../limits";
 import { onDemand } from "./transport/on-demand";
@@ -32,7 +32,7 @@ export async function startConsumer(transport: Transport, log: Logger, options: 
   let madeRoom = (): void => {};
   let atOnce = 1;
 
-  const source = onDemand(transport, log, (backend) => {
+  const source = onDemand(transport, log, ({ Worker }, backend) => {
     const worker = new Worker<unknown, void, string, IQueueBackend, JobProgress, unknown>(
       name,
       null,

@@ -1,4 +1,4 @@
-import { type IQueueBackend, Queue } from "bullmq";
+import type { IQueueBackend } from "bullmq";
 import type { Logger } from "pino";
 import { z } from "zod";
 import { limits } from "../limits";
@@ -30,7 +30,7 @@ export function openQueue(transport: Transport, log: Logger): RunQueue {
   const producer = onDemand(
     transport,
     log,
-    (backend) =>
+    ({ Queue }, backend) =>
       new Queue<Wake, void, string, Wake, void, string, IQueueBackend, unknown>(name, { connection: {} }, backend),
   );
 

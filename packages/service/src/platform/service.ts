@@ -13,7 +13,6 @@ import { openQueue, type RunQueue } from "./queue";
 import { readingStore } from "./readings";
 import type { Settings } from "./settings";
 import { postgresTransport } from "./transport/postgres";
-import { redisTransport } from "./transport/redis";
 import { type Turns, takingTurns } from "./turns";
 import { settlesWithin } from "./waiting";
 
@@ -51,7 +50,7 @@ export async function openService(settings: Settings, now = Date.now): Promise<S
   const stepPool = openStepPool(settings, log);
   const db = openPrisma(pool);
   const transport = settings.redis
-    ? redisTransport(settings.redis, redisPrefixOf(settings), log)
+    ? (await import("./transport/redis")).redisTransport(settings.redis, redisPrefixOf(settings), log)
     : postgresTransport(settings, pool, log);
   const bus = openBus(transport, log);
   const queue = openQueue(transport, log);

@@ -5,7 +5,6 @@ import { timedOut, unreachable } from "./causes";
 import { admit } from "./guard";
 import type { WebNetwork } from "./network";
 import type { PrivateHost } from "./private-hosts";
-import { get } from "./request";
 import { parseWebUrl } from "./urls";
 import { type Failure, failure } from "./web-tool";
 
@@ -73,6 +72,7 @@ export async function download(start: URL, terms: Terms): Promise<Downloaded> {
 }
 
 async function visit(url: URL, { network, listed, accept, signal }: Terms): Promise<Response | Failure> {
+  const { get } = await import("./request");
   const verdict = await admit(url, listed, network, signal);
   return verdict.kind === "failed" ? verdict : get(network, { url, accept, addresses: verdict.addresses, signal });
 }

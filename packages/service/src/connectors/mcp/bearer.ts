@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Bearer, McpFailure, refreshGrant } from "@roundtrip/tools";
+import { type Bearer, loadOAuth, McpFailure } from "@roundtrip/tools";
 import { limits } from "../../limits";
 import { network } from "../../platform/network";
 import type { Service } from "../../platform/service";
@@ -66,6 +66,7 @@ async function refresh(
 ): Promise<string | null> {
   let next = held;
   try {
+    const { refreshGrant } = await loadOAuth();
     const grant = held.grant && (await refreshGrant(held.grant, network));
     // A refresh token that has been refused is dropped, so that nobody who waits here sends it again.
     next = grant

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { beginSignIn, finishSignIn, type Grant } from "@roundtrip/tools";
+import { type Grant, loadOAuth } from "@roundtrip/tools";
 import { limits } from "../../limits";
 import { sha256 } from "../../platform/crypto";
 import { ServiceError } from "../../platform/errors";
@@ -40,6 +40,7 @@ export async function beginAttempt(service: Service, connector: McpSettings, per
     client: oauth?.clientId ? { id: oauth.clientId, secret, issuer: oauth.issuer } : undefined,
     moreScope: held?.neededScope && `${held.grant?.scope ?? ""} ${held.neededScope}`,
   };
+  const { beginSignIn } = await loadOAuth();
   const { url, grant } = await beginSignIn(request, network);
   const attempt: Attempt = { grant, expiresAt: Date.now() + limits.connectorSignInMs };
   const data = { stateHash: sha256(state), sealedAttempt: sealFor(settings.secret, holder, attempt) };
@@ -67,5 +68,6 @@ export async function takeAttempt(
 }
 
 export async function redeem(grant: Grant, answer: { code: string; iss?: string }): Promise<Held> {
+  const { finishSignIn } = await loadOAuth();
   return heldOf(await finishSignIn(grant, answer, network));
 }

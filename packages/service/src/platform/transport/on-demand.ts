@@ -20,16 +20,16 @@ export interface OnDemand<T> {
 export function onDemand<T extends Handle>(
   transport: Transport,
   log: Logger,
-  create: (backend: BackendFactory<IQueueBackend, unknown>) => T,
+  create: (bullmq: typeof import("./bullmq"), backend: BackendFactory<IQueueBackend, unknown>) => T,
 ): OnDemand<T> {
   let handle: T | undefined;
   let ready: Promise<T> | undefined;
   let closed = false;
 
   async function open(): Promise<T> {
-    const backend = await transport.queueBackend();
+    const [bullmq, backend] = await Promise.all([import("./bullmq"), transport.queueBackend()]);
     if (closed) throw new Error("Connection is closed.");
-    const fresh = create(backend);
+    const fresh = create(bullmq, backend);
     handle = fresh;
     fresh.on("error", (err) => log.warn({ err }, "The queue reported an error"));
     // On Redis, BullMQ would wait for as long as the server is away.

@@ -1,4 +1,3 @@
-import { createPostgresBackend, DEFAULT_SCHEMA, runMigrations } from "bullmq";
 import pg from "pg";
 import type { Logger } from "pino";
 import { limits } from "../../limits";
@@ -9,6 +8,8 @@ import type { Settings } from "../settings";
 import type { Audience, Receiver, Transport } from "./transport";
 
 const channel = "roundtrip";
+/** BullMQ's `DEFAULT_SCHEMA`, which is needed before BullMQ is loaded. */
+const queueSchema = "bullmq";
 
 const notify = batched<pg.Pool, string, void>(async (pool, payloads) => {
   const text = "SELECT count(pg_notify($1, payload)) FROM json_array_elements_text($2::json) AS payload";
@@ -20,11 +21,12 @@ const notify = batched<pg.Pool, string, void>(async (pool, payloads) => {
 export function postgresTransport(settings: Settings, pool: pg.Pool, log: Logger): Transport {
   const queuePool = openPool(settings, log, {
     max: limits.queueConnectionsMax,
-    options: `-c search_path=${DEFAULT_SCHEMA}`,
+    options: `-c search_path=${queueSchema}`,
   });
 
   return {
     async queueBackend() {
+      const { createPostgresBackend, runMigrations } = await import("./bullmq");
       const client = await queuePool.connect();
       // Processes that start together take turns at a lock in there.
       await runMigrations(client).finally(() => client.release());

@@ -66,7 +66,7 @@ export function redisAway(cause?: unknown): Error {
 }
 
 /** Connects, signs in and disconnects. Rejects with the first thing that went wrong, which never holds the password. */
-export async function checkRedis(address: RedisAddress): Promise<void> {
+export async function tryRedis(address: RedisAddress): Promise<void> {
   const client = new Redis({ ...address, ...impatient, lazyConnect: true, retryStrategy: null });
   // `connect` only ever says that the connection closed, and passes over a database number that does not exist.
   const failed = new Promise<never>((_, reject) => client.on("error", reject));

@@ -1,6 +1,7 @@
 import { ProtocolError, SdkError, SdkErrorCode, SdkHttpError } from "@modelcontextprotocol/client";
 import { limits } from "../../limits";
 import { McpFailure } from "./definition";
+import { sentence } from "./sentence";
 
 /** The JSON-RPC error that stands in for an answer which will never come. No server's own code is this low. */
 export const brokenOffCode = -1_000_000;
@@ -64,15 +65,4 @@ function explain(error: unknown): string {
 
 function causesOf(error: unknown): Error[] {
   return error instanceof Error ? [error, ...causesOf(error.cause)] : [];
-}
-
-/** Someone else's words as one short line that can be stored. It is cut between words, so that no secret is halved. */
-export function sentence(text: string): string {
-  const max = limits.mcpErrorCharsMax;
-  const start = text.length > max ? `${text.slice(0, max).split(/\s/).slice(0, -1).join(" ")} …` : text;
-  const line = start
-    .toWellFormed()
-    .replace(/[\s\p{Cc}]+/gu, " ")
-    .trim();
-  return /[.!?…]$/.test(line) ? line : `${line}.`;
 }

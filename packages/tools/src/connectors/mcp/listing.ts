@@ -4,7 +4,7 @@ import { z } from "zod";
 import { limits } from "../../limits";
 import { isMap, type JsonSchema } from "../json-schema";
 import { type ListedTool, McpFailure, type McpServer, type ServerListing } from "./definition";
-import { sentence } from "./failure";
+import { sentence } from "./sentence";
 
 const Page = z.looseObject({ toolsAsSent: z.array(z.unknown()), nextCursor: z.string().optional() });
 const Schema = z.custom<JsonSchema>(isMap);

@@ -1,6 +1,6 @@
 import { limits } from "../../limits";
 import type { Network } from "../http/definition";
-import { type Connection, connect } from "./connection";
+import type { Connection } from "./connection";
 import { McpFailure, type McpServer } from "./definition";
 
 export interface McpPool {
@@ -27,7 +27,8 @@ export function openMcpPool(network: Network): McpPool {
     const known = current.get(key);
     if (known?.revision === revision && known.connection?.isOpen !== false) return known;
     if (known) retire(known);
-    const slot: Slot = { key, revision, opening: connect(server, network), users: 0 };
+    const opening = import("./connection").then(({ connect }) => connect(server, network));
+    const slot: Slot = { key, revision, opening, users: 0 };
     slot.opening.then(
       (connection) => {
         slot.connection = connection;

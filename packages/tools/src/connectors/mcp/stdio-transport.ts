@@ -8,8 +8,9 @@ import {
 } from "@modelcontextprotocol/client";
 import { limits } from "../../limits";
 import { McpFailure, type McpTarget } from "./definition";
-import { sentence, tooLarge } from "./failure";
+import { tooLarge } from "./failure";
 import { setToolsAside } from "./listing";
+import { sentence } from "./sentence";
 
 /**
  * A program's input and output as a transport. The client's own ends only the program that it started, which is often

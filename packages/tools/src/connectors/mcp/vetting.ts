@@ -3,8 +3,8 @@ import { limits } from "../../limits";
 import { schemaProblems } from "../input-schema";
 import type { JsonSchema } from "../json-schema";
 import type { ListedTool } from "./definition";
-import { sentence } from "./failure";
 import { modelSchema } from "./model-schema";
+import { sentence } from "./sentence";
 import { standardSchema } from "./standard-schema";
 
 /** Why no model can be given this tool. A provider that refused it would refuse every request that holds it. */

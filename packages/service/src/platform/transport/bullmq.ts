@@ -1,0 +1,2 @@
+// For `import()`: a bundle gives a CommonJS package no named exports there.
+export { createPostgresBackend, Queue, runMigrations, Worker } from "bullmq";
