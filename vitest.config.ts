@@ -20,6 +20,8 @@ export default defineConfig({
     maxWorkers: 4,
     // Loading and warming the code anew for each file would cost a fifth of the suite's time.
     isolate: false,
+    // Projects then share the modules that one of them has compiled.
+    experimental: { fsModuleCache: true },
     // These only catch a hang: no test asserts how long something takes.
     testTimeout: 60_000,
     hookTimeout: 60_000,

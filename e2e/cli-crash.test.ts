@@ -41,15 +41,18 @@ test("a kill -9 of the command leaves no process behind, with no later start to 
   await expect.poll(() => stillAlive(processes)).toEqual([]);
 });
 
-test.each([
-  ["The web process", /next-server/],
-  ["The worker", /worker\.js/],
-  ["Postgres", /postgres -D/],
-])("%s is restarted after a crash", async (name, pattern) => {
+test("the web process, the worker and Postgres are each restarted after a crash, and nothing else with them", async () => {
   const product = await started();
-  killAll(descendantsOf(product.command.child.pid).filter(({ command }) => pattern.test(command)));
-  await product.command.printed(new RegExp(`${name} is running again`));
-  await expect.poll(() => health(product.url)).toBe(200);
-  const restarted = [...product.output().matchAll(/^(.*) ended .*; restarting it$/gm)].map(([, which]) => which);
-  expect(new Set(restarted)).toEqual(new Set([name]));
+  const parts = { "The web process": /next-server/, "The worker": /worker\.js/, Postgres: /postgres -D/ };
+  for (const [name, pattern] of Object.entries(parts)) {
+    const { length: before } = product.output();
+    killAll(descendantsOf(product.command.child.pid).filter(({ command }) => pattern.test(command)));
+    await product.command.printed(new RegExp(`${name} is running again`));
+    await expect.poll(() => health(product.url)).toBe(200);
+    const restarts = product
+      .output()
+      .slice(before)
+      .matchAll(/^(.*) ended .*; restarting it$/gm);
+    expect(new Set([...restarts].map(([, which]) => which))).toEqual(new Set([name]));
+  }
 });

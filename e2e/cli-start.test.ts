@@ -3,8 +3,8 @@ import { readdir, readFile, stat } from "node:fs/promises";
 import { connect, createServer } from "node:net";
 import path from "node:path";
 import { createEmptyDatabase } from "@roundtrip/testkit/database";
-import { descendantsOf, freePort, stillAlive } from "@roundtrip/testkit/product";
-import { expect, onTestFinished, test } from "vitest";
+import { descendantsOf, freePort, startProduct, stillAlive } from "@roundtrip/testkit/product";
+import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { admin, adminConfig, createThread, emptyFolder, health, launched, started } from "./cli-fixtures";
 
 test("a first start prints a set-up link, and a later one has its data and no link", async () => {
@@ -45,14 +45,6 @@ test("a start that is interrupted half-way leaves a folder that the next start c
   command.child.kill("SIGINT");
   expect(await command.ended).toMatchObject({ code: 0, stderr: "" });
   expect(await health((await started({ dataDir })).url)).toBe(200);
-});
-
-test("a second instance is refused in one sentence, and the first goes on", async () => {
-  const product = await started();
-  const { code, stderr } = await product.cli("start");
-  expect(code).toBe(1);
-  expect(stderr).toMatch(/^Roundtrip is already running on .* \(process \d+\); stop it, or set another .*\.\n$/);
-  expect(await health(product.url)).toBe(200);
 });
 
 test("of several instances started at once on one folder, exactly one runs", async () => {
@@ -108,22 +100,6 @@ test("with a database and a secret of the operator's, the data folder stays empt
   expect(await readdir(product.dataDir)).toEqual([]);
 });
 
-test.runIf(process.platform === "linux")(
-  "model keys in the operator's shell reach neither web nor worker",
-  async () => {
-    const product = await started({ env: { ANTHROPIC_API_KEY: "dummy", OPENAI_API_KEY: "dummy" } });
-    const children = descendantsOf(product.command.child.pid).filter(({ command }) =>
-      /next-server|worker\.js/.test(command),
-    );
-    expect(children).toHaveLength(2);
-    for (const { pid } of children) {
-      const environment = await readFile(`/proc/${pid}/environ`, "utf8");
-      expect(environment).toContain("ROUNDTRIP_SECRET=");
-      expect(environment).not.toMatch(/ANTHROPIC_|OPENAI_/);
-    }
-  },
-);
-
 test("web and worker can run as separate commands on the embedded Postgres", async () => {
   const env = { ROUNDTRIP_DATA_DIR: await emptyFolder(), PORT: String(await freePort()) };
   const early = await launched(["start", "--only", "worker"], env).ended;
@@ -138,15 +114,44 @@ test("web and worker can run as separate commands on the embedded Postgres", asy
   expect(await health(`http://127.0.0.1:${env.PORT}`)).toBe(200);
 });
 
-test.runIf(process.platform === "linux")("a burst of connections waits for a busy web process", async () => {
-  const product = await started();
-  const web = descendantsOf(product.command.child.pid).find(({ command }) => command.includes("next-server"));
-  process.kill(web.pid, "SIGSTOP");
-  const sockets = Array.from({ length: 800 }, () => connect(Number(new URL(product.url).port), "127.0.0.1"));
-  try {
-    await expect.poll(() => sockets.filter((socket) => socket.readyState === "open").length).toBe(800);
-  } finally {
-    for (const socket of sockets) socket.destroy();
-    process.kill(web.pid, "SIGCONT");
-  }
+describe("while it runs", () => {
+  let product;
+  beforeAll(async () => {
+    product = await startProduct({ env: { ANTHROPIC_API_KEY: "dummy", OPENAI_API_KEY: "dummy" } });
+    return product.stop;
+  });
+
+  test("a second instance is refused in one sentence, and the first goes on", async () => {
+    const { code, stderr } = await product.cli("start");
+    expect(code).toBe(1);
+    expect(stderr).toMatch(/^Roundtrip is already running on .* \(process \d+\); stop it, or set another .*\.\n$/);
+    expect(await health(product.url)).toBe(200);
+  });
+
+  test.runIf(process.platform === "linux")(
+    "model keys in the operator's shell reach neither web nor worker",
+    async () => {
+      const children = descendantsOf(product.command.child.pid).filter(({ command }) =>
+        /next-server|worker\.js/.test(command),
+      );
+      expect(children).toHaveLength(2);
+      for (const { pid } of children) {
+        const environment = await readFile(`/proc/${pid}/environ`, "utf8");
+        expect(environment).toContain("ROUNDTRIP_SECRET=");
+        expect(environment).not.toMatch(/ANTHROPIC_|OPENAI_/);
+      }
+    },
+  );
+
+  test.runIf(process.platform === "linux")("a burst of connections waits for a busy web process", async () => {
+    const web = descendantsOf(product.command.child.pid).find(({ command }) => command.includes("next-server"));
+    process.kill(web.pid, "SIGSTOP");
+    const sockets = Array.from({ length: 800 }, () => connect(Number(new URL(product.url).port), "127.0.0.1"));
+    try {
+      await expect.poll(() => sockets.filter((socket) => socket.readyState === "open").length).toBe(800);
+    } finally {
+      for (const socket of sockets) socket.destroy();
+      process.kill(web.pid, "SIGCONT");
+    }
+  });
 });

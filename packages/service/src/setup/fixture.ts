@@ -1,12 +1,11 @@
-import { createTestDatabase, testRedisUrl } from "@roundtrip/testkit/database";
+import { createTestDatabase, testRedisUrl, testSecret } from "@roundtrip/testkit/database";
 import { onTestFinished } from "vitest";
 import { type ApplyResult, applyConfig } from "../config/apply";
 import type { Caller, Person } from "../platform/operation";
 import { openService, type Service } from "../platform/service";
 import { readSettings } from "../platform/settings";
-import { install } from "./install";
 
-export const testSecret = "a secret that only tests use";
+export { testSecret };
 
 export interface Installed {
   service: Service;
@@ -19,8 +18,12 @@ export interface Installed {
 }
 
 /** For tests: a service on a database of its own, both gone when the test ends. */
-export async function emptyService(): Promise<Service> {
-  const database = await createTestDatabase();
+export function emptyService(): Promise<Service> {
+  return serviceAt("migrated");
+}
+
+async function serviceAt(stage: "migrated" | "installed"): Promise<Service> {
+  const database = await createTestDatabase(stage);
   onTestFinished(() => database.drop());
   return serviceOn(database.url);
 }
@@ -33,8 +36,7 @@ export async function serviceOn(databaseUrl: string, secret = testSecret): Promi
 }
 
 export async function installed(): Promise<Installed> {
-  const service = await emptyService();
-  await install(service);
+  const service = await serviceAt("installed");
   const caller = (role: Person["role"], groups: string[]): Caller => ({
     service,
     person: { id: crypto.randomUUID(), email: `${role}@example.com`, role, groups },

@@ -1,19 +1,23 @@
 import { inject } from "vitest";
 import { createDatabase, type TestDatabase } from "./create";
 
+/** `installed` is as a first start with `testSecret` leaves it. */
+type Stage = "migrated" | "installed";
+
 declare module "vitest" {
   interface ProvidedContext {
-    testPostgres: { url: string; template: string };
+    testPostgres: { url: string; templates: Record<Stage, string> };
     testRedisUrl?: string;
   }
 }
 
+export { testSecret } from "./create";
 export type { TestDatabase };
 
-/** A migrated database of the caller's own, on the Postgres that the test project started. */
-export function createTestDatabase(): Promise<TestDatabase> {
-  const { url, template } = inject("testPostgres");
-  return createDatabase(url, template);
+/** A database of the caller's own, on the Postgres that the test project started. */
+export function createTestDatabase(stage: Stage = "migrated"): Promise<TestDatabase> {
+  const { url, templates } = inject("testPostgres");
+  return createDatabase(url, templates[stage]);
 }
 
 /** Set in the test project that runs on Redis. Each test database has keys and channels of its own there. */
