@@ -16,6 +16,7 @@ import {
   type Line,
   maskedThroughout,
   parseLine,
+  pastLimit,
 } from "./lines";
 
 export const threadFormat = "roundtrip-thread";
@@ -93,8 +94,11 @@ function piecesOf(source: Line, before: readonly string[]): string[] {
   for (const step of steps) {
     for (const piece of typeof step === "string" ? [step] : before.slice(step[0], step[0] + step[1])) {
       chars += piece.length;
-      if (pieces.push(piece) > limits.importedPiecesMax || chars > limits.importedBodyCharsMax) {
-        throw new ImportError(source.line, "holds a request that is larger than any model takes.");
+      if (pieces.push(piece) > limits.importedPiecesMax) {
+        throw pastLimit(source.line, limits.importedPiecesMax, "pieces in one request");
+      }
+      if (chars > limits.importedBodyCharsMax) {
+        throw pastLimit(source.line, limits.importedBodyCharsMax, "characters in one request");
       }
       whole.update(piece);
     }

@@ -114,7 +114,8 @@ function decode(bytes: Uint8Array): string {
 
 function expand(document: Document): unknown {
   try {
-    return document.toJS({ maxAliasCount: limits.configAliasesMax });
+    // The parser counts the anchor itself as a use.
+    return document.toJS({ maxAliasCount: limits.configAliasesMax + 1 });
   } catch {
     const rule = `An anchor can be used at most ${figure(limits.configAliasesMax)} times, and << merges only maps.`;
     throw new ServiceError("invalid_input", `The file's YAML aliases cannot be expanded. ${rule}`);

@@ -51,7 +51,10 @@ export async function askProvider(url: string, init: RequestInit): Promise<Respo
     let bytes = 0;
     for await (const chunk of response.body ?? []) {
       bytes += chunk.byteLength;
-      if (bytes > limits.identityReplyBytesMax) throw new SignInRefusal("unreachable", `${host} sent too much.`);
+      if (bytes > limits.identityReplyBytesMax) {
+        const most = `${limits.identityReplyBytesMax / 2 ** 20} MB`;
+        throw new SignInRefusal("unreachable", `${host} sent too much: an answer can have at most ${most}.`);
+      }
       chunks.push(chunk);
     }
     const { status, headers } = response;

@@ -64,7 +64,8 @@ export async function takeAttempt(
   const holder = { connectorName: row?.connectorName ?? "", personId };
   const attempt = row && count === 1 && unsealFor<Attempt>(settings.secret, holder, row.sealedAttempt);
   if (attempt && attempt.expiresAt > Date.now()) return { holder, grant: attempt.grant };
-  throw new ServiceError("conflict", "This sign-in is used up, too old or someone else's. Start it again.");
+  const tooOld = `over ${limits.connectorSignInMs / 60_000} minutes old`;
+  throw new ServiceError("conflict", `This sign-in is used up, ${tooOld} or someone else's. Start it again.`);
 }
 
 export async function redeem(grant: Grant, answer: { code: string; iss?: string }): Promise<Held> {
