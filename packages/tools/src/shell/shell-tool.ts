@@ -134,6 +134,10 @@ function wordsFor(cap: Cap, seconds: number): { summary: string; advice: string 
       `It printed more than ${megabytes(limits.shellOutputBytesMax)}. Send the output to a file, or use head.`,
     ],
     files: ["Too many files", `It made more than ${limits.shellEntriesMax} files and folders.`],
+    scratch: [
+      "Out of space",
+      `It wrote more than ${megabytes(limits.shellScratchBytes)}, counting /tmp. Delete scratch files once they are used, or use pipes.`,
+    ],
     changes: [
       "Too much written",
       `It changed more than ${megabytes(limits.shellChangesBytesMax)} of files. Change fewer at once, and keep scratch files in /tmp.`,

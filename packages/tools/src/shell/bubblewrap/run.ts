@@ -6,7 +6,7 @@ import { limits } from "../../limits";
 import { type Cap, type Command, type Outcome, textOfOutput } from "../engine";
 import { readAftermath, sendFiles } from "./archives";
 import { channels, startSandbox } from "./sandbox";
-import { exceededCap } from "./watch";
+import { diskBytesOf, exceededCap } from "./watch";
 
 export async function runInSandbox(bwrap: string, command: Command, signal: AbortSignal): Promise<Outcome> {
   signal.throwIfAborted();
@@ -31,11 +31,19 @@ export async function runInSandbox(bwrap: string, command: Command, signal: Abor
   async function attend(): Promise<void> {
     const ready = once(channel("control"), "data", { signal: over.signal });
     const [info] = await Promise.all([json(channel("info")), ready, sendFiles(command, channel("files"))]);
+    const pid = (info as { "child-pid": number })["child-pid"];
+    const diskBytesMax = (await diskBytesOf(pid)) + limits.shellScratchBytes;
     const look = (): Promise<Cap | undefined> =>
-      exceededCap((info as { "child-pid": number })["child-pid"], command.memoryBytes);
+      exceededCap(pid, { memoryBytesMax: command.memoryBytes, diskBytesMax });
     // A sandbox that cannot be watched runs nothing.
     await look();
-    channel("control").end("\n");
+    // A command can fill its disk and end between two looks, and its half-written files must not be kept.
+    channel("control").once("data", async () => {
+      const cap = await look().catch(() => undefined);
+      if (cap) endFor(cap);
+      else channel("control").end("\n");
+    });
+    channel("control").write("\n");
     for (const deadline = performance.now() + command.timeoutMs; !exceeded; ) {
       await sleep(limits.shellWatchMs, undefined, { signal: over.signal });
       const cap = performance.now() > deadline ? "time" : await look().catch(() => undefined);

@@ -14,7 +14,8 @@ export const channels = { files: 0, output: 1, errors: 2, aftermath: 3, control:
 
 /**
  * Runs inside the sandbox, around the command. It takes the files as a tar archive, says that it is ready and waits for
- * the word, and at the end sends another archive: every file that is new or touched, and lists of what else happened.
+ * the word. After the command it waits for the word again, and then sends another archive: every file that is new or
+ * touched, and lists of what else happened.
  * The command can tamper with all this, and gains nothing, since what comes out is checked like any other change.
  */
 const supervisor = String.raw`
@@ -33,6 +34,7 @@ const supervisor = String.raw`
     case "${"$"}{process#/proc/}" in 1 | $$ | "$relay") ;; *) kill -KILL "${"$"}{process#/proc/}" 2>/dev/null || true ;; esac
   done
   wait "$relay"
+  echo >&4 && read -r -u 4
 
   cd /
   mkdir -p ${workspaceRoot}

@@ -7,7 +7,10 @@ const ownProcesses = 3;
 const writable = ["", "/run", "/dev/shm"];
 
 /** Looks into a sandbox from outside, where nothing in it can interfere. Throws once it is gone. */
-export async function exceededCap(pid: number, memoryBytesMax: number): Promise<Cap | undefined> {
+export async function exceededCap(
+  pid: number,
+  { memoryBytesMax, diskBytesMax }: { memoryBytesMax: number; diskBytesMax: number },
+): Promise<Cap | undefined> {
   const root = `/proc/${pid}/root`;
   const processes = (await readdir(`${root}/proc`)).filter((name) => /^\d+$/.test(name));
   if (processes.length - ownProcesses > limits.shellProcessesMax) return "processes";
@@ -15,9 +18,17 @@ export async function exceededCap(pid: number, memoryBytesMax: number): Promise<
   const sizes = await Promise.all(processes.map((name) => memoryOf(`${root}/proc/${name}/status`)));
   if (sizes.reduce((sum, bytes) => sum + bytes, 0) > memoryBytesMax) return "memory";
 
+  if ((await diskBytesOf(pid)) > diskBytesMax) return "scratch";
+
   // An empty file takes none of a file system's size, and still costs the kernel memory.
   const disks = await Promise.all(writable.map((path) => statfs(root + path)));
   return disks.reduce((sum, { files, ffree }) => sum + files - ffree, 0) > limits.shellEntriesMax ? "files" : undefined;
+}
+
+/** What the copy and /tmp take together. */
+export async function diskBytesOf(pid: number): Promise<number> {
+  const { blocks, bfree, bsize } = await statfs(`/proc/${pid}/root`);
+  return (blocks - bfree) * bsize;
 }
 
 /** Without the pages of programs and libraries, which all processes share. */

@@ -16,6 +16,32 @@ const executionLimits = {
   ...{ maxJqIterations: never, maxWorkUnits: never, maxPythonTimeoutMs: 3_600_000, maxSqliteTimeoutMs: 3_600_000 },
 };
 
+/** Remembers a write that found no room, since a script can hide the error and go on with half of its files. */
+class CappedFs extends InMemoryFs {
+  wasFull = false;
+
+  override writeFile(...given: Parameters<InMemoryFs["writeFile"]>): Promise<void> {
+    return this.watched(super.writeFile(...given));
+  }
+
+  override appendFile(...given: Parameters<InMemoryFs["appendFile"]>): Promise<void> {
+    return this.watched(super.appendFile(...given));
+  }
+
+  override cp(...given: Parameters<InMemoryFs["cp"]>): Promise<void> {
+    return this.watched(super.cp(...given));
+  }
+
+  private async watched(writing: Promise<void>): Promise<void> {
+    try {
+      await writing;
+    } catch (error) {
+      this.wasFull ||= error instanceof Error && error.message.startsWith("ENOSPC");
+      throw error;
+    }
+  }
+}
+
 /** Runs in the just-bash program, which takes files and then one command. */
 export function openGuest(): (request: GuestRequest) => Promise<Outcome | null> {
   const given = new Map<string, Uint8Array>();
@@ -24,7 +50,7 @@ export function openGuest(): (request: GuestRequest) => Promise<Outcome | null> 
       for (const { path, content } of request.files) given.set(path, content);
       return null;
     }
-    const fs = new InMemoryFs(Object.fromEntries(given), { maxTotalBytes: request.scratchBytes });
+    const fs = new CappedFs(Object.fromEntries(given), { maxTotalBytes: request.scratchBytes });
     for (const folder of [workspaceRoot, "/tmp", ...request.folders]) fs.mkdirSync(folder, { recursive: true });
     const bash = new Bash({ fs, cwd: workspaceRoot, env: guestEnvironment, python: true, executionLimits });
     // It keeps output and errors apart, so errors come last. Some failures are thrown, not printed.
@@ -36,6 +62,7 @@ export function openGuest(): (request: GuestRequest) => Promise<Outcome | null> 
     const output = textOfOutput(bytes);
     if (bytes.length > limits.shellOutputBytesMax) return { kind: "capped", cap: "output", output };
     if (fs.getAllPaths().length > limits.shellEntriesMax) return { kind: "capped", cap: "files", output };
+    if (fs.wasFull) return { kind: "capped", cap: "scratch", output };
     const aftermath = await aftermathOf(fs, given);
     const changedBytes = aftermath.written.reduce((sum, { content }) => sum + content.length, 0);
     if (changedBytes > limits.shellChangesBytesMax) return { kind: "capped", cap: "changes", output };
