@@ -4,28 +4,28 @@ import { limits } from "../../limits";
 import { type Picture, Unreadable } from "../document";
 import { containerOf } from "../kinds";
 
-const { imageSidePixelsMax, imageBytesMax } = harnessLimits;
-
 sharp.cache(false);
 
 /** A picture or a page, upright and small enough for any model, and with nothing else that its file held. */
 export async function pictureOf(bytes: Uint8Array, page: number): Promise<Picture> {
   const image = containerOf(bytes, ".pdf") === "pdf" ? await pageOf(bytes, page) : await imageOf(bytes, page);
-  const fitted = image
-    .resize(imageSidePixelsMax, imageSidePixelsMax, { fit: "inside", withoutEnlargement: true })
-    .flatten({ background: "white" });
-  const png = await fitted.clone().png().toBuffer();
+  const { imageSidePixelsMax, imageBytesMax } = harnessLimits;
+  const within = (side: number): Sharp =>
+    image.clone().resize(side, side, { fit: "inside", withoutEnlargement: true }).flatten({ background: "white" });
+  const png = await within(imageSidePixelsMax).png().toBuffer();
   if (png.length <= imageBytesMax) return { mediaType: "image/png", content: png };
-  for (const quality of [85, 65, 40, 15]) {
-    const jpeg = await fitted.clone().jpeg({ quality }).toBuffer();
-    if (jpeg.length <= imageBytesMax) return { mediaType: "image/jpeg", content: jpeg };
+  for (const side of [imageSidePixelsMax, imageSidePixelsMax / 2]) {
+    for (const quality of [85, 65, 40, 15]) {
+      const jpeg = await within(side).jpeg({ quality }).toBuffer();
+      if (jpeg.length <= imageBytesMax) return { mediaType: "image/jpeg", content: jpeg };
+    }
   }
   throw new Unreadable("is too grainy to be made small enough for a model. Save it at a lower resolution.");
 }
 
 async function pageOf(bytes: Uint8Array, page: number): Promise<Sharp> {
   const { drawPdfPage } = await import("./pdf");
-  const { rgba, width, height } = drawPdfPage(bytes, page, imageSidePixelsMax);
+  const { rgba, width, height } = drawPdfPage(bytes, page, harnessLimits.imageSidePixelsMax);
   return sharp(rgba, { raw: { width, height, channels: 4 } });
 }
 
