@@ -78,7 +78,7 @@ function adviceFor(status: number, { connector, isRead }: Asked): string | undef
   }
   if (status < 400) {
     const rule = isRead
-      ? "A redirect is followed only within the same origin, and only a few times"
+      ? `A redirect is followed only within the same origin, and at most ${limits.redirectsMax} times`
       : "An action is never redirected";
     return `${rule}. Tell the person that an admin may have to correct the address of ${connector}.`;
   }

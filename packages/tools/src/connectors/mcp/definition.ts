@@ -30,7 +30,7 @@ export interface ListedTool {
   description: string;
   input: JsonSchema;
   output?: JsonSchema;
-  /** Nothing but its name was kept. */
+  /** Nothing but its name was kept. If the name itself was too long, it is cut and ends in an ellipsis. */
   isOversized?: true;
   /** The server's own claims, with the protocol's defaults filled in. */
   hints: { readOnly: boolean; idempotent: boolean; destructive: boolean };

@@ -2,6 +2,7 @@ import type { Client, JSONRPCMessage } from "@modelcontextprotocol/client";
 import { createMask, type Mask } from "@roundtrip/harness";
 import { z } from "zod";
 import { limits } from "../../limits";
+import { characterStart } from "../../text/strings";
 import { isMap, type JsonSchema } from "../json-schema";
 import { type ListedTool, McpFailure, type McpServer, type ServerListing } from "./definition";
 import { sentence } from "./sentence";
@@ -9,10 +10,7 @@ import { sentence } from "./sentence";
 const Page = z.looseObject({ toolsAsSent: z.array(z.unknown()), nextCursor: z.string().optional() });
 const Schema = z.custom<JsonSchema>(isMap);
 const Entry = z.object({
-  name: z
-    .string()
-    .max(limits.mcpToolNameCharsMax)
-    .regex(/^\P{C}+$/u),
+  name: z.string().regex(/^\P{C}+$/u),
   title: z.string().catch(""),
   description: z.string().catch(""),
   inputSchema: Schema.catch({}),
@@ -46,7 +44,7 @@ export async function listTools(client: Client, secrets: McpServer["secrets"]): 
     for (const tool of page.toolsAsSent.flatMap(toolOf)) {
       const kept = keptOf(tool, mask);
       chars += JSON.stringify(kept).length;
-      if (!tools.has(tool.name)) tools.set(tool.name, kept);
+      if (!tools.has(kept.name)) tools.set(kept.name, kept);
     }
     if (chars > limits.mcpListingCharsMax)
       throw new McpFailure(`Its list of tools is over ${limits.mcpListingCharsMax / 1e6} MB.`);
@@ -80,9 +78,17 @@ function toolOf(entry: unknown): ListedTool[] {
 }
 
 function keptOf(tool: ListedTool, mask: Mask): ListedTool {
+  const onlyNamed = (name: string): ListedTool => ({
+    name,
+    description: "",
+    input: {},
+    hints: tool.hints,
+    isOversized: true,
+  });
+  if (tool.name.length > limits.mcpToolNameCharsMax) {
+    const { text } = mask(tool.name);
+    return onlyNamed(`${text.slice(0, characterStart(text, limits.mcpToolNameCharsMax - 1))}…`);
+  }
   const json = JSON.stringify(tool);
-  const { name, hints } = tool;
-  return json.length > limits.mcpToolCharsMax
-    ? { name, description: "", input: {}, hints, isOversized: true }
-    : JSON.parse(mask(json).text);
+  return json.length > limits.mcpToolCharsMax ? onlyNamed(tool.name) : JSON.parse(mask(json).text);
 }

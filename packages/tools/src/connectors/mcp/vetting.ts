@@ -11,6 +11,7 @@ import { standardSchema } from "./standard-schema";
 export function toolProblem({ name, description, input, isOversized }: ListedTool): string | undefined {
   const tooLong = (what: string, max: number): string =>
     `Its ${what} is over ${max.toLocaleString("en-US")} characters.`;
+  if (isOversized && name.endsWith("…")) return tooLong("name", limits.mcpToolNameCharsMax);
   if (/[\s*]/.test(name)) return "Its name holds a space or a star, so no rule could name it.";
   if (isOversized) return tooLong("definition", limits.mcpToolCharsMax);
   if (description.length > limits.mcpDescriptionCharsMax) return tooLong("description", limits.mcpDescriptionCharsMax);

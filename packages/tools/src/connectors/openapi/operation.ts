@@ -61,7 +61,11 @@ function endpointOf(
 ): Outcome<{ endpoint: ImportedEndpoint; notes: string[] }> {
   const method = httpMethods.find((known) => known === found.method);
   if (!method) return refused(`A tool cannot use the method ${found.method}.`);
-  if (found.path.length > limits.openApi.pathCharsMax) return refused("Its path is too long for an address.");
+  if (found.path.length > limits.openApi.pathCharsMax) {
+    return refused(
+      `Its path is too long: the limit is ${limits.openApi.pathCharsMax.toLocaleString("en-US")} characters.`,
+    );
+  }
   const declared = inputsOf(surroundings.root, found.item, found.operation);
   if (!declared.ok) return declared;
   const { parameters, body } = declared.value;

@@ -81,9 +81,14 @@ function plainValueOf(contents: unknown): Outcome<unknown> {
     count += anchor?.count ?? 0;
     if (!anchor)
       problem = `The YAML alias *${labelOf(name)} is used before its anchor is complete. Use a $ref instead.`;
-    if (count > limits.openApi.yamlValuesMax)
-      problem = "The document's YAML aliases multiply to more than can be read.";
+    checkCount();
     return problem ? null : anchor?.value;
+  }
+
+  function checkCount(): void {
+    if (count <= limits.openApi.yamlValuesMax) return;
+    const most = limits.openApi.yamlValuesMax.toLocaleString("en-US");
+    problem = `The document has over ${most} values, counting those that its YAML aliases multiply. Import a part of it.`;
   }
 
   function convertMap({ items }: YAMLMap): unknown {
@@ -103,5 +108,6 @@ function plainValueOf(contents: unknown): Outcome<unknown> {
   }
 
   const value = convert(contents);
+  checkCount();
   return problem ? refused(problem) : { ok: true, value };
 }
