@@ -25,7 +25,7 @@ export default defineConfig({
     // These only catch a hang: no test asserts how long something takes.
     testTimeout: 60_000,
     hookTimeout: 60_000,
-    expect: { poll: { timeout: 30_000 } },
+    expect: { poll: { timeout: 30_000, interval: 100 } },
     projects: [
       {
         extends: true,

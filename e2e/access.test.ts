@@ -52,7 +52,7 @@ test.each(cases.map((each) => [each.title, each]))("%s answers each person as th
   };
 
   // The refusals come first. The first success then shows that they were not of bad input, and used nothing up.
-  let input = await row.input(scene);
+  let input = await row.input(writes ? scene : scene.forReading);
   for (const who of everyone.filter((who) => !allowed.includes(who))) {
     const refusal = await expectStatus(statuses[who], clients[who], who);
     if (who !== "stranger" || refusal.status !== 404) continue;

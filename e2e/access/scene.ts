@@ -91,7 +91,7 @@ export async function openScene() {
   let count = 0;
   const newName = (): string => `thing-${++count}`;
 
-  return {
+  const scene = {
     ...{ product, mock, shop, issuer, wiki, oidc, byCookie, byToken, act, run, newName },
     look: async (path: string, input?: object) => dataOf(await byCookie.admin.query(path, input)),
     thread: async () => share(await owner.newThread()),
@@ -162,6 +162,18 @@ export async function openScene() {
       await product.stop();
       await Promise.all([mock.close(), shop.close(), provider.close(), wiki.close(), issuer.close()]);
     },
+  };
+  // A read changes nothing, so each of these need be arranged only once for all of them.
+  const arrangers = ["run", "thread", "file", "stocked", "folder", "approval", "savedTest"] as const;
+  const shared = Object.fromEntries(arrangers.map((name) => [name, once(scene[name])]));
+  return { ...scene, forReading: { ...scene, ...shared } };
+}
+
+function once(arrange) {
+  const made = new Map();
+  return (...how) => {
+    if (!made.has(`${how}`)) made.set(`${how}`, arrange(...how));
+    return made.get(`${how}`);
   };
 }
 

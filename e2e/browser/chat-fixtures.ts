@@ -101,6 +101,9 @@ function shopAt(baseUrl: string): object {
   return { name: "shop", kind: "http", baseUrl, tools: [tool("refund"), tool("ship")] };
 }
 
+/** An omitted password is kept, and a given one would be hashed for each test. */
+const withPassword = new WeakSet<object>();
+
 /** `chat` is a new thread, signed in. Its agents talk to the test's own `mock`, which must refuse nothing. */
 export const test = base.extend<Fixtures, { product: Product }>({
   viewport: { width: 1440, height: 900 },
@@ -138,7 +141,7 @@ export const test = base.extend<Fixtures, { product: Product }>({
     const model = `${provider}/claude-sonnet-5-6`;
     const config = {
       providers: [{ name: provider, baseUrl: mock.url, apiKey: mock.apiKey, models: [{ id: "claude-sonnet-5-6" }] }],
-      users: [{ ...person, role: "admin" }],
+      users: [{ ...(withPassword.has(site) ? { email: person.email } : person), role: "admin" }],
       connectors: [shopAt(shop.url)],
       agents: [
         { name: "support", model, tools: ["shop.*"] },
@@ -152,6 +155,7 @@ export const test = base.extend<Fixtures, { product: Product }>({
       ],
     };
     await site.apply(JSON.stringify(config));
+    withPassword.add(site);
     const crashes: Error[] = [];
     page.on("pageerror", (error) => crashes.push(error));
     const violations = await collectViolations(page);

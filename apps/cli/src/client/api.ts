@@ -77,7 +77,8 @@ export class Api {
   }
 
   private async sendOnce(method: string, path: string, { json, bytes, headers, signal }: Sending): Promise<Response> {
-    const response = await fetch(`${this.url}/api/v1${path}`, {
+    const { send } = await import("./send");
+    const response = await send(`${this.url}/api/v1${path}`, {
       method,
       signal,
       redirect: "manual",

@@ -26,6 +26,10 @@ export function startSweeper(service: Service): Repeating {
 
   async function sweep(closing: AbortSignal): Promise<void> {
     const askedAt = performance.now();
+    if (!(await isAnyRunUnfinished(service))) {
+      wasAway = false;
+      return;
+    }
     await admitEveryone(service);
     // No lease can be renewed while the database is away or frozen. The living get time to show that they are.
     if (wasAway || performance.now() - askedAt > limits.sweepHoldOffMs) {
@@ -62,6 +66,14 @@ export function startSweeper(service: Service): Repeating {
     startExpiringThreads(service),
   ];
   return { close: async () => void (await Promise.all(loops.map((loop) => loop.close()))) };
+}
+
+/** Every chore of a sweep is about such a run, so an idle installation gets by with this one question. */
+async function isAnyRunUnfinished({ pool }: Service): Promise<boolean> {
+  const { rowCount } = await pool.query(
+    "SELECT FROM runs WHERE status IN ('queued', 'running', 'waiting', 'paused') ORDER BY status LIMIT 1",
+  );
+  return rowCount === 1;
 }
 
 /** A stop that was left to a worker which turned out to be dead. Ending a run takes no worker. */

@@ -40,7 +40,9 @@ test("30 first sign-ups at once, over two connection pools, make exactly one adm
 
 test("nobody becomes the first admin without this installation's token", async () => {
   const { service, stranger } = await installed();
-  const another = await setupToken((await installed()).service);
+  const elsewhere = await emptyService();
+  await install(elsewhere);
+  const another = await setupToken(elsewhere);
   for (const token of ["", "wrong", "\0", another]) {
     const attempt = createFirstAdmin.call(stranger, { token, email: "a@example.com", password });
     await expect(attempt).rejects.toMatchObject({ code: "forbidden" });

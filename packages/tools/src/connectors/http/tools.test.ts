@@ -3,7 +3,7 @@ import { checkArguments, secretPlaceholder } from "@roundtrip/harness";
 import { startMockConnector } from "@roundtrip/testkit";
 import fc from "fast-check";
 import iconv from "iconv-lite";
-import { fetch } from "undici";
+import { Agent, fetch } from "undici";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { limits } from "../../limits";
 import { prepareRequest } from "./request";
@@ -12,7 +12,11 @@ import { httpTool } from "./tools";
 const token = "tok/en+0123456789=&x";
 const key = "0b1e7c52-5d0a-5a53-9a0c-3f6f2f1f7a11";
 // The client that the service uses. The one built into Node 20 takes a cut answer for a whole one.
-const network = { fetch, wasNeverSent: (error) => error.cause?.code === "ECONNREFUSED" };
+const dispatcher = new Agent();
+const network = {
+  fetch: (url, init) => fetch(url, { ...init, dispatcher }),
+  wasNeverSent: (error) => error.cause?.code === "ECONNREFUSED",
+};
 const endpoint = { name: "t", description: "", input: { type: "object" }, idempotent: false, timeoutSeconds: 30 };
 
 async function openShop(headers = { Authorization: `Bearer ${token}` }) {

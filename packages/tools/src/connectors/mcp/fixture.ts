@@ -1,5 +1,5 @@
 import { prepareCall, type Tool, type ToolContext, type ToolOutput } from "@roundtrip/harness";
-import { fetch } from "undici";
+import { Agent, fetch, type RequestInit } from "undici";
 import { onTestFinished } from "vitest";
 import { openDocuments } from "../../documents/documents";
 import type { Network } from "../http/definition";
@@ -7,9 +7,11 @@ import type { McpTarget, ServerListing } from "./definition";
 import { openMcpPool } from "./pool";
 import { mcpTool } from "./tools";
 
+const dispatcher = new Agent();
+
 /** The client that the service uses. The one built into Node 20 takes a cut answer for a whole one. */
 const network = {
-  fetch,
+  fetch: (url: string, init?: RequestInit) => fetch(url, { ...init, dispatcher }),
   wasNeverSent: (error: Error) => Object(error.cause).code === "ECONNREFUSED",
 } as unknown as Network;
 
