@@ -9,8 +9,11 @@ declare module "vitest" {
 
 const globalSetup = "scripts/database/test-setup.ts";
 
-/** These change what a module keeps for the life of its process: the proxy, or the parsers that it has started. */
-const needingOwnProcess = ["packages/service/src/sign-in/discovery.test.ts", "packages/tools/src/web/*.test.ts"];
+/** These change what a module keeps for the life of its process: the proxy, its imports, or the parsers that it has started. */
+const needingOwnProcess = [
+  "packages/service/src/{sign-in/discovery,platform/outbound-loading}.test.ts",
+  "packages/tools/src/web/*.test.ts",
+];
 const elsewhere = ["**/node_modules/**", "**/.next/**", ...needingOwnProcess];
 
 export default defineConfig({

@@ -39,3 +39,25 @@ test("a thread names its tab, is found by a word of its answer, and is rated and
   await expect(page).toHaveURL(/\/runs\?search=rotterdam$/);
   await expect(page.getByRole("list", { name: "Runs" })).toContainText("It left from Antwerp.");
 });
+
+test("unsaved instructions outlast a shortcut, which works on any layout, and the bar fits any width", async ({
+  chat,
+  page,
+  site,
+}) => {
+  await page.goto(`${site.url}/account`);
+  await page.getByLabel("Your instructions").fill("Be brief.");
+  await page.locator("body").dispatchEvent("keydown", { key: "Щ", code: "KeyO", ctrlKey: true, shiftKey: true });
+  await expect(chat.box).toBeVisible();
+  await page.goBack();
+  await expect(page.getByLabel("Your instructions")).toHaveValue("Be brief.");
+  await page.getByLabel("Your instructions").fill("");
+
+  const bar = page.getByRole("navigation", { name: "Main" });
+  await bar.getByRole("link", { name: "Schedules" }).click();
+  await expect(page).toHaveURL(/schedules$/);
+  for (const width of [320, 768, 1024, 1280]) {
+    await page.setViewportSize({ width, height: 800 });
+    await expect.poll(() => bar.evaluate((nav) => nav.scrollWidth - nav.clientWidth), `at ${width}`).toBe(0);
+  }
+});

@@ -1,7 +1,10 @@
+import type { Metadata } from "next";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { Button } from "@/ui/button";
 import { SoloPage } from "@/ui/solo-page";
+
+export const metadata: Metadata = { title: "No such page" };
 
 export default function NotFound(): ReactNode {
   return (

@@ -90,3 +90,9 @@ test("the characters of an imported request", () => {
     "Line 3 is past the limit of 62 characters in one request.",
   );
 });
+
+test("the messages in all the requests of an export", () => {
+  lower("importedMessagesMax", 2);
+  importOf([message, message]);
+  expect(() => importOf([message, message, message])).toThrow("Line 3 is past the limit of 2 messages in all requests");
+});

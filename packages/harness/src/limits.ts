@@ -146,6 +146,9 @@ export const limits = {
   importedLinesMax: 300_000,
   importedBlocksMax: 200_000,
   importedLevelsMax: 200,
+  importedValuesMax: 5_000_000,
+  /** Of all its requests together, each of which repeats those before it. */
+  importedMessagesMax: 25_000_000,
   /** Of one request in an imported file. */
   importedBodyCharsMax: 100_000_000,
   importedPiecesMax: 100_000,

@@ -3,10 +3,11 @@
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
+import { z } from "zod";
 import { Button } from "@/ui/button";
 import { messageOf } from "@/ui/errors";
 import { Textarea } from "@/ui/field";
-import { useCloseWarning } from "@/ui/form-drafts";
+import { formDrafts, useCloseWarning } from "@/ui/form-drafts";
 import { Notice } from "@/ui/notice";
 import { ErrorState, Skeleton } from "@/ui/states";
 import { useTRPC } from "@/ui/trpc";
@@ -22,16 +23,22 @@ const wordings = {
   },
 };
 
+const drafts = formDrafts("instructions", z.object({ text: z.string() }));
+
 export function InstructionsForm({ whose }: { whose: keyof typeof wordings }): ReactNode {
   const { get, saveMine, saveOrganisation } = useTRPC().instructions;
   const queryClient = useQueryClient();
   const stored = useQuery(get.queryOptions());
-  const [typed, setTyped] = useState<string>();
+  const [typed, setTyped] = useState(() => drafts.read(whose)?.text);
+  function edit(text: string | undefined): void {
+    setTyped(text);
+    drafts.write(whose, text === undefined || text === stored.data?.[whose] ? undefined : { text });
+  }
   const save = useMutation(
     (whose === "mine" ? saveMine : saveOrganisation).mutationOptions({
       onSuccess(saved) {
         queryClient.setQueryData(get.queryKey(), saved);
-        setTyped(undefined);
+        edit(undefined);
         toast.success("Saved. They apply from the next run.");
       },
     }),
@@ -50,7 +57,7 @@ export function InstructionsForm({ whose }: { whose: keyof typeof wordings }): R
         className="field-sizing-content max-h-[60dvh] min-h-24"
         value={text}
         readOnly={save.isPending}
-        onChange={(event) => setTyped(event.target.value)}
+        onChange={(event) => edit(event.target.value)}
       />
       {save.error && <Notice tone="wrong">{messageOf(save.error)}</Notice>}
       <Button className="self-start" disabled={!isDirty} loading={save.isPending} onClick={() => save.mutate({ text })}>

@@ -26,12 +26,12 @@ export function Palette(): ReactNode {
       <Button
         variant="ghost"
         aria-keyshortcuts="Control+K Meta+K"
-        className="gap-2 px-2 font-normal text-text-3 md:w-56 md:justify-start md:border md:bg-subtle md:pr-1.5"
+        className="gap-2 px-2 font-normal text-text-3 xl:w-56 xl:justify-start xl:border xl:bg-subtle xl:pr-1.5"
         onClick={() => setOpen(true)}
       >
         <Search />
-        <span className="max-md:sr-only">Search or jump to</span>
-        <Kbd aria-hidden className="ml-auto max-md:hidden">
+        <span className="max-xl:sr-only">Search or jump to</span>
+        <Kbd aria-hidden className="ml-auto max-xl:hidden">
           {modifier} K
         </Kbd>
       </Button>

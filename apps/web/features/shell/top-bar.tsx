@@ -83,16 +83,21 @@ function More({ sections, pathname }: { sections: Section[]; pathname: string })
   return (
     <Menu>
       <MenuTrigger>
-        <button type="button" aria-current={current && "page"} className={cn(tab, "gap-1 md:hidden")}>
-          {current?.label ?? "More"}
+        <button type="button" aria-current={current && "page"} className={cn(tab, "min-w-0 gap-1 md:hidden")}>
+          <span className="truncate">{current?.label ?? "More"}</span>
           {sections.find(({ badge }) => badge)?.badge}
-          <ChevronDown aria-hidden className="size-3.5" />
+          <ChevronDown aria-hidden className="size-3.5 shrink-0 max-[23rem]:hidden" />
         </button>
       </MenuTrigger>
       <MenuContent>
         {sections.map(({ label, href, badge }) => (
           <MenuItem key={href} asChild>
-            <Link href={href} prefetch={false}>
+            <Link
+              href={href}
+              prefetch={false}
+              aria-current={href === current?.href ? "page" : undefined}
+              className="aria-[current]:font-semibold"
+            >
               {label}
               {badge}
             </Link>

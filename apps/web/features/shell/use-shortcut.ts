@@ -8,7 +8,7 @@ export function useShortcut(key: string, act: () => void, { shift = false, isOpe
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
     // Some layouts need Shift for the slash.
     const isShiftRight = key === "/" || event.shiftKey === shift;
-    if (!(event.ctrlKey || event.metaKey) || !isShiftRight || event.key.toLowerCase() !== key) return;
+    if (!(event.ctrlKey || event.metaKey) || event.altKey || !isShiftRight || keyOf(event) !== key) return;
     event.preventDefault();
     if (isOpen || !document.querySelector("[role=dialog], [role=alertdialog]")) act();
   });
@@ -16,6 +16,11 @@ export function useShortcut(key: string, act: () => void, { shift = false, isOpe
     window.addEventListener("keydown", onKeyDown);
     return () => window.removeEventListener("keydown", onKeyDown);
   }, []);
+}
+
+/** On a layout without Latin letters, a key goes by its place. */
+function keyOf({ key = "", code = "" }: KeyboardEvent): string {
+  return (/^\P{ASCII}$/u.test(key) ? code.replace("Key", "") : key).toLowerCase();
 }
 
 const never = () => () => {};

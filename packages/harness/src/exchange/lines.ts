@@ -3,7 +3,6 @@ import type { Draft } from "../journal";
 import { limits } from "../limits";
 import type { Mask } from "../masking/mask";
 import type { Body } from "../providers/model";
-import { nestsWithin } from "../views/json";
 
 /** What is wrong with a file, in words for the person who chose it. */
 export class ImportError extends Error {
@@ -14,6 +13,10 @@ export class ImportError extends Error {
 
 export function pastLimit(line: number, max: number, what: string): ImportError {
   return new ImportError(line, `is past the limit of ${max.toLocaleString("en-US")} ${what}.`);
+}
+
+export function tooManyMessages(line: number): ImportError {
+  return pastLimit(line, limits.importedMessagesMax, "messages in all requests together");
 }
 
 export interface Line {
@@ -54,7 +57,30 @@ export function linesOf(text: string): Line[] {
   const lines = text.trimEnd().split(/\r\n?|\n/, limits.importedLinesMax + 1);
   if (lines.length > limits.importedLinesMax) throw pastLimit(lines.length, limits.importedLinesMax, "lines");
   const last = lines.findLastIndex((line) => line.trim() !== "");
+  let values = 0;
+  for (const [index, json] of lines.entries()) {
+    const bulk = bulkOf(json);
+    values += bulk.values;
+    if (bulk.levels > limits.importedLevelsMax)
+      throw pastLimit(index + 1, limits.importedLevelsMax, "levels of nesting");
+    if (values > limits.importedValuesMax) throw pastLimit(index + 1, limits.importedValuesMax, "values");
+  }
   return lines.flatMap((json, index) => (json.trim() === "" ? [] : recordOf(json, index + 1, index === last)));
+}
+
+/** What parsing would have to build, told without building it. */
+function bulkOf(json: string): { values: number; levels: number } {
+  let [values, levels, level] = [0, 0, 0];
+  let isInText = false;
+  for (let at = 0; at < json.length; at++) {
+    const char = json[at];
+    if (char === '"') isInText = !isInText;
+    else if (isInText) at += char === "\\" ? 1 : 0;
+    else if (char === ",") values += 1;
+    else if (char === "}" || char === "]") level -= 1;
+    else if (char === "{" || char === "[") [values, levels] = [values + 1, Math.max(levels, ++level)];
+  }
+  return { values, levels };
 }
 
 function recordOf(json: string, line: number, isLast: boolean): Line {
@@ -68,8 +94,6 @@ function recordOf(json: string, line: number, isLast: boolean): Line {
       isLast && json.trimStart().startsWith("{") ? cut : "is not JSON. Each line must be one JSON object.",
     );
   }
-  if (!nestsWithin(record, limits.importedLevelsMax))
-    throw pastLimit(line, limits.importedLevelsMax, "levels of nesting");
   if (typeof record?.type === "string") return { line, record };
   throw new ImportError(line, 'has no "type", so it is from neither a thread export nor a Claude Code transcript.');
 }

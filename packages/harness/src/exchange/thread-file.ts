@@ -17,6 +17,7 @@ import {
   maskedThroughout,
   parseLine,
   pastLimit,
+  tooManyMessages,
 } from "./lines";
 
 export const threadFormat = "roundtrip-thread";
@@ -62,11 +63,14 @@ export function readThreadFile(head: Line, lines: Line[], { maskHeld }: Importer
 function* entriesOf(lines: Line[], mask: Mask, skipped: Map<string, number>): Generator<Keyed> {
   const masked = new Map<string, string>();
   let pieces: string[] = [];
+  let sent = 0;
   let attached: Pick<Keyed, "body" | "received"> = {};
   for (const source of lines) {
     const { line, record } = source;
     if (record.type === "request.body") {
       pieces = piecesOf(source, pieces);
+      sent += pieces.length;
+      if (sent > limits.importedMessagesMax) throw tooManyMessages(line);
       for (const piece of pieces) if (!masked.has(piece)) masked.set(piece, readable(mask(piece).text, line));
       attached = { body: pieces.map((piece) => masked.get(piece) ?? piece) };
     } else if (record.type === "request.reply") {

@@ -191,6 +191,8 @@ test.each([
     "200,000 blocks",
     () => [user(letters(20_000), { uuid: "r" }), ...times(11, user([], { parentUuid: "r" }), text(null, "b"))],
   ],
+  ["5,000,000 values", () => `{"type":"x","a":[${"{},".repeat(2_499_999)}0]}`],
+  ["25,000,000 messages in all requests together", () => times(5_001, user("a"), text(null, "b"))],
   [
     "200 levels of nesting",
     () => [user("Go"), reply("m", { type: "tool_use", id: "a", name: "a", input: nested(197) })],
@@ -201,6 +203,11 @@ test.each([
   ],
 ])("a small file past the limit of %s is refused (%#)", (limit, records) => {
   expect(() => read(records())).toThrow(`is past the limit of ${limit}.`);
+});
+
+test("brackets, commas and quotes within a text count towards no limit", () => {
+  const said = `\\"${"[,".repeat(300)}\\`;
+  expect(read([user(said), user("[".repeat(300))]).events).toContainEqual(expect.objectContaining({ text: said }));
 });
 
 test("an object where a text belongs counts as no text", () => {

@@ -131,3 +131,14 @@ test("verifying names the thread in which a stored byte has changed", async () =
   await service.pool.query("UPDATE request_pieces SET payload = set_byte(payload, 1, get_byte(payload, 1) # 1)");
   expect((await verifyRequests(service.db)).damagedThreadIds).toEqual([threadId]);
 });
+
+test("the original's workers do not count as alive in a copy", async () => {
+  const world = await openWorld();
+  await world.startWorker();
+  const written = new PassThrough();
+  const [bytes] = await Promise.all([buffer(written), writeBackup(world.service.settings.databaseUrl, written)]);
+  const url = await emptyUrl();
+  await restore(url, bytes);
+  const workersOf = async ({ pool }) => (await pool.query("SELECT FROM workers")).rowCount;
+  expect([await workersOf(world.service), await workersOf(await serviceOn(url))]).toEqual([1, 0]);
+});

@@ -46,6 +46,8 @@ export async function restoreBackup(
     for (const migration of migrations) if (!later.includes(migration)) await applyMigration(client, migration);
     await withoutForeignKeys(client, () => copyTables(client, parts));
     await advanceSequences(client);
+    // Those that were alive belong to the original.
+    await client.query("DELETE FROM workers");
     if (!keepRuns) await client.query("UPDATE installation SET restored_at = now()");
     await client.query("COMMIT; ANALYZE");
     return new Date(head.madeAt);

@@ -1,3 +1,4 @@
+import { NotSent } from "@roundtrip/harness";
 import type { Send } from "./outbound-send";
 import { type ProxyServer, readOutboundSettings, readProxyHeaders } from "./outbound-settings";
 import { plainFetch } from "./plain-fetch";
@@ -30,9 +31,16 @@ export function proxyHeaders(): ProxyServer["headers"][] {
  */
 export function openOutbound(env: Record<string, string | undefined>, send?: Send): typeof fetch {
   const settings = readOutboundSettings(env);
-  let sender: Promise<typeof fetch> | undefined;
+  let sender: typeof fetch | undefined;
   return async (address, init) => {
-    sender ??= import("./outbound-send").then(({ openSender }) => openSender(settings, send));
-    return (await sender)(address, init);
+    if (!sender) {
+      const { openSender } = await import("./outbound-send").catch(notLoaded);
+      sender ??= openSender(settings, send);
+    }
+    return sender(address, init);
   };
+}
+
+function notLoaded(): never {
+  throw new NotSent("Roundtrip's own files were changed while it ran. An admin must restart it.", true);
 }

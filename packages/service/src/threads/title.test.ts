@@ -5,6 +5,7 @@ const more = " and so on".repeat(6);
 
 test.each([
   ["Hi! Could you please check order 1042", "Check order 1042"],
+  ["Hi! Could you not count order 1042", "Could you not count order 1042"],
   ["Good morning,\n\nplease don't add these up", "Don't add these up"],
   ["Hey, npm install fails", "npm install fails"],
   ["Would you rather use Postgres", "Would you rather use Postgres"],

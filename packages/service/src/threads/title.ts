@@ -2,7 +2,7 @@ import { limits } from "../limits";
 import { storable } from "../platform/packing";
 
 const greeting = /^(?:hi|hey|hello|good (?:morning|afternoon|evening))(?: there)?[,.!]+ (?=\p{L})/iu;
-const courtesy = /^(?:(?:can|could|would) you please|could you|please,?) (\p{L})/iu;
+const courtesy = /^(?:(?:can|could|would) you please|could you|please,?) (?!not\b)(\p{L})/iu;
 
 /** The start of a text, on one line, cut at a word where there is one. */
 export function titleFrom(text: string): string {

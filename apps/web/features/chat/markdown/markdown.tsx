@@ -56,8 +56,17 @@ function Table({ children }: ComponentProps<"table">): ReactNode {
 
 /** A narrow screen scrolls the table, and does not break a date or an amount in two. */
 function Cell({ node, ...props }: ComponentProps<"td"> & ExtraProps): ReactNode {
-  const isShort = typeof props.children === "string" && props.children.length <= limits.unbrokenCellCharsMax;
-  return <td {...props} className={cn(isShort && "whitespace-nowrap")} />;
+  const isShort = lengthOf(node ?? {}) <= limits.unbrokenCellCharsMax;
+  return <td {...props} className={isShort ? "whitespace-nowrap" : "min-w-48"} />;
+}
+
+interface Tree {
+  value?: string;
+  children?: Tree[];
+}
+
+function lengthOf({ value = "", children = [] }: Tree): number {
+  return children.reduce((sum, child) => sum + lengthOf(child), value.length);
 }
 
 /** These are left bare for `markdown.css` to style. */

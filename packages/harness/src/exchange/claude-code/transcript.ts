@@ -4,7 +4,16 @@ import { costMicroUsd, promptTokens } from "../../money/price";
 import { describeAnthropicModel } from "../../providers/anthropic/catalog";
 import { encodeRequest } from "../../providers/anthropic/encode";
 import { byteLength } from "../../providers/model";
-import { countIn, type Imported, type Importer, type Keyed, type Line, maskedThroughout, pastLimit } from "../lines";
+import {
+  countIn,
+  type Imported,
+  type Importer,
+  type Keyed,
+  type Line,
+  maskedThroughout,
+  pastLimit,
+  tooManyMessages,
+} from "../lines";
 import { contentsOf, type History, withInput, withReply } from "./history";
 import { type Input, type Reply, type Step, stepsOf, titleOf } from "./steps";
 
@@ -14,8 +23,21 @@ const provider = "claude-code";
 export function readTranscript(lines: Line[], importer: Importer): Imported {
   const skipped = new Map<string, number>();
   const steps = stepsOf(lines, skipped);
+  requireFewMessages(steps);
   const title = lines.flatMap(({ record }) => titleOf(record) ?? []).at(-1) ?? null;
   return { format: "claude-code", title, skipped, entries: new Retelling(importer, skipped).of(steps) };
+}
+
+/** Counted ahead, since rebuilding that many would take a minute before it came to the limit. */
+function requireFewMessages(steps: Step[]): void {
+  const lengths = new Map<Step | null, number>();
+  let sent = 0;
+  for (const step of steps) {
+    const before = lengths.get(step.after) ?? 0;
+    lengths.set(step, step.kind === "compaction" ? 0 : before + 1);
+    if (step.kind === "reply") sent += before;
+    if (sent > limits.importedMessagesMax) throw tooManyMessages(step.line);
+  }
 }
 
 type Ending = Pick<DraftOf<"run.ended">, "status" | "reason" | "message">;

@@ -27,7 +27,7 @@ export function openMcpPool(network: Network): McpPool {
     const known = current.get(key);
     if (known?.revision === revision && known.connection?.isOpen !== false) return known;
     if (known) retire(known);
-    const opening = import("./connection").then(({ connect }) => connect(server, network));
+    const opening = import("./connection").then(({ connect }) => connect(server, network), notLoaded);
     const slot: Slot = { key, revision, opening, users: 0 };
     slot.opening.then(
       (connection) => {
@@ -84,4 +84,8 @@ export function openMcpPool(network: Network): McpPool {
 
 function isExpiry(error: unknown): boolean {
   return error instanceof McpFailure && error.kind === "expired";
+}
+
+function notLoaded(): never {
+  throw new McpFailure("Roundtrip's own files were changed while it ran. An admin must restart it.");
 }
