@@ -40,10 +40,11 @@ export class StdioTransport implements Transport {
       detached: true,
     });
     await once(child, "spawn").catch(({ code }: NodeJS.ErrnoException) => {
-      const advice =
-        code === "ENOENT"
-          ? "was not found. Give its whole path, and its arguments apart"
-          : `could not be run (${code})`;
+      // A search of PATH that finds nothing ends in EACCES if one of its folders is closed to this user.
+      const isMissing = code === "ENOENT" || (code === "EACCES" && !command.includes("/"));
+      const advice = isMissing
+        ? "was not found. Give its whole path, and its arguments apart"
+        : `could not be run (${code})`;
       throw new McpFailure(`The program "${command}" ${advice}.`);
     });
     this.#child = child;
