@@ -1,4 +1,5 @@
 import { calls, fails, says } from "@roundtrip/testkit";
+import pg from "pg";
 import { describe, expect, test } from "vitest";
 import { absentId, clientOf, eventsOf, failure, useWorld } from "./api-fixtures";
 
@@ -166,4 +167,11 @@ test("the provider's key reaches no reply and no log, even when it is typed, rea
   await events.close();
   expect(product.output()).not.toContain(mock.apiKey);
   expect(product.output()).not.toContain(admin.headers.authorization.replace("Bearer ", ""));
+});
+
+test("a password is stored as a salted hash at full cost", async () => {
+  const client = new pg.Client(world.product.databaseUrl);
+  await client.connect();
+  const { rows } = await client.query("SELECT DISTINCT password_hash FROM users").finally(() => client.end());
+  expect(rows).toEqual(Array(2).fill({ password_hash: expect.stringMatching(/^scrypt\$32768\$8\$3\$/) }));
 });

@@ -8,6 +8,7 @@ import {
   startMockConnector,
 } from "@roundtrip/testkit";
 import { type Product, startProduct } from "@roundtrip/testkit/product";
+import { openSharedSite } from "./shared-site";
 import { collectViolations } from "./violations";
 
 const person = { email: "admin@example.com", password: "a long password" };
@@ -105,7 +106,7 @@ function shopAt(baseUrl: string): object {
 const withPassword = new WeakSet<object>();
 
 /** `chat` is a new thread, signed in. Its agents talk to the test's own `mock`, which must refuse nothing. */
-export const test = base.extend<Fixtures, { product: Product }>({
+export const test = base.extend<Fixtures, { product: Product; sharedSite: Fixtures["site"] }>({
   viewport: { width: 1440, height: 900 },
 
   product: [
@@ -133,7 +134,16 @@ export const test = base.extend<Fixtures, { product: Product }>({
     await shop.close();
   },
 
-  site: ({ product }, use) => use(product),
+  sharedSite: [
+    async ({ product }, use) => {
+      const site = await openSharedSite(product);
+      await use(site);
+      await site.close();
+    },
+    { scope: "worker" },
+  ],
+
+  site: ({ sharedSite }, use) => use(sharedSite),
 
   async chat({ page, site, mock, shop }, use) {
     // A name of its own, because a 429 rests a provider for longer than a test lasts.

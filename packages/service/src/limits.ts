@@ -143,6 +143,8 @@ export const limits = {
   nameCharsMax: 80,
   emailCharsMax: 254,
   passwordCharsMin: 8,
+  /** For scrypt: 32 MiB a hash. Each hash names its own cost, so this can be raised without locking anyone out. */
+  passwordCost: { N: 2 ** 15, r: 8, p: 3 },
   passwordCharsMax: 1_024,
   hashesAtOnceMax: 2,
   apiKeyCharsMax: 4_096,

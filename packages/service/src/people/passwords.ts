@@ -8,8 +8,6 @@ interface Cost {
   p: number;
 }
 
-/** 32 MiB a hash. Each hash names its own cost, so this can be raised without locking anyone out. */
-const cost: Cost = { N: 2 ** 15, r: 8, p: 3 };
 const saltBytes = 16;
 const keyBytes = 32;
 
@@ -31,6 +29,7 @@ function derive(password: string, salt: Buffer, { N, r, p }: Cost): Promise<Buff
 }
 
 export async function hashPassword(password: string): Promise<string> {
+  const cost = limits.passwordCost;
   const salt = randomBytes(saltBytes);
   const key = await stretch(password, salt, cost);
   return ["scrypt", cost.N, cost.r, cost.p, salt.toString("base64url"), key.toString("base64url")].join("$");

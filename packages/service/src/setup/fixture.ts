@@ -1,11 +1,16 @@
 import { createTestDatabase, testRedisUrl, testSecret } from "@roundtrip/testkit/database";
 import { onTestFinished } from "vitest";
 import { type ApplyResult, applyConfig } from "../config/apply";
+import { limits } from "../limits";
 import type { Caller, Person } from "../platform/operation";
 import { openService, type Service } from "../platform/service";
 import { readSettings } from "../platform/settings";
 
 export { testSecret };
+
+// A service that lives for one test has no use for slow hashes or for a dozen connections, each of which is a process.
+// The tests of the built product have the real figures.
+Object.assign(limits, { passwordCost: { N: 2 ** 12, r: 8, p: 1 }, poolConnectionsMax: 5, queueConnectionsMax: 3 });
 
 export interface Installed {
   service: Service;
