@@ -64,13 +64,16 @@ async function measureInspector(product: Product, runId: string): Promise<void> 
   const browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu"] });
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
   await page.goto(`${product.url}/sign-in?next=/runs`, { waitUntil: "networkidle" });
+  await page.getByRole("button", { name: "Sign in", exact: true, disabled: false }).waitFor();
   await page.getByLabel("Email").fill(admin);
   await page.getByLabel("Password").fill(password);
   await page.getByLabel("Password").press("Enter");
   await page.waitForURL(`${product.url}/runs`);
   await report("opening the run, from the list", 7, async () => {
+    const link = `a[href="/runs/${runId}"]`;
     await page.goto(`${product.url}/runs`, { waitUntil: "networkidle" });
-    return untilShown(page, requestCount, `document.querySelector('a[href="/runs/${runId}"]').click()`);
+    await page.waitForSelector(link);
+    return untilShown(page, requestCount, `document.querySelector('${link}').click()`);
   });
   await report("opening the run, as a page load", 7, async () => {
     await page.goto(`${product.url}/runs/${runId}`, { waitUntil: "commit" });
