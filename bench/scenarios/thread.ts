@@ -31,7 +31,9 @@ export function thread(): Promise<void> {
         await page.goto(`${stage.product.url}/threads/${threadId}`, { waitUntil: "commit" });
         loadsMs.push(await untilShown(page));
         await page.goto(stage.product.url, { waitUntil: "networkidle" });
-        opensMs.push(await untilShown(page, `document.querySelector('a[href="/threads/${threadId}"]').click()`));
+        const link = `a[href="/threads/${threadId}"]`;
+        await page.waitForSelector(link);
+        opensMs.push(await untilShown(page, `document.querySelector('${link}').click()`));
       }
       await person.send(threadId, "One more.");
       await until(() => lastReply !== undefined);
@@ -53,6 +55,7 @@ async function inBrowser({ product }: Stage, work: (page: Page) => Promise<void>
   try {
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
     await page.goto(`${product.url}/sign-in?next=/runs`, { waitUntil: "networkidle" });
+    await page.getByRole("button", { name: "Sign in", exact: true, disabled: false }).waitFor();
     await page.getByLabel("Email").fill(emailOf(0));
     await page.getByLabel("Password").fill(password);
     await page.getByLabel("Password").press("Enter");
