@@ -34,7 +34,8 @@ export async function visibleThread(caller: Caller, id: string, need: Level): Pr
 export async function findThread(db: Db, person: Person, id: string): Promise<VisibleThread | null> {
   if (!isId(id)) return null;
   const shares = { where: sharesWith(person), select: { level: true } };
-  const found = await db.thread.findUnique({
+  // Prisma batches `findUnique`, and with this filter would make and keep a plan for each mix of people in a batch.
+  const found = await db.thread.findFirst({
     where: { id },
     include: {
       agent: true,
