@@ -1,9 +1,11 @@
 import type { PresetName } from "@roundtrip/harness/presets";
 import { defineConfig } from "vitest/config";
+import { isBuilt } from "./scripts/bootstrap/build.js";
 
 declare module "vitest" {
   interface ProvidedContext {
     preset?: PresetName;
+    builtPrograms?: string;
   }
 }
 
@@ -29,6 +31,8 @@ export default defineConfig({
     testTimeout: 60_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 30_000, interval: 100 } },
+    restoreMocks: true,
+    provide: { builtPrograms: isBuilt() ? `${import.meta.dirname}/dist/programs` : undefined },
     projects: [
       {
         extends: true,

@@ -2,8 +2,9 @@ import { request as httpRequest } from "node:http";
 import { text as readText } from "node:stream/consumers";
 import { type MockAnthropic, startMockAnthropic } from "@roundtrip/testkit";
 import type { IdentityProvider } from "@roundtrip/testkit/oidc";
-import { type Product, startProduct, type Variables } from "@roundtrip/testkit/product";
+import type { Variables } from "@roundtrip/testkit/product";
 import { afterAll, beforeAll, expect } from "vitest";
+import { type Site, startSite } from "./site";
 
 export const password = "a long enough password";
 export const absentId = "01900000-0000-7000-8000-000000000000";
@@ -11,7 +12,7 @@ export const absentId = "01900000-0000-7000-8000-000000000000";
 export type Client = ReturnType<typeof clientOf>;
 
 export interface World {
-  product: Product;
+  product: Site;
   mock: MockAnthropic;
   admin: Client;
   member: Client;
@@ -22,7 +23,7 @@ export function useWorld(env: Variables = {}): World {
   const world = {} as World;
   beforeAll(async () => {
     world.mock = await startMockAnthropic();
-    world.product = await startProduct({ env });
+    world.product = await startSite({ env });
     await world.product.apply(`
 providers:
   - { name: mock, kind: anthropic, baseUrl: "${world.mock.url}", apiKey: ${world.mock.apiKey}, models: [{ id: claude-sonnet-5-6 }] }

@@ -1,7 +1,9 @@
+import { writeFile } from "node:fs/promises";
+import path from "node:path";
 import { calls, fails, says } from "@roundtrip/testkit";
 import pg from "pg";
 import { describe, expect, test } from "vitest";
-import { absentId, clientOf, eventsOf, failure, useWorld } from "./api-fixtures";
+import { absentId, clientOf, eventsOf, failure, password, useWorld } from "./api-fixtures";
 
 const world = useWorld({ ROUNDTRIP_LOG_LEVEL: "debug" });
 
@@ -170,8 +172,12 @@ test("the provider's key reaches no reply and no log, even when it is typed, rea
 });
 
 test("a password is stored as a salted hash at full cost", async () => {
+  const file = path.join(world.product.dataDir, "twins.yaml");
+  await writeFile(file, JSON.stringify({ users: [1, 2].map((n) => ({ email: `twin${n}@example.com`, password })) }));
+  expect(await world.product.cli("apply", file)).toMatchObject({ code: 0 });
   const client = new pg.Client(world.product.databaseUrl);
   await client.connect();
-  const { rows } = await client.query("SELECT DISTINCT password_hash FROM users").finally(() => client.end());
+  const hashes = "SELECT DISTINCT password_hash FROM users WHERE email LIKE 'twin%'";
+  const { rows } = await client.query(hashes).finally(() => client.end());
   expect(rows).toEqual(Array(2).fill({ password_hash: expect.stringMatching(/^scrypt\$32768\$8\$3\$/) }));
 });

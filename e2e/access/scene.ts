@@ -3,9 +3,9 @@ import { calls, fails, says, startMockAnthropic, startMockConnector } from "@rou
 import { pngOf, zipOf } from "@roundtrip/testkit/documents";
 import { followAuthorization, startMockIssuer, startMockMcp } from "@roundtrip/testkit/mcp";
 import { startIdentityProvider } from "@roundtrip/testkit/oidc";
-import { startProduct } from "@roundtrip/testkit/product";
 import { expect } from "vitest";
 import { type Client, clientOf, password, signInAt, singleSignOnAt } from "../api-fixtures";
+import { startSite } from "../site";
 
 /** `owner` owns every thread. `watcher` and `joiner` have a share in each, and `approver` decides its calls. */
 export const people = ["admin", "reviewer", "owner", "watcher", "joiner", "approver", "stranger"] as const;
@@ -40,7 +40,7 @@ async function stock(client: Client, place: string) {
 
 export async function openScene() {
   const [product, mock, shop] = await Promise.all([
-    startProduct({ env: { ROUNDTRIP_METRICS_TOKEN: "a-token-for-the-scraper" } }),
+    startSite({ env: { ROUNDTRIP_METRICS_TOKEN: "a-token-for-the-scraper" } }),
     startMockAnthropic(),
     startMockConnector(),
   ]);

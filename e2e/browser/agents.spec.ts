@@ -1,15 +1,16 @@
-import { expect, type Page, test } from "@playwright/test";
+import { expect, type Page } from "@playwright/test";
 import { type MockAnthropic, startMockAnthropic } from "@roundtrip/testkit";
-import { type Product, startProduct } from "@roundtrip/testkit/product";
+import { type Site, startSite } from "../site";
+import { test } from "./chat-fixtures";
 
 const password = "a long password";
 const model = "anthropic/claude-sonnet-5-6";
 
-let product: Product;
+let product: Site;
 let mock: MockAnthropic;
 
 test.beforeAll(async () => {
-  [product, mock] = await Promise.all([startProduct(), startMockAnthropic()]);
+  [product, mock] = await Promise.all([startSite(), startMockAnthropic()]);
   await apply({
     providers: [
       { name: "anthropic", baseUrl: mock.url, apiKey: "sk-ant-expired", models: [{ id: "claude-sonnet-5-6" }] },

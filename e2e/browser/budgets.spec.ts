@@ -1,17 +1,7 @@
 import { expect } from "@playwright/test";
 import { says } from "@roundtrip/testkit";
-import { startProduct } from "@roundtrip/testkit/product";
-import { test as chatTest } from "./chat-fixtures";
-
-/** A product of its own, since its budgets would pause other tests' runs. */
-const test = chatTest.extend({
-  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
-  async site({}, use) {
-    const product = await startProduct();
-    await use(product);
-    await product.stop();
-  },
-});
+// A product of its own, since its budgets would pause other tests' runs.
+import { testAlone as test } from "./chat-fixtures";
 
 test.use({ timezoneId: "Europe/Berlin" });
 

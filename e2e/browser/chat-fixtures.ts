@@ -7,8 +7,7 @@ import {
   startMockAnthropic,
   startMockConnector,
 } from "@roundtrip/testkit";
-import { type Product, startProduct } from "@roundtrip/testkit/product";
-import { openSharedSite } from "./shared-site";
+import { type Site, startSite } from "../site";
 import { collectViolations } from "./violations";
 
 const person = { email: "admin@example.com", password: "a long password" };
@@ -92,7 +91,7 @@ interface Fixtures {
   mock: MockAnthropic;
   shop: MockConnector;
   /** Where `chat` signs in: the shared product, unless a test brings its own. */
-  site: { url: string; apply(config: string): Promise<unknown> };
+  site: Pick<Site, "url" | "apply">;
   chat: Chat;
 }
 
@@ -106,13 +105,13 @@ function shopAt(baseUrl: string): object {
 const withPassword = new WeakSet<object>();
 
 /** `chat` is a new thread, signed in. Its agents talk to the test's own `mock`, which must refuse nothing. */
-export const test = base.extend<Fixtures, { product: Product; sharedSite: Fixtures["site"] }>({
+export const test = base.extend<Fixtures, { product: Site }>({
   viewport: { width: 1440, height: 900 },
 
   product: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
     async ({}, use) => {
-      const product = await startProduct();
+      const product = await startSite();
       await use(product);
       await product.stop();
     },
@@ -134,16 +133,7 @@ export const test = base.extend<Fixtures, { product: Product; sharedSite: Fixtur
     await shop.close();
   },
 
-  sharedSite: [
-    async ({ product }, use) => {
-      const site = await openSharedSite(product);
-      await use(site);
-      await site.close();
-    },
-    { scope: "worker" },
-  ],
-
-  site: ({ sharedSite }, use) => use(sharedSite),
+  site: ({ product }, use) => use(product),
 
   async chat({ page, site, mock, shop }, use) {
     // A name of its own, because a 429 rests a provider for longer than a test lasts.
@@ -178,5 +168,15 @@ export const test = base.extend<Fixtures, { product: Product; sharedSite: Fixtur
 
     await use(new Chat(page, violations));
     expect([...crashes, ...violations]).toEqual([]);
+  },
+});
+
+/** For a test that changes what everyone shares, or counts on finding nothing of anyone else's. */
+export const testAlone = test.extend({
+  // biome-ignore lint/correctness/noEmptyPattern: as above
+  async site({}, use) {
+    const site = await startSite();
+    await use(site);
+    await site.stop();
   },
 });

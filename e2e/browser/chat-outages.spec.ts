@@ -1,11 +1,11 @@
 import { expect } from "@playwright/test";
 import { says } from "@roundtrip/testkit";
 import { Chat, gate, heldAtFifty, test as shared, words } from "./chat-fixtures";
-import { startSite } from "./chat-site";
+import { startRelayedSite } from "./relayed-site";
 
-const test = shared.extend<{ site: Awaited<ReturnType<typeof startSite>> }>({
+const test = shared.extend<{ site: Awaited<ReturnType<typeof startRelayedSite>> }>({
   async site({ product }, use) {
-    const site = await startSite(product);
+    const site = await startRelayedSite(product);
     await use(site);
     await site.stop();
   },

@@ -1,15 +1,16 @@
-import { expect, test } from "@playwright/test";
+import { expect } from "@playwright/test";
 import { type MockConnector, startMockConnector } from "@roundtrip/testkit";
-import { type Product, startProduct } from "@roundtrip/testkit/product";
+import { type Site, startSite } from "../site";
+import { test } from "./chat-fixtures";
 
 const password = "a long password";
 const token = "shop-token-0123456789";
 
-let product: Product;
+let product: Site;
 let shop: MockConnector;
 
 test.beforeAll(async () => {
-  [product, shop] = await Promise.all([startProduct(), startMockConnector()]);
+  [product, shop] = await Promise.all([startSite(), startMockConnector()]);
   await product.apply(`users: [{ email: admin@example.com, role: admin, password: ${password} }]`);
   shop.respond(({ headers }) => ({ body: { seen: headers.authorization } }));
 });

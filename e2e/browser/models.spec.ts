@@ -1,17 +1,10 @@
 import { expect } from "@playwright/test";
 import { call, fails, replies, says, startMockOpenAi, text, thinking } from "@roundtrip/testkit";
-import { startProduct } from "@roundtrip/testkit/product";
-import { test as chatTest } from "./chat-fixtures";
+import { testAlone } from "./chat-fixtures";
 
 /** A product of its own, since it lists all providers and all schedules. */
-const test = chatTest.extend({
+const test = testAlone.extend({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
-  async site({}, use) {
-    const product = await startProduct();
-    await use(product);
-    await product.stop();
-  },
-  // biome-ignore lint/correctness/noEmptyPattern: as above
   async router({}, use) {
     const router = await startMockOpenAi({
       server: "openrouter",

@@ -4,8 +4,8 @@ import path from "node:path";
 import { expect } from "@playwright/test";
 import { startMailServer } from "@roundtrip/testkit/mail";
 import { type Authority, createAuthority } from "@roundtrip/testkit/network";
-import { startProduct } from "@roundtrip/testkit/product";
 import { Webhook } from "standardwebhooks";
+import { startSite } from "../site";
 import { test as chatTest } from "./chat-fixtures";
 
 /** This product trusts a private CA, so that mail can go out over TLS. */
@@ -21,7 +21,7 @@ const test = chatTest.extend<object, { authority: Authority }>({
   ],
   product: [
     async ({ authority }, use) => {
-      const product = await startProduct({ env: { NODE_EXTRA_CA_CERTS: authority.file } });
+      const product = await startSite({ env: { NODE_EXTRA_CA_CERTS: authority.file } });
       await use(product);
       await product.stop();
     },

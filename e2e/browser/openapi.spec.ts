@@ -1,17 +1,7 @@
 import { expect, type Page } from "@playwright/test";
 import { calls, says } from "@roundtrip/testkit";
-import { startProduct } from "@roundtrip/testkit/product";
-import { test as chatTest } from "./chat-fixtures";
-
-/** A product of its own, since these tests add a connector and change an agent. */
-const test = chatTest.extend({
-  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
-  async site({}, use) {
-    const product = await startProduct();
-    await use(product);
-    await product.stop();
-  },
-});
+// A product of its own, since these tests add a connector and change an agent.
+import { testAlone as test } from "./chat-fixtures";
 
 const documentWith = (summary: string): string => `
 openapi: 3.0.3

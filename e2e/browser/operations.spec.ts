@@ -1,18 +1,8 @@
 import { expect } from "@playwright/test";
 import { fails } from "@roundtrip/testkit";
-import { startProduct } from "@roundtrip/testkit/product";
 import pg from "pg";
-import { test as chatTest } from "./chat-fixtures";
-
-/** A product of its own, since retention takes everyone's threads. */
-const test = chatTest.extend({
-  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
-  async site({}, use) {
-    const product = await startProduct();
-    await use(product);
-    await product.stop();
-  },
-});
+// A product of its own, since retention takes everyone's threads.
+import { testAlone as test } from "./chat-fixtures";
 
 test("an admin sees a provider fail, sets a retention, and erases a person", async ({ chat, page, site, mock }) => {
   await test.step("the health page leads to the run that failed", async () => {

@@ -1,5 +1,6 @@
-import { type Browser, expect, type Page, test } from "@playwright/test";
+import { type Browser, expect, type Page } from "@playwright/test";
 import { type Product, startProduct } from "@roundtrip/testkit/product";
+import { test } from "./chat-fixtures";
 
 const password = "a long password";
 

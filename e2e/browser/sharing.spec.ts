@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { type Browser, expect } from "@playwright/test";
 import { says } from "@roundtrip/testkit";
-import type { Product } from "@roundtrip/testkit/product";
+import type { Site } from "../site";
 import { Chat, gate, heldAtFifty, test, textFile } from "./chat-fixtures";
 
 const password = "a long password";
@@ -13,7 +13,7 @@ async function signIn({ page }: Chat, email: string): Promise<void> {
   await page.getByLabel("Password").press("Enter");
 }
 
-async function arrive(browser: Browser, product: Product, email: string): Promise<Chat> {
+async function arrive(browser: Browser, product: Site, email: string): Promise<Chat> {
   await product.apply(`users: [{ email: ${email}, role: member, groups: [support], password: ${password} }]`);
   const chat = new Chat(await browser.newPage({ viewport: { width: 1440, height: 900 } }));
   await chat.page.goto(`${product.url}/sign-in`);

@@ -1,6 +1,6 @@
 import { expect } from "@playwright/test";
 import { says } from "@roundtrip/testkit";
-import { startProduct } from "@roundtrip/testkit/product";
+import { startSite } from "../site";
 import { test as chatTest, signIn } from "./chat-fixtures";
 
 const member = { email: "mia@example.com", password: "a long password" };
@@ -10,7 +10,7 @@ const test = chatTest.extend({
   product: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
     async ({}, use) => {
-      const product = await startProduct();
+      const product = await startSite();
       await use(product);
       await product.stop();
     },

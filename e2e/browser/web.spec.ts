@@ -1,17 +1,7 @@
 import { expect } from "@playwright/test";
 import { calls, says } from "@roundtrip/testkit";
-import { startProduct } from "@roundtrip/testkit/product";
-import { test as chatTest } from "./chat-fixtures";
-
-/** A product of its own, since it has only one set of web settings. */
-const test = chatTest.extend({
-  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
-  async site({}, use) {
-    const product = await startProduct();
-    await use(product);
-    await product.stop();
-  },
-});
+// A product of its own, since it has only one set of web settings.
+import { testAlone as test } from "./chat-fixtures";
 
 const handbook = `<title>Handbook</title><h2>Holidays</h2><p>Everyone has 30 days. See the <a href="/forms">forms</a>.</p>`;
 

@@ -22,7 +22,8 @@ const product = {
   stamp: "dist/.inputs",
 };
 
-const notAnInput = /^(\.next|\.turbo|node_modules|generated|testkit|next-env\.d\.ts|.*\.tsbuildinfo|.*\.test\.tsx?)$/;
+const notAnInput =
+  /^(\.next|\.turbo|node_modules|generated|testkit|next-env\.d\.ts|.*\.tsbuildinfo|.*\.test\.tsx?|(.*-)?fixture\.ts)$/;
 
 /** Makes the sources ready for the compiler and the tests. */
 export async function ensureGenerated() {
@@ -35,16 +36,28 @@ export async function ensureBuilt() {
   await make(product);
 }
 
+export function isBuilt() {
+  return isMadeFrom(hashOf(product.inputs), product.stamp);
+}
+
 /**
  * Runs the target's script unless its output was made from these same inputs.
  * @param {Target} target
  */
 async function make({ title, script, inputs, stamp }) {
-  const stampFile = path.join(root, stamp);
   const hash = hashOf(inputs);
-  if (existsSync(stampFile) && readFileSync(stampFile, "utf8") === hash) return;
+  if (isMadeFrom(hash, stamp)) return;
   await runStage(title, [process.execPath, "--import", "tsx", script], `${title} failed; the cause is above.`);
-  writeFileSync(stampFile, hash);
+  writeFileSync(path.join(root, stamp), hash);
+}
+
+/**
+ * @param {string} hash
+ * @param {string} stamp
+ */
+function isMadeFrom(hash, stamp) {
+  const stampFile = path.join(root, stamp);
+  return existsSync(stampFile) && readFileSync(stampFile, "utf8") === hash;
 }
 
 /** @param {string[]} inputs */

@@ -3,7 +3,7 @@ import { readFileSync, statfsSync } from "node:fs";
 const folder = "/dev/shm";
 const freeBytesMin = 4 * 2 ** 30;
 
-/** The tests make and drop over a thousand databases, which is faster in memory. Empty where there is no room for that. */
+/** The tests make and drop hundreds of databases, which is faster in memory. Empty where there is no room for that. */
 export function scratchInMemory() {
   if (process.platform !== "linux" || process.env.TMPDIR) return {};
   const mount = readFileSync("/proc/mounts", "utf8")

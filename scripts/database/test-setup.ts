@@ -9,7 +9,8 @@ import { startTemporaryPostgres } from "./temporary";
 
 /** Starts one Postgres for a whole test project, with the templates that `createTestDatabase` copies. */
 export default async function setup(project: TestProject): Promise<() => Promise<void>> {
-  const postgres = await startTemporaryPostgres();
+  // Tests take turns with a database, and one must not get its plans from the statistics of another.
+  const postgres = await startTemporaryPostgres({ autovacuum: "off" });
   try {
     const migrated = await createDatabase(postgres.url, "template0");
     await migrate(migrated.url, migrationsDir);

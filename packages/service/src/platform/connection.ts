@@ -45,21 +45,6 @@ export function openPool({ databaseUrl, leaseSeconds }: Settings, log: Logger, c
   return pool.on("connect", (client) => client.on("error", () => {}));
 }
 
-/**
- * For the few statements that every step runs. Each finds its rows by their keys, but is handed those as JSON, of whose
- * size the planner knows nothing: left to itself it would plan afresh each time, or scan a table that was once small.
- */
-export function openStepPool(settings: Settings, log: Logger): pg.Pool {
-  const off = ["enable_seqscan", "enable_bitmapscan", "enable_hashjoin", "enable_mergejoin", "jit"];
-  const choices = ["plan_cache_mode = force_generic_plan", ...off.map((name) => `${name} = off`)];
-  return openPool(settings, log, {
-    max: limits.stepConnectionsMax,
-    maxLifetimeSeconds: limits.stepConnectionSecondsMax,
-    // Not as `options`, which those in DATABASE_URL would replace.
-    onConnect: (client) => client.on("error", () => {}).query(choices.map((choice) => `SET ${choice}`).join("; ")),
-  });
-}
-
 /** Returns a function that says whether Postgres accepts a connection. However many ask, it tries once at a time. */
 export function databaseProbe(databaseUrl: string): () => Promise<boolean> {
   let latest: Promise<boolean> | undefined;

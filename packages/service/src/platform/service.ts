@@ -1,14 +1,13 @@
 import { type Documents, type McpPool, openDocuments, openMcpPool, openShell, type Shell } from "@roundtrip/tools";
-import type pg from "pg";
 import type { Logger } from "pino";
 import { limits } from "../limits";
 import { type Bus, openBus } from "./bus";
-import { databaseProbe, openPool, openStepPool } from "./connection";
-import type { Prisma, PrismaClient } from "./generated/client";
-import { badgeOf, redisPrefixOf } from "./installation";
+import { databaseProbe } from "./connection";
+import type { Prisma } from "./generated/client";
+import { redisPrefixOf } from "./installation";
 import { openLog } from "./log";
 import { network } from "./network";
-import { openPrisma } from "./prisma";
+import { openPools, type Pools } from "./pools";
 import { openQueue, type RunQueue } from "./queue";
 import { readingStore } from "./readings";
 import type { Settings } from "./settings";
@@ -20,13 +19,8 @@ import { settlesWithin } from "./waiting";
 export type Db = Prisma.TransactionClient;
 
 /** What one process holds open. Every function of the service is handed it. */
-export interface Service {
+export interface Service extends Pick<Pools, "db" | "pool" | "stepPool"> {
   settings: Settings;
-  db: PrismaClient;
-  /** The connections under `db`, for plain SQL. */
-  pool: pg.Pool;
-  /** Connections of their own for the statements of each step, which find rows only by key. */
-  stepPool: pg.Pool;
   bus: Bus;
   queue: RunQueue;
   log: Logger;
@@ -44,14 +38,13 @@ export interface Service {
   close(): Promise<void>;
 }
 
-export async function openService(settings: Settings, now = Date.now): Promise<Service> {
+export async function openService(settings: Settings, now = Date.now, connect = openPools): Promise<Service> {
   const log = openLog(settings.logLevel);
-  const pool = openPool(settings, log, { max: limits.poolConnectionsMax, application_name: badgeOf(settings) });
-  const stepPool = openStepPool(settings, log);
-  const db = openPrisma(pool);
+  const pools = connect(settings, log);
+  const { db, pool, stepPool } = pools;
   const transport = settings.redis
     ? (await import("./transport/redis")).redisTransport(settings.redis, redisPrefixOf(settings), log)
-    : postgresTransport(settings, pool, log);
+    : postgresTransport(settings, pools, log);
   const bus = openBus(transport, log);
   const queue = openQueue(transport, log);
   const programsFolder = settings.programsDir;
@@ -67,8 +60,7 @@ export async function openService(settings: Settings, now = Date.now): Promise<S
     documents.close();
     (await opened)?.close();
     await Promise.all([queue.close(), bus.close(), mcp.close()]);
-    await Promise.all([transport.close(), db.$disconnect()]);
-    await Promise.all([pool.end(), stepPool.end()]);
+    await Promise.all([transport.close(), pools.close()]);
   }
   // A server that has frozen never says goodbye.
   const close = async (): Promise<void> => void (await settlesWithin(release(), limits.answerMs));

@@ -16,7 +16,7 @@ test.each([
 ])(
   "200 requests read back exactly and take under 4 times the transcript when max_tokens %s",
   async (label, fewerPerTurn, distinct) => {
-    const world = await openWorld({ requests: 200 });
+    const world = await openWorld({ requests: 200, isUnused: true });
     await world.startWorker(({ model, ...ports }) => {
       const prepare = (context, maxTokens) => model.prepare(context, maxTokens - fewerPerTurn * context.turns.length);
       return { ...ports, model: { ...model, prepare } };

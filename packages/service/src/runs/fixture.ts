@@ -5,7 +5,7 @@ import { expect, onTestFinished } from "vitest";
 import type { z } from "zod";
 import { readEvents } from "../journal/read";
 import type { Caller, Person } from "../platform/operation";
-import { openService } from "../platform/service";
+import { openService, type Service } from "../platform/service";
 import type { Settings } from "../platform/settings";
 import { type Installed, installed } from "../setup/fixture";
 import { sendMessage } from "../threads/messages";
@@ -40,8 +40,12 @@ export interface World extends Pick<Installed, "service" | "apply"> {
 }
 
 /** One thread of an agent on the strict mock, with no worker yet. The test fails if the mock refuses a request. */
-export async function openWorld({ requests = 50, settings = {} as Partial<Settings> } = {}): Promise<World> {
-  const { service, apply } = await installed();
+export async function openWorld({
+  requests = 50,
+  settings = {} as Partial<Settings>,
+  isUnused = false,
+} = {}): Promise<World> {
+  const { service, apply, connect } = await installed({ isUnused });
   // Left to choose, every worker would first try a command in a sandbox, which few tests go on to use.
   Object.assign(service.settings, { shell: "just-bash" }, settings);
   const mock = await startMockAnthropic({ apiKey: "a-dummy-key-of-no-known-shape", models: { "claude-sonnet-9": {} } });
@@ -71,8 +75,11 @@ export async function openWorld({ requests = 50, settings = {} as Partial<Settin
     setTime(moment) {
       service.now = () => new Date(moment).getTime();
     },
-    startWorker: (adapt, own) =>
-      workerOn({ ...service.settings, logLevel: "error", ...own }, () => service.now(), adapt),
+    async startWorker(adapt, own) {
+      const settings = { ...service.settings, logLevel: "error" as const, ...own };
+      const isDirect = settings.databaseUrl === service.settings.databaseUrl;
+      return workerOn(await openService(settings, () => service.now(), isDirect ? connect : undefined), adapt);
+    },
     send: async (text) => (await sendMessage.call(owner, { threadId, text })).runId,
     upload: (path, content) => putFile.call(owner, { threadId, path, content: Buffer.from(content) }),
     async settled(runId) {
@@ -107,8 +114,7 @@ export async function runWithPicture(
   return { runId, path: "a.png", sha256: ended?.images?.[0]?.sha256 };
 }
 
-async function workerOn(settings: Settings, now: () => number, adapt?: (ports: Ports) => Ports): Promise<Worker> {
-  const service = await openService(settings, now);
+async function workerOn(service: Service, adapt?: (ports: Ports) => Ports): Promise<Worker> {
   const worker = await startWorker(service, adapt);
   let closed: Promise<void> | undefined;
   const close = (deadline: AbortSignal): Promise<void> => (closed ??= worker.close(deadline).then(service.close));

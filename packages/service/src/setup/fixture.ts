@@ -1,10 +1,13 @@
 import { createTestDatabase, testRedisUrl, testSecret } from "@roundtrip/testkit/database";
+import { builtPrograms } from "@roundtrip/testkit/programs";
 import { onTestFinished } from "vitest";
 import { type ApplyResult, applyConfig } from "../config/apply";
 import { limits } from "../limits";
 import type { Caller, Person } from "../platform/operation";
+import { openPools } from "../platform/pools";
 import { openService, type Service } from "../platform/service";
 import { readSettings } from "../platform/settings";
+import { borrowDatabase, type LentDatabase, type Wishes } from "./lending-fixture";
 
 export { testSecret };
 
@@ -12,7 +15,7 @@ export { testSecret };
 // The tests of the built product have the real figures.
 Object.assign(limits, { passwordCost: { N: 2 ** 12, r: 8, p: 1 }, poolConnectionsMax: 5, queueConnectionsMax: 3 });
 
-export interface Installed {
+export interface Installed extends Pick<LentDatabase, "connect"> {
   service: Service;
   stranger: Caller<"anyone">;
   admin: Caller;
@@ -23,31 +26,30 @@ export interface Installed {
 }
 
 /** For tests: a service on a database of its own, both gone when the test ends. */
-export function emptyService(): Promise<Service> {
-  return serviceAt("migrated");
-}
-
-async function serviceAt(stage: "migrated" | "installed"): Promise<Service> {
-  const database = await createTestDatabase(stage);
+export async function emptyService(): Promise<Service> {
+  const database = await createTestDatabase();
   onTestFinished(() => database.drop());
   return serviceOn(database.url);
 }
 
-export async function serviceOn(databaseUrl: string, secret = testSecret): Promise<Service> {
+export async function serviceOn(databaseUrl: string, secret = testSecret, connect = openPools): Promise<Service> {
   const env = { DATABASE_URL: databaseUrl, ROUNDTRIP_SECRET: secret, ROUNDTRIP_LOG_LEVEL: "silent" };
-  const service = await openService(readSettings({ ...env, REDIS_URL: testRedisUrl() }));
+  const settings = readSettings({ ...env, REDIS_URL: testRedisUrl(), ROUNDTRIP_PROGRAMS_DIR: builtPrograms() });
+  const service = await openService(settings, Date.now, connect);
   onTestFinished(() => service.close());
   return service;
 }
 
-export async function installed(): Promise<Installed> {
-  const service = await serviceAt("installed");
+export async function installed(wishes?: Wishes): Promise<Installed> {
+  const { url, connect } = await borrowDatabase(wishes);
+  const service = await serviceOn(url, testSecret, connect);
   const caller = (role: Person["role"], groups: string[]): Caller => ({
     service,
     person: { id: crypto.randomUUID(), email: `${role}@example.com`, role, groups },
   });
   return {
     service,
+    connect,
     stranger: { service, person: null },
     admin: caller("admin", []),
     member: (...groups) => caller("member", groups),

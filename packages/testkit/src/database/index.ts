@@ -12,6 +12,7 @@ declare module "vitest" {
 }
 
 export { testSecret } from "./create";
+export { takeSnapshot } from "./snapshot";
 export type { TestDatabase };
 
 /** A database of the caller's own, on the Postgres that the test project started. */

@@ -1,5 +1,6 @@
 import { PDFDocument } from "@cantoo/pdf-lib";
 import { pdfOf, pngOf, unzip, xlsxOf, zipOf } from "@roundtrip/testkit/documents";
+import { builtPrograms } from "@roundtrip/testkit/programs";
 import * as word from "docx";
 import iconv from "iconv-lite";
 import Deck from "pptxgenjs";
@@ -9,7 +10,7 @@ import { openBench } from "../fixture";
 import { openDocuments } from "./documents";
 
 vi.setConfig({ testTimeout: 120_000 });
-const documents = openDocuments();
+const documents = openDocuments({ programsFolder: builtPrograms() });
 afterAll(documents.close);
 
 const open = (files) => openBench(files, { documents });
@@ -268,7 +269,7 @@ describe("bad input", () => {
     [{ timeoutMs: 1 }, "takes more than 0.001 s"],
     [{ memoryBytesMax: 2 ** 26 }, "takes more than 64 MB of memory"],
   ])("a reader that goes past %j is ended", async (caps, cause) => {
-    const capped = openDocuments(caps);
+    const capped = openDocuments({ ...caps, programsFolder: builtPrograms() });
     const { call } = openBench({ "a.pdf": await pdfOf([["x"]]) }, { documents: capped });
     expect(await call("read_file", { path: "a.pdf" })).toMatchObject({
       isError: true,

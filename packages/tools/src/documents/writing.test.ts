@@ -1,4 +1,5 @@
 import { sheetsOf, unzip } from "@roundtrip/testkit/documents";
+import { builtPrograms } from "@roundtrip/testkit/programs";
 import fc from "fast-check";
 import { afterAll, expect, test, vi } from "vitest";
 import { openBench } from "../fixture";
@@ -6,7 +7,7 @@ import { csvLine, parseCsv } from "../text/csv";
 import { openDocuments } from "./documents";
 
 vi.setConfig({ testTimeout: 120_000 });
-const documents = openDocuments();
+const documents = openDocuments({ programsFolder: builtPrograms() });
 afterAll(documents.close);
 
 const open = (files = {}) => openBench(files, { documents });

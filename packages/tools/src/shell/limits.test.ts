@@ -1,10 +1,11 @@
+import { builtPrograms } from "@roundtrip/testkit/programs";
 import { afterAll, describe, expect, test } from "vitest";
 import { lower, openBench } from "../fixture";
 import { limits } from "../limits";
 import { engineNames } from "./engine";
 import { openShell } from "./open";
 
-const shells = await Promise.all(engineNames.map((engine) => openShell({ engine })));
+const shells = await Promise.all(engineNames.map((engine) => openShell({ engine, programsFolder: builtPrograms() })));
 afterAll(() => {
   for (const shell of shells) shell.close();
 });

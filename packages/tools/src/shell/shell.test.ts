@@ -4,6 +4,7 @@ import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pdfOf, xlsxOf } from "@roundtrip/testkit/documents";
+import { builtPrograms } from "@roundtrip/testkit/programs";
 import iconv from "iconv-lite";
 import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { openDocuments } from "../documents/documents";
@@ -14,8 +15,8 @@ import { openShell } from "./open";
 vi.setConfig({ testTimeout: 180_000 });
 // Set before any engine starts, so that one which passed its environment on would have it.
 vi.stubEnv("ROUNDTRIP_TEST_CANARY", "canary-in-the-environment");
-const documents = openDocuments();
-const shells = await Promise.all(engineNames.map((engine) => openShell({ engine })));
+const documents = openDocuments({ programsFolder: builtPrograms() });
+const shells = await Promise.all(engineNames.map((engine) => openShell({ engine, programsFolder: builtPrograms() })));
 afterAll(() => {
   vi.unstubAllEnvs();
   for (const opened of [documents, ...shells]) opened.close();

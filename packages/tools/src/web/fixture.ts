@@ -1,5 +1,6 @@
 import type { ToolContext, ToolOutput } from "@roundtrip/harness";
 import { type MockConnector, startMockConnector } from "@roundtrip/testkit";
+import { builtPrograms } from "@roundtrip/testkit/programs";
 import { afterAll, onTestFinished } from "vitest";
 import { openDocuments } from "../documents/documents";
 import { openBench } from "../fixture";
@@ -20,7 +21,7 @@ export interface WebBench {
   search(input: Record<string, unknown>): Promise<ToolOutput>;
 }
 
-const documents = openDocuments();
+const documents = openDocuments({ programsFolder: builtPrograms() });
 afterAll(() => documents.close());
 
 /** The web tools on a made-up network. Whatever they dial, they get the test's own server on loopback. */

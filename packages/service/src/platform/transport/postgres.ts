@@ -2,14 +2,13 @@ import pg from "pg";
 import type { Logger } from "pino";
 import { limits } from "../../limits";
 import { batched } from "../batching";
-import { connectionTo, openPool } from "../connection";
+import { connectionTo } from "../connection";
 import { storable } from "../packing";
+import type { Pools } from "../pools";
 import type { Settings } from "../settings";
 import type { Audience, Receiver, Transport } from "./transport";
 
 const channel = "roundtrip";
-/** BullMQ's `DEFAULT_SCHEMA`, which is needed before BullMQ is loaded. */
-const queueSchema = "bullmq";
 
 const notify = batched<pg.Pool, string, void>(async (pool, payloads) => {
   const text = "SELECT count(pg_notify($1, payload)) FROM json_array_elements_text($2::json) AS payload";
@@ -18,12 +17,7 @@ const notify = batched<pg.Pool, string, void>(async (pool, payloads) => {
 });
 
 /** BullMQ's Postgres backend, and LISTEN/NOTIFY. Messages are sent through the service's own `pool`. */
-export function postgresTransport(settings: Settings, pool: pg.Pool, log: Logger): Transport {
-  const queuePool = openPool(settings, log, {
-    max: limits.queueConnectionsMax,
-    options: `-c search_path=${queueSchema}`,
-  });
-
+export function postgresTransport(settings: Settings, { pool, queuePool }: Pools, log: Logger): Transport {
   return {
     async queueBackend() {
       const { createPostgresBackend, runMigrations } = await import("./bullmq");
@@ -36,7 +30,7 @@ export function postgresTransport(settings: Settings, pool: pg.Pool, log: Logger
     async requireReachable() {},
     publish: (topic, message) => notify(pool, `${topic} ${message}`),
     listen: (audience) => listen(settings.databaseUrl, audience, log),
-    close: () => queuePool.end(),
+    async close() {},
   };
 }
 

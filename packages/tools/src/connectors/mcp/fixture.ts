@@ -1,4 +1,5 @@
 import { prepareCall, type Tool, type ToolContext, type ToolOutput } from "@roundtrip/harness";
+import { builtPrograms } from "@roundtrip/testkit/programs";
 import { Agent, fetch, type RequestInit } from "undici";
 import { onTestFinished } from "vitest";
 import { openDocuments } from "../../documents/documents";
@@ -29,7 +30,7 @@ export function openServer(given: Given): Bench {
   const target: McpTarget =
     "url" in given ? { kind: "http", url: given.url, headers: {} } : { kind: "stdio", env: {}, ...given };
   const server = { key: "wiki", revision: "1", target, secrets: async () => [] };
-  const [pool, documents] = [openMcpPool(network), openDocuments()];
+  const [pool, documents] = [openMcpPool(network), openDocuments({ programsFolder: builtPrograms() })];
   onTestFinished(() => pool.close().then(documents.close));
   const ports = { pool, documents, server: async () => server, secrets: async () => [], onListing: async () => {} };
   const list = (): Promise<ServerListing> => pool.use(server, (connection) => connection.listing());

@@ -4,8 +4,9 @@ import { connect, createServer, type Socket } from "node:net";
 import path from "node:path";
 import { expect } from "@playwright/test";
 import { listenOnLoopback } from "@roundtrip/testkit/network";
-import { type Command, freePort, launch, type Product } from "@roundtrip/testkit/product";
+import { type Command, freePort, launch } from "@roundtrip/testkit/product";
 import pg from "pg";
+import type { Site } from "../site";
 
 /** A piece of network in front of a loopback port. */
 async function startRelay(port: number) {
@@ -44,7 +45,7 @@ async function startRelay(port: number) {
 }
 
 /** A web process with no worker yet, on a new database in `product`'s Postgres, with a relay on either side. */
-export async function startSite(product: Product) {
+export async function startRelayedSite(product: Site) {
   const address = new URL(product.databaseUrl);
   address.pathname = `site_${randomUUID().slice(0, 8)}`;
   const admin = new pg.Client(product.databaseUrl);
