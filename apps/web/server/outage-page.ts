@@ -1,5 +1,3 @@
-import { httpStatusOf } from "@roundtrip/service";
-import { withRetryAfter } from "./failure";
 import { limits } from "./limits";
 
 // It stands in for whichever page was asked for, and asks for that one again until it loads.
@@ -22,6 +20,10 @@ const html = `<!doctype html>
 </html>`;
 
 export function outagePage(): Response {
-  const headers = { "Content-Type": "text/html; charset=utf-8", "Cache-Control": "no-store" };
-  return withRetryAfter(new Response(html, { status: httpStatusOf.unavailable, headers }));
+  const headers = {
+    "Content-Type": "text/html; charset=utf-8",
+    "Cache-Control": "no-store",
+    "Retry-After": `${limits.retryAfterSeconds}`,
+  };
+  return new Response(html, { status: 503, headers });
 }
