@@ -23,6 +23,7 @@ export { type Documents, type Opened, openDocuments, type ReadingStore } from ".
 export { extensionOf } from "./documents/kinds";
 export { isSavedResult, overflowToWorkspace, resultsFolder } from "./files/overflow";
 export { binaryProblem } from "./files/texts";
+export { notLoadedMessage } from "./late-loading";
 export { limits as workspaceLimits } from "./limits";
 export { type EngineName, engineNames } from "./shell/engine";
 export { openShell, type Shell } from "./shell/open";

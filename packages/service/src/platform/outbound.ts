@@ -1,4 +1,5 @@
 import { NotSent } from "@roundtrip/harness";
+import { notLoadedMessage } from "@roundtrip/tools";
 import type { Send } from "./outbound-send";
 import { type ProxyServer, readOutboundSettings, readProxyHeaders } from "./outbound-settings";
 import { plainFetch } from "./plain-fetch";
@@ -42,5 +43,5 @@ export function openOutbound(env: Record<string, string | undefined>, send?: Sen
 }
 
 function notLoaded(): never {
-  throw new NotSent("Roundtrip's own files were changed while it ran. An admin must restart it.", true);
+  throw new NotSent(notLoadedMessage, true);
 }

@@ -1,3 +1,4 @@
+import { notLoadedMessage } from "../../late-loading";
 import { limits } from "../../limits";
 import type { Network } from "../http/definition";
 import type { Connection } from "./connection";
@@ -87,5 +88,5 @@ function isExpiry(error: unknown): boolean {
 }
 
 function notLoaded(): never {
-  throw new McpFailure("Roundtrip's own files were changed while it ran. An admin must restart it.");
+  throw new McpFailure(notLoadedMessage);
 }
