@@ -349,6 +349,7 @@ export const limits = {
   jobsFetchedAtOnceMax: 8,
   /** Less than this shrinks too little to be worth the time. */
   deflatedBytesMin: 512,
+  insertedRowsAtOnceMax: 500,
   batchItemsMax: 200,
   /** How long a batch may be under way before the next one stops waiting for it. */
   batchPatienceMs: 50,

@@ -1,8 +1,12 @@
 import { secretPlaceholder } from "@roundtrip/harness";
 import { calls, says } from "@roundtrip/testkit";
-import { expect, test } from "vitest";
+import pg from "pg";
+import { expect, test, vi } from "vitest";
+import { copyThread } from "../forks/copy";
 import { findPhrase } from "../inspect/phrase";
 import { inspectRun } from "../inspect/run";
+import { readEvents } from "../journal/read";
+import { limits } from "../limits";
 import { getRequestBody, getRequestReply } from "../requests/operations";
 import { openWorld } from "../runs/fixture";
 import { sendMessage } from "../threads/messages";
@@ -119,6 +123,34 @@ test("an agent that has switched key shapes off gets them, and still no held cre
   await settled(await send(`${key} ${mock.apiKey}`));
   const sent = JSON.stringify(mock.requests[1].body);
   expect([key, secretPlaceholder, mock.apiKey].map((text) => sent.split(text).length - 1)).toEqual([3, 2, 0]);
+});
+
+test("a long import, and a fork of it, are stored whole and a few rows at a time", async () => {
+  const { owner, service } = await openWorld();
+  const turn = [
+    { type: "user", parentUuid: null, message: { content: "Hello" } },
+    { type: "assistant", message: { content: "Yes." } },
+  ];
+  const content = Buffer.from(
+    Array(200)
+      .fill(turn)
+      .flat()
+      .map((record) => JSON.stringify(record))
+      .join("\n"),
+  );
+  const query = vi.spyOn(pg.Client.prototype, "query");
+  const { threadId, runIds } = await importThread.call(owner, { content });
+  const events = await readEvents(service.db, threadId, 0, 2 ** 31 - 1);
+  const { agentId } = await service.db.thread.findUniqueOrThrow({ where: { id: threadId } });
+  const fork = { ownerId: owner.person.id, agentId };
+  const forkId = await copyThread(service.db, { threadId, events, at: new Date() }, fork);
+
+  expect(runIds).toHaveLength(200);
+  expect(events.length).toBeGreaterThan(2 * limits.insertedRowsAtOnceMax);
+  expect(events.map(({ seq }) => seq)).toEqual(events.map((_, index) => index + 1));
+  expect(await service.db.event.count({ where: { threadId: forkId } })).toBe(events.length);
+  const inserts = query.mock.calls.map(([{ text }]) => text).filter((text) => text?.startsWith("INSERT"));
+  expect(Math.max(...inserts.map((text) => text.split(/\),\s*\(/).length))).toBe(limits.insertedRowsAtOnceMax);
 });
 
 test("an import of more than 100,000 events is refused", async () => {

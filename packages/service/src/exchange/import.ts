@@ -7,6 +7,7 @@ import { type AgentDefinition, defaultRunLimits } from "../agents/schema";
 import { audit } from "../audit/record";
 import { limits } from "../limits";
 import { ServiceError } from "../platform/errors";
+import { insertAll } from "../platform/inserting";
 import { type Caller, operation } from "../platform/operation";
 import { storable } from "../platform/packing";
 import type { Db } from "../platform/service";
@@ -29,10 +30,10 @@ export const importThread = operation({
       async (tx) => {
         const journal = { create: { seq: rows.events.length } };
         await tx.thread.create({ data: { id, ownerId: person.id, agentId, title, imported, journal } });
-        await tx.run.createMany({ data: rows.runs });
-        await tx.event.createMany({ data: rows.events });
-        await tx.request.createMany({ data: rows.requests });
-        await tx.requestPiece.createMany({ data: rows.pieces, skipDuplicates: true });
+        await insertAll(tx.run, rows.runs);
+        await insertAll(tx.event, rows.events);
+        await insertAll(tx.request, rows.requests);
+        await insertAll(tx.requestPiece, rows.pieces, { skipDuplicates: true });
         const after = { format: imported.format, runs: rows.runs.length };
         await audit(tx, person, { action: "thread.imported", subject: subjectOf({ id, owner: person }), after });
       },

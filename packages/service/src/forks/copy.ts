@@ -2,6 +2,7 @@ import { type Draft, type FileChange, type JournalEvent, stamp } from "@roundtri
 import { v7 as newId } from "uuid";
 import { project } from "../journal/projections";
 import type { Prisma } from "../platform/generated/client";
+import { insertAll } from "../platform/inserting";
 import { packJson } from "../platform/packing";
 import type { Db } from "../platform/service";
 import { listRequests } from "../requests/bodies";
@@ -41,9 +42,10 @@ export async function copyThread(tx: Db, source: Source, data: NewThread, replay
   ].map((event) => (event.runId === null ? event : { ...event, runId: runIds.get(event.runId) ?? "" }));
 
   await tx.journal.update({ where: { threadId }, data: { seq: events.length } });
-  await tx.event.createMany({
-    data: events.map((event) => ({ threadId, seq: event.seq, type: event.type, payload: packJson(event) })),
-  });
+  await insertAll(
+    tx.event,
+    events.map((event) => ({ threadId, seq: event.seq, type: event.type, payload: packJson(event) })),
+  );
   await projectCopy(tx, threadId, events, inherited);
   await claimBlobs(tx, threadId, [...inherited, ...events.flatMap(contentsOf)]);
   await copyRequests(tx, source, threadId, runIds);
@@ -68,8 +70,9 @@ async function projectCopy(
   inherited: FileChange[],
 ): Promise<void> {
   const { runs, calls, files } = project(events);
-  await tx.run.createMany({
-    data: runs.map((run, index) => {
+  await insertAll(
+    tx.run,
+    runs.map((run, index) => {
       const queued = events[run.first_seq - 1];
       return {
         ...{ id: run.id, threadId, ordinal: index + 1, personId: queued?.type === "run.queued" ? queued.person : "" },
@@ -79,18 +82,19 @@ async function projectCopy(
         ...{ isInherited: true, isIndexed: true },
       };
     }),
-  });
+  );
   const settled = new Map(
     events.flatMap((event) => (event.type === "call.settled" ? [[event.callId, event.happened]] : [])),
   );
-  await tx.call.createMany({
-    data: calls.map(
+  await insertAll(
+    tx.call,
+    calls.map(
       ({ run_id: runId, id, reply_seq: replySeq = 0, position = 0, tool = "", status = "pending", action }) => ({
         ...{ runId, id, replySeq, position, tool, status },
         action: settled.has(id) ? (settled.get(id) ? "done" : "not_started") : action,
       }),
     ),
-  });
+  );
   await placeFiles(tx, threadId, [...inherited, ...files]);
 }
 

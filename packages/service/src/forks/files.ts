@@ -1,5 +1,6 @@
 import type { FileChange } from "@roundtrip/harness";
 import { mountsOf } from "../folders/lookup";
+import { insertAll } from "../platform/inserting";
 import type { Db } from "../platform/service";
 import type { Acting } from "../workspace/store";
 
@@ -46,7 +47,8 @@ export async function claimBlobs(
 export async function placeFiles(tx: Db, threadId: string, changes: readonly FileChange[]): Promise<void> {
   const changedAt = new Date();
   const latest = [...new Map(changes.map((change) => [change.path, change])).values()];
-  await tx.file.createMany({
-    data: latest.flatMap(({ path, sha256, bytes }) => (sha256 ? { threadId, path, sha256, bytes, changedAt } : [])),
-  });
+  await insertAll(
+    tx.file,
+    latest.flatMap(({ path, sha256, bytes }) => (sha256 ? { threadId, path, sha256, bytes, changedAt } : [])),
+  );
 }
