@@ -73,6 +73,8 @@ export const limits = {
   shellMarginMs: 300_000,
   shellPathsMax: 1_000,
   shellCopyBytesMax: 500 * 1024 * 1024,
+  /** Under bubblewrap, each of /run and /dev/shm. */
+  shellSystemFolderBytes: 64 * 1024 * 1024,
   /** What a command can add to its copy, and what can be kept of that. */
   shellScratchBytes: 500 * 1024 * 1024,
   shellChangesBytesMax: 200 * 1024 * 1024,

@@ -30,7 +30,7 @@ export interface Aftermath {
   skipped: string[];
 }
 
-export type Cap = "time" | "memory" | "processes" | "output" | "files" | "scratch" | "changes";
+export type Cap = "time" | "memory" | "processes" | "output" | "files" | "scratch" | "system folder" | "changes";
 
 export type Outcome =
   ({ kind: "exited"; status: number; output: string } & Aftermath) | { kind: "capped"; cap: Cap; output: string };

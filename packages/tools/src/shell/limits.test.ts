@@ -1,11 +1,11 @@
-import { builtPrograms } from "@roundtrip/testkit/programs";
 import { afterAll, describe, expect, test } from "vitest";
 import { lower, openBench } from "../fixture";
 import { limits } from "../limits";
 import { engineNames } from "./engine";
 import { openShell } from "./open";
 
-const shells = await Promise.all(engineNames.map((engine) => openShell({ engine, programsFolder: builtPrograms() })));
+// From the sources, as in development. The other tests of the shell use the build.
+const shells = await Promise.all(engineNames.map((engine) => openShell({ engine })));
 afterAll(() => {
   for (const shell of shells) shell.close();
 });
@@ -43,6 +43,8 @@ describe.skipIf(shells[0].name !== "bubblewrap")("bubblewrap", () => {
     [{ shellProcessesMax: 4 }, "for n in 1 2 3 4; do sleep 50 & done; wait", "It ran more than 4 processes"],
     [{ shellOutputBytesMax: 2 ** 20 }, "head -c 1048577 /dev/zero", "It printed more than 1 MB"],
     [{ fileBytesMax: 2 ** 20 }, "head -c 1048577 /dev/zero > a", '"a" is over the limit of 1 MB for a file'],
+    [{ shellSystemFolderBytes: 2 ** 20 }, "head -c 1048577 /dev/zero > /dev/shm/a; true", "which hold 1 MB each"],
+    [{ shellSystemFolderBytes: 2 ** 20 }, "head -c 1048577 /dev/zero > /run/a; true", "which hold 1 MB each"],
     [{ filesMax: 2 }, "touch third", "at its limit of 2 files"],
   ])("a command just past %j changes nothing", async (lowered, command, words) => {
     lower(limits, lowered);

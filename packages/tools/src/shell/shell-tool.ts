@@ -138,6 +138,10 @@ function wordsFor(cap: Cap, seconds: number): { summary: string; advice: string 
       "Out of space",
       `It wrote more than ${megabytes(limits.shellScratchBytes)}, counting /tmp. Delete scratch files once they are used, or use pipes.`,
     ],
+    "system folder": [
+      "Out of space",
+      `It filled /run or /dev/shm, which hold ${megabytes(limits.shellSystemFolderBytes)} each. Keep scratch files in /tmp.`,
+    ],
     changes: [
       "Too much written",
       `It changed more than ${megabytes(limits.shellChangesBytesMax)} of files. Change fewer at once, and keep scratch files in /tmp.`,

@@ -63,9 +63,9 @@ export function startSandbox(bwrap: string, { filesBytes, memoryBytes }: Command
     Object.entries(guestEnvironment).flatMap((variable) => ["--setenv", ...variable]),
     ["--setenv", "PYTHONDONTWRITEBYTECODE", "1"],
     // Everything that can be written is in memory and of a fixed size, so the host's disk cannot fill.
-    ["--size", Math.ceil(rootBytes), "--tmpfs", "/", "--size", 64 * 2 ** 20, "--tmpfs", "/run", "--dir", "/tmp"],
+    ["--size", Math.ceil(rootBytes), "--tmpfs", "/", ...systemFolder("/run"), "--dir", "/tmp"],
     system.flatMap(bound),
-    ["--proc", "/proc", "--dev", "/dev", "--size", 16 * 2 ** 20, "--tmpfs", "/dev/shm", "--remount-ro", "/dev"],
+    ["--proc", "/proc", "--dev", "/dev", ...systemFolder("/dev/shm"), "--remount-ro", "/dev"],
     // The kernel's own limits stand behind the watch, which only looks now and then.
     ["bash", "-c", supervisor, "supervisor", 4 * limits.shellProcessesMax, (2 * memoryBytes) / 1024],
   ];
@@ -78,6 +78,10 @@ export function startSandbox(bwrap: string, { filesBytes, memoryBytes }: Command
     detached: true,
     stdio: Object.values(channels).map(() => "pipe"),
   });
+}
+
+function systemFolder(path: string): string[] {
+  return ["--size", `${limits.shellSystemFolderBytes}`, "--tmpfs", path];
 }
 
 function bound(path: string): string[] {

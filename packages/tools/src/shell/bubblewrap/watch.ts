@@ -20,8 +20,10 @@ export async function exceededCap(
 
   if ((await diskBytesOf(pid)) > diskBytesMax) return "scratch";
 
-  // An empty file takes none of a file system's size, and still costs the kernel memory.
   const disks = await Promise.all(writable.map((path) => statfs(root + path)));
+  if (disks.some(({ bfree }) => bfree === 0)) return "system folder";
+
+  // An empty file takes none of a file system's size, and still costs the kernel memory.
   return disks.reduce((sum, { files, ffree }) => sum + files - ffree, 0) > limits.shellEntriesMax ? "files" : undefined;
 }
 
