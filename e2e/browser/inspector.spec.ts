@@ -108,6 +108,9 @@ test("the cause in Slow and fast is named and priced, beside the fast run", asyn
   ]);
   const steps = page.getByRole("region", { name: "Steps" }).getByRole("listitem");
   await expect(steps).toHaveText([/^First divergence.*Left only/, ...Array(8).fill(/^Left only/), /^Same/, /^Same/]);
+
+  await page.goto(new URL("/runs?model=demo/demo-script", page.url()).href);
+  await expect(page.getByTitle(/^\$0\.\d+ at the demo model's prices/).first()).toHaveText("notional");
 });
 
 test("a thumb down waits in the review queue, and a made-up figure is nowhere in the context", async ({

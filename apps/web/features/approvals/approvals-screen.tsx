@@ -59,7 +59,7 @@ export function ApprovalsScreen(): ReactNode {
         {!chosen && !selected && inbox.data && (
           <EmptyState
             icon={Inbox}
-            title="Nothing waits for you"
+            title="No call to decide"
             description="When a rule asks you or your group to approve a call, it appears here with what led up to it."
             className="flex-1"
           />

@@ -86,7 +86,9 @@ export function RunRow({ run, isPicked, onPick }: { run: Run; isPicked: boolean;
             {formatTokens(run.requestCount)}
           </span>
         </span>
-        <span className={figure}>{run.costMicroUsd > 0 ? formatMicroUsd(run.costMicroUsd) : "–"}</span>
+        <span className={figure}>
+          <Cost run={run} />
+        </span>
         <span className={figure}>{formatDuration(run.workedMs)}</span>
         <time dateTime={run.createdAt} title={formatDateTime(run.createdAt)} className={cn(figure, "relative")}>
           {formatAge(run.createdAt)}
@@ -112,6 +114,17 @@ function Count({
     <span className={cn("flex shrink-0 items-center gap-1", isUrgent && "text-waiting")}>
       <Icon aria-label={label} className="size-3" />
       {count}
+    </span>
+  );
+}
+
+function Cost({ run: { costMicroUsd, models } }: { run: Run }): ReactNode {
+  if (costMicroUsd === 0) return "–";
+  const cost = formatMicroUsd(costMicroUsd);
+  if (models.length === 0 || !models.every((model) => model.startsWith("demo/"))) return cost;
+  return (
+    <span title={`${cost} at the demo model's prices. It is a script, and costs nothing.`} className="relative">
+      notional
     </span>
   );
 }
