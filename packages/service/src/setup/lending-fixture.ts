@@ -9,6 +9,7 @@ import type { Settings } from "../platform/settings";
 
 // Nine tenths of a short test on a new database go into opening connections, and into planning each statement on them.
 // So the tests of one process take turns with a database and its pools. All else in a service is made anew.
+// A query that a closed service sends is therefore not refused, as it is in the product.
 
 export interface LentDatabase {
   url: string;
@@ -46,7 +47,7 @@ async function keepDatabase(): Promise<Kept> {
   const { url, drop } = await createTestDatabase("installed");
   const client = new pg.Client(url).on("error", () => {});
   await client.connect();
-  const rewind = await takeSnapshot(client);
+  const snapshot = await takeSnapshot(client);
   const shelf: { settings: Settings; pools: Pools; isLent: boolean }[] = [];
   let deadRows = 0;
 
@@ -70,8 +71,9 @@ async function keepDatabase(): Promise<Kept> {
       };
     },
     async tidy() {
-      if (shelf.some(({ isLent, pools }) => isLent || isBusy(pools))) return false;
-      deadRows += await rewind();
+      if (shelf.some(({ isLent, pools }) => isLent || isSpoilt(pools))) return false;
+      if (!(await snapshot.fits())) return false;
+      deadRows += await snapshot.rewind();
       if (shelf[0]) await emptyRedis(shelf[0].settings);
       return deadRows < deadRowsMax;
     },
@@ -83,8 +85,11 @@ async function keepDatabase(): Promise<Kept> {
   };
 }
 
-function isBusy({ pool, stepPool, queuePool }: Pools): boolean {
-  return [pool, stepPool, queuePool].some(({ idleCount, totalCount }) => idleCount < totalCount);
+/** Still at work, or tapped by a test. */
+function isSpoilt({ pool, stepPool, queuePool }: Pools): boolean {
+  return [pool, stepPool, queuePool].some(
+    (each) => each.idleCount < each.totalCount || each.listenerCount("acquire") > 0,
+  );
 }
 
 async function emptyRedis(settings: Settings): Promise<void> {
